@@ -1,0 +1,118 @@
+//! `FrameData`: all that the renderer is told. It never sees the world or a script.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::model::Model;
+use crate::terrain::{ChunkKey, ChunkMesh, Climate, GroundLayer, TerrainView};
+use crate::ui::{AtlasUpdate, UiDrawList};
+use crate::view::{Camera, Look};
+
+#[derive(Debug, Default)]
+pub struct FrameData {
+    pub views: Vec<View>,
+    pub sky: Sky,
+    /// `None` when there is no terrain.
+    pub climate: Option<Climate>,
+    /// Game time, which moves clouds, waves and leaves.
+    pub time_s: f64,
+    /// Since the last frame that was drawn, in order. Drawing empties the list.
+    pub changes: Vec<Change>,
+    pub ui: UiDrawList,
+}
+
+#[derive(Debug, Clone)]
+pub struct View {
+    pub camera: Camera,
+    /// Left, top, right and bottom, as shares of the output.
+    pub area: [f32; 4],
+    /// The distances from the camera between which the sun's shadows are needed.
+    pub shadow_range_m: [f32; 2],
+    pub terrain: TerrainView,
+}
+
+impl View {
+    pub const WHOLE_OUTPUT: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Sky {
+    /// The look that faces the sun.
+    pub sun: Look,
+    /// From 0, clear, to 1.
+    pub cloud_cover: f32,
+    /// The distance at which haze at height 0 leaves 5% of a surface's own light.
+    pub visibility_m: f32,
+    pub exposure_ev100: f32,
+}
+
+impl Default for Sky {
+    /// A fine afternoon, with the sun behind the left shoulder of a camera that faces −Z.
+    fn default() -> Self {
+        Self {
+            sun: Look { yaw_deg: 125.0, pitch_deg: 35.0 },
+            cloud_cover: 0.4,
+            visibility_m: 30_000.0,
+            exposure_ev100: 14.0,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ModelId(pub u64);
+
+/// Names a set of copies of one model that come, move and go together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum ObjectId {
+    Entity(u64),
+    Scatter { rule: u32, x: i32, z: i32 },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Placement {
+    pub position: DVec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+    /// Linear, from 0 to 1; multiplies the base colour.
+    pub tint: Vec3,
+}
+
+impl Placement {
+    pub fn at(position: DVec3) -> Self {
+        Self { position, rotation: Quat::IDENTITY, scale: Vec3::ONE, tint: Vec3::ONE }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ObjectStyle {
+    /// Copies shrink to nothing as they near this distance.
+    pub view_distance_m: f32,
+    pub casts_shadow: bool,
+    /// How far the wind bends a copy, in metres for each metre of its height.
+    pub sway: f32,
+}
+
+impl Default for ObjectStyle {
+    fn default() -> Self {
+        Self { view_distance_m: f32::INFINITY, casts_shadow: true, sway: 0.0 }
+    }
+}
+
+#[derive(Debug)]
+pub enum Change {
+    AddModel(ModelId, Arc<Model>),
+    /// No object may still show it.
+    RemoveModel(ModelId),
+    /// Replaces any object with this id.
+    AddObject { id: ObjectId, model: ModelId, style: ObjectStyle, placements: Vec<Placement> },
+    /// For an object of one copy.
+    MoveObject(ObjectId, Placement),
+    RemoveObject(ObjectId),
+    /// Replaces any chunk with this key.
+    AddChunk(ChunkKey, ChunkMesh),
+    RemoveChunk(ChunkKey),
+    /// In the order of `GROUND_LAYERS`.
+    SetGround(Vec<GroundLayer>),
+    UpdateAtlas(AtlasUpdate),
+}

@@ -1,0 +1,104 @@
+//! Surfaces, described as in glTF's metallic-roughness model.
+
+use glam::{Affine2, Vec3, Vec4};
+
+/// RGBA with 8 bits a channel and straight alpha; the first row is the top one.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Image {
+    /// For messages and GPU labels.
+    pub name: String,
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Vec<[u8; 4]>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Default)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Default)]
+pub struct Sampler {
+    /// Along U, then V.
+    pub wrap: [Wrap; 2],
+    /// Magnified texels stay square.
+    pub pixelated: bool,
+}
+
+/// One use of an image by a material. UV (0, 0) is the image's top left corner.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Texture {
+    /// An index into the model's images.
+    pub image: usize,
+    pub sampler: Sampler,
+    /// 0 or 1.
+    pub uv_set: u8,
+    pub uv_transform: Affine2,
+}
+
+impl Texture {
+    pub fn new(image: usize) -> Self {
+        Self { image, sampler: Sampler::default(), uv_set: 0, uv_transform: Affine2::IDENTITY }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub enum Alpha {
+    #[default]
+    Opaque,
+    /// Drawn where alpha is at least this.
+    Cutout(f32),
+    Blend,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Material {
+    pub name: String,
+    /// Linear, with alpha.
+    pub base_color: Vec4,
+    pub metallic: f32,
+    pub roughness: f32,
+    /// Linear and relative to the exposure, so that 1 is about white on screen in any light.
+    pub emissive: Vec3,
+    pub normal_scale: f32,
+    pub occlusion_strength: f32,
+    pub alpha: Alpha,
+    pub double_sided: bool,
+    pub unlit: bool,
+    /// sRGB.
+    pub base_color_texture: Option<Texture>,
+    /// Roughness in green, metalness in blue.
+    pub metallic_roughness_texture: Option<Texture>,
+    /// Tangent space, with green pointing up the image.
+    pub normal_texture: Option<Texture>,
+    /// In red.
+    pub occlusion_texture: Option<Texture>,
+    /// sRGB.
+    pub emissive_texture: Option<Texture>,
+}
+
+impl Default for Material {
+    /// White, matt and not metal.
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            base_color: Vec4::ONE,
+            metallic: 0.0,
+            roughness: 0.7,
+            emissive: Vec3::ZERO,
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            alpha: Alpha::Opaque,
+            double_sided: false,
+            unlit: false,
+            base_color_texture: None,
+            metallic_roughness_texture: None,
+            normal_texture: None,
+            occlusion_texture: None,
+            emissive_texture: None,
+        }
+    }
+}
