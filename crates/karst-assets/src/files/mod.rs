@@ -1,0 +1,186 @@
+//! The files that a game may read, and no others.
+
+pub(crate) mod paths;
+mod project;
+mod references;
+mod store;
+
+use std::fmt;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use karst_core::{Error, Result, nearest_name};
+
+use crate::text::excerpt;
+use crate::{decode_text, limits};
+pub(crate) use references::{References, as_cause};
+pub(crate) use store::read_within;
+use store::{Kind, Store, unreadable};
+
+/// The files that a game or a lone model may read. Cheap to clone.
+///
+/// Paths start at the root. They may use either slash and any letter case, so that a game behaves
+/// the same on every platform.
+#[derive(Clone)]
+pub struct Files(Arc<Root>);
+
+struct Root {
+    store: Store,
+    /// A folder as the user wrote it, which messages start from.
+    given_folder: PathBuf,
+    /// That folder's path from the root.
+    given_inside: String,
+}
+
+/// Why a path does not lead to a file.
+enum Miss {
+    Outside,
+    NotAFile,
+    Absent { folder: String, name: String },
+}
+
+impl Files {
+    /// Everything read must, with links resolved, lie inside `folder`.
+    pub fn game(folder: &Path) -> Result<Files> {
+        let root = resolve(folder)?;
+        if !root.is_dir() {
+            let error = Error::new("not a folder").remedy("name the folder that holds `main.luau`");
+            return Err(error.in_file(folder.display()));
+        }
+        Ok(Self::new(Store::Folder(root), folder, ""))
+    }
+
+    /// The project that `file` belongs to, and the file's path inside it.
+    pub fn lone_file(file: &Path) -> Result<(Files, String)> {
+        let real = resolve(file)?;
+        let Some(folder) = real.parent().filter(|_| real.is_file()) else {
+            return Err(not_a_file().in_file(file.display()));
+        };
+        let root = project::root_above(folder);
+        let names: Option<Vec<&str>> =
+            real.iter().skip(root.iter().count()).map(|name| name.to_str()).collect();
+        let Some(names) = names else {
+            let error = Error::new("the path is not valid Unicode").remedy("rename the file or its folder");
+            return Err(error.in_file(file.display()));
+        };
+        let path = names.join("/");
+        // What a linked file names lies beside its target, not beside the link.
+        let given_folder = file.parent().filter(|_| !file.is_symlink()).unwrap_or(folder);
+        let files = Self::new(Store::Folder(root.to_owned()), given_folder, paths::folder_of(&path));
+        Ok((files, path))
+    }
+
+    /// A game inside the binary. The paths of `entries` are separated by `/`.
+    pub fn embedded(label: &str, entries: Vec<(String, &'static [u8])>) -> Files {
+        Self::new(Store::Embedded(entries.into_iter().collect()), Path::new(label), "")
+    }
+
+    fn new(store: Store, given_folder: &Path, given_inside: &str) -> Self {
+        let given_folder = given_folder.components().filter(|part| *part != Component::CurDir).collect();
+        Self(Arc::new(Root { store, given_folder, given_inside: given_inside.to_owned() }))
+    }
+
+    /// Whether `path` is an ordinary file inside the root.
+    pub fn exists(&self, path: &str) -> bool {
+        self.locate(path).is_ok()
+    }
+
+    pub fn read(&self, path: &str, limit_bytes: u64) -> Result<Vec<u8>> {
+        limits::PATH_BYTES.check(path.len()).map_err(|error| error.in_file(excerpt(path)))?;
+        self.locate(path)
+            .map_err(|miss| self.explain(miss))
+            .and_then(|stored| self.0.store.read(&stored, limit_bytes))
+            .map_err(|error| error.in_file(self.display(path)))
+    }
+
+    pub fn read_text(&self, path: &str, limit_bytes: u64) -> Result<String> {
+        self.read(path, limit_bytes).map(|bytes| decode_text(&bytes))
+    }
+
+    /// How messages name the file: starting as the user wrote the folder.
+    pub fn display(&self, path: &str) -> String {
+        let Some(names) = paths::names(path) else { return excerpt(path) };
+        let given: Vec<&str> = self.0.given_inside.split_terminator('/').collect();
+        let shared = given.iter().zip(&names).take_while(|(a, b)| a == b).count();
+        let mut shown = self.0.given_folder.clone();
+        for _ in shared..given.len() {
+            if shown.file_name().is_some() {
+                shown.pop();
+            } else {
+                shown.push("..");
+            }
+        }
+        shown.extend(&names[shared..]);
+        shown.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").replace(char::is_control, "\u{fffd}")
+    }
+
+    pub fn modified(&self, path: &str) -> Option<SystemTime> {
+        self.folder()?.join(self.locate(path).ok()?).metadata().ok()?.modified().ok()
+    }
+
+    /// The root, with links resolved; `None` when embedded.
+    pub fn folder(&self) -> Option<&Path> {
+        match &self.0.store {
+            Store::Folder(root) => Some(root.as_path()),
+            Store::Embedded(_) => None,
+        }
+    }
+
+    /// The file's path as it is stored. Checking each step keeps even the names outside the root secret.
+    fn locate(&self, path: &str) -> Result<String, Miss> {
+        let store = &self.0.store;
+        let (mut found, mut kind) = (String::new(), Kind::Folder);
+        for name in paths::names(path).ok_or(Miss::Outside)? {
+            let step = |name: &str| {
+                let path = paths::join(&found, name);
+                store.kind(&path).map(|kind| (path, kind))
+            };
+            let next = step(name).or_else(|| {
+                let lowercase = name.to_lowercase();
+                step(&store.names_in(&found).into_iter().find(|other| other.to_lowercase() == lowercase)?)
+            });
+            match next {
+                None => return Err(Miss::Absent { folder: found, name: name.to_owned() }),
+                Some((_, Kind::Outside)) => return Err(Miss::Outside),
+                Some(next) => (found, kind) = next,
+            }
+        }
+        if kind == Kind::File { Ok(found) } else { Err(Miss::NotAFile) }
+    }
+
+    fn explain(&self, miss: Miss) -> Error {
+        match miss {
+            Miss::Outside => Error::new("lies outside the project, so it is not read")
+                .remedy("copy it into the project and name it by a relative path"),
+            Miss::NotAFile => not_a_file(),
+            Miss::Absent { folder, name } => {
+                let names = self.0.store.names_in(&folder);
+                let nearest = nearest_name(&name, names.iter().map(String::as_str));
+                no_such_file(nearest.map(|nearest| paths::join(&folder, nearest)).as_deref())
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Files {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Files").field(&self.0.given_folder).finish()
+    }
+}
+
+/// Follows the links in a path that the user gave.
+fn resolve(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().map_err(|error| unreadable(path, &error).in_file(path.display()))
+}
+
+fn not_a_file() -> Error {
+    Error::new("not an ordinary file").remedy("name a file, not a folder, pipe or device")
+}
+
+fn no_such_file(nearest: Option<&str>) -> Error {
+    Error::new("no such file").remedy(match nearest {
+        Some(nearest) => format!("did you mean `{}`?", excerpt(nearest)),
+        None => "check the path, or put the file there".to_owned(),
+    })
+}

@@ -1,0 +1,107 @@
+//! Where the bytes are: on disk, or inside the binary.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use karst_core::{Error, Result, nearest_name};
+
+use super::no_such_file;
+
+/// Takes paths that are spelled exactly, with `/` and without `..`.
+pub enum Store {
+    /// With links resolved.
+    Folder(PathBuf),
+    Embedded(BTreeMap<String, &'static [u8]>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    /// A pipe, socket or device. Merely opening one can block for ever.
+    Special,
+    /// A link that leads out of the root.
+    Outside,
+}
+
+impl Store {
+    pub fn kind(&self, path: &str) -> Option<Kind> {
+        match self {
+            Self::Folder(root) => {
+                let real = root.join(path).canonicalize().ok()?;
+                Some(if !real.starts_with(root) {
+                    Kind::Outside
+                } else if real.is_file() {
+                    Kind::File
+                } else if real.is_dir() {
+                    Kind::Folder
+                } else {
+                    Kind::Special
+                })
+            }
+            Self::Embedded(entries) if entries.contains_key(path) => Some(Kind::File),
+            Self::Embedded(_) => (!self.names_in(path).is_empty()).then_some(Kind::Folder),
+        }
+    }
+
+    /// Sorted, so that the same file is found on every machine.
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let mut names: Vec<String> = match self {
+            Self::Folder(root) => names_on_disk(&root.join(folder)),
+            Self::Embedded(entries) => {
+                let prefix = super::paths::join(folder, "");
+                let inside = entries.keys().filter_map(|path| path.strip_prefix(prefix.as_str()));
+                inside.filter_map(|path| path.split('/').next()).map(str::to_owned).collect()
+            }
+        };
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// `path` must be of [`Kind::File`].
+    pub fn read(&self, path: &str, limit_bytes: u64) -> Result<Vec<u8>> {
+        match self {
+            Self::Folder(root) => read_within(&root.join(path), limit_bytes),
+            Self::Embedded(entries) => {
+                check_size(entries[path].len() as u64, limit_bytes)?;
+                Ok(entries[path].to_vec())
+            }
+        }
+    }
+}
+
+pub fn read_within(path: &Path, limit_bytes: u64) -> Result<Vec<u8>> {
+    let failed = |error: io::Error| unreadable(path, &error);
+    let file = File::open(path).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    check_size(size, limit_bytes)?;
+    // A pipe has no size, and a file may grow while it is read.
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(limit_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(failed)?;
+    check_size(bytes.len() as u64, limit_bytes)?;
+    Ok(bytes)
+}
+
+pub fn unreadable(path: &Path, error: &io::Error) -> Error {
+    if error.kind() != io::ErrorKind::NotFound {
+        return Error::new(format!("cannot be read: {error}")).remedy("check that it is a file you may read");
+    }
+    let names = path.parent().map(|folder| names_on_disk(&Path::new(".").join(folder))).unwrap_or_default();
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    no_such_file(nearest_name(&name, names.iter().map(String::as_str)))
+}
+
+fn names_on_disk(folder: &Path) -> Vec<String> {
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+    entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect()
+}
+
+fn check_size(size_bytes: u64, limit_bytes: u64) -> Result<()> {
+    if size_bytes <= limit_bytes {
+        return Ok(());
+    }
+    Err(Error::new(format!("over the limit of {limit_bytes} bytes")).remedy("make it smaller, or split it"))
+}

@@ -1,0 +1,132 @@
+//! Bakes default morph weights and a skeleton's rest pose into a mesh.
+
+use glam::{Affine3A, Mat3, Mat4, Vec3};
+use karst_core::model::{Mesh, Vertex};
+use karst_core::{Error, Result};
+
+use super::accessors::Accessor;
+use super::buffers::Source;
+use super::document::{Attributes, Primitive, Skin};
+use super::item;
+
+pub struct Pose<'a> {
+    pub morph_weights: &'a [f32],
+    /// From the mesh into the model, through each joint. Empty without a skin.
+    pub joints: Vec<Mat4>,
+}
+
+impl Pose<'_> {
+    /// A skinned mesh is baked into the model's space, so its own node no longer moves it.
+    pub fn skins(&self, primitive: &Primitive) -> bool {
+        !self.joints.is_empty() && influence_accessors(primitive, 0).is_some()
+    }
+
+    /// `used` has the file's number for each of the mesh's vertices.
+    pub fn apply(
+        &self,
+        source: &Source<'_>,
+        primitive: &Primitive,
+        used: &[u32],
+        mesh: &mut Mesh,
+    ) -> Result<()> {
+        source.numbers_read.spend(self.morph_weights.len())?;
+        for (target, &weight) in primitive.targets.iter().zip(self.morph_weights) {
+            if weight != 0.0 {
+                morph(source, target, weight, used, &mut mesh.vertices)?;
+            }
+        }
+        if self.skins(primitive) {
+            skin(mesh, &self.blend_joints(source, primitive, used)?);
+        }
+        Ok(())
+    }
+
+    fn blend_joints(&self, source: &Source<'_>, primitive: &Primitive, used: &[u32]) -> Result<Vec<Mat4>> {
+        let mut sums = vec![Mat4::ZERO; used.len()];
+        for (joints, weights) in (0..).map_while(|set| influence_accessors(primitive, set)) {
+            let joints = Accessor::open(source, joints, &["VEC4"])?.floats::<4>(used)?;
+            let weights = Accessor::open(source, weights, &["VEC4"])?.finite_floats::<4>(used)?;
+            for ((sum, joints), weights) in sums.iter_mut().zip(joints).zip(weights) {
+                for (joint, weight) in joints.into_iter().zip(weights).filter(|(_, weight)| *weight > 0.0) {
+                    *sum += *item(&self.joints, "joint", joint as usize)? * weight;
+                }
+            }
+        }
+        // The last element of a sum is its total weight, which quantising leaves short of 1.
+        let normalize =
+            |sum: Mat4| if sum.w_axis.w > 0.0 { sum * sum.w_axis.w.recip() } else { self.joints[0] };
+        Ok(sums.into_iter().map(normalize).collect())
+    }
+}
+
+/// `model_from_node` has an entry for each node, which is `None` if no root leads to the node.
+pub fn joint_matrices(
+    source: &Source<'_>,
+    skin: &Skin,
+    model_from_node: &[Option<Affine3A>],
+) -> Result<Vec<Mat4>> {
+    source.numbers_read.spend(skin.joints.len() * 16)?;
+    let joint_from_mesh = match skin.inverse_bind_matrices {
+        Some(index) => {
+            let all: Vec<u32> = (0..skin.joints.len() as u32).collect();
+            Accessor::open(source, index, &["MAT4"])?.finite_floats::<16>(&all)?
+        }
+        None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
+    };
+    let matrix = |(&node, joint_from_mesh): (&usize, &[f32; 16])| -> Result<Mat4> {
+        let model_from_joint = item(model_from_node, "node", node)?
+            .ok_or_else(|| Error::new(format!("node {node} hangs from a cycle of nodes")))?;
+        Ok(Mat4::from(model_from_joint * Affine3A::from_mat4(Mat4::from_cols_array(joint_from_mesh))))
+    };
+    skin.joints.iter().zip(&joint_from_mesh).map(matrix).collect()
+}
+
+/// The joints and weights of one set of four influences.
+fn influence_accessors(primitive: &Primitive, set: usize) -> Option<(usize, usize)> {
+    let accessor = |name: &str| primitive.attributes.get(&format!("{name}_{set}")).copied();
+    accessor("JOINTS").zip(accessor("WEIGHTS"))
+}
+
+fn morph(
+    source: &Source<'_>,
+    target: &Attributes,
+    weight: f32,
+    used: &[u32],
+    vertices: &mut [Vertex],
+) -> Result<()> {
+    for name in ["POSITION", "NORMAL", "TANGENT"] {
+        let Some(&index) = target.get(name) else { continue };
+        let offsets = Accessor::open(source, index, &["VEC3", "VEC4"])?.floats::<3>(used)?;
+        for (vertex, offset) in vertices.iter_mut().zip(offsets) {
+            let numbers = match name {
+                "POSITION" => vertex.position.as_mut_slice(),
+                "NORMAL" => vertex.normal.as_mut_slice(),
+                _ => vertex.tangent.as_mut_slice(),
+            };
+            for (number, offset) in numbers.iter_mut().zip(offset) {
+                *number += offset * weight;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn skin(mesh: &mut Mesh, model_from_vertex: &[Mat4]) {
+    let mut mirrored_vertices = 0;
+    for (vertex, transform) in mesh.vertices.iter_mut().zip(model_from_vertex) {
+        let linear = Mat3::from_mat4(*transform);
+        let handedness = linear.determinant().signum();
+        mirrored_vertices += usize::from(handedness < 0.0);
+        // The cofactors turn a normal as the inverse transpose does, and exist at any scale.
+        let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
+        let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        vertex.position = (linear * Vec3::from(vertex.position) + transform.w_axis.truncate()).to_array();
+        vertex.normal = (cofactors * Vec3::from(vertex.normal) * handedness).to_array();
+        let tangent = linear * Vec3::from_slice(&vertex.tangent);
+        vertex.tangent = tangent.extend(vertex.tangent[3] * handedness).to_array();
+    }
+    // No transform is left to tell the renderer of a mirror.
+    if mirrored_vertices * 2 > mesh.vertices.len() {
+        mesh.indices.reverse();
+    }
+}

@@ -1,0 +1,151 @@
+//! Turns the default scene's nodes into parts and cameras.
+
+use std::f32::consts::PI;
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+use karst_core::Result;
+use karst_core::model::{ModelCamera, Part};
+use karst_core::view::Projection;
+use rustc_hash::FxHashMap;
+
+use super::buffers::Source;
+use super::document::{Camera, Node, Primitive};
+use super::materials::Materials;
+use super::pose::{self, Pose};
+use super::{item, nodes, place, primitives};
+use crate::builder::Builder;
+use crate::geometry;
+use crate::limits::{self, Budget};
+
+pub fn read(source: &Source<'_>, builder: &mut Builder) -> Result<()> {
+    let document = source.document;
+    let placed_nodes = nodes::in_default_scene(document)?;
+    let mut scene = Scene {
+        source,
+        builder,
+        materials: Materials::default(),
+        rest_pose: if document.skins.is_empty() { Vec::new() } else { nodes::rest_pose(document)? },
+        meshes: FxHashMap::default(),
+        parts: Budget::new(limits::PARTS),
+    };
+    for placed in placed_nodes {
+        let node = &document.nodes[placed.index];
+        scene
+            .add_node(node, placed.model_from_node)
+            .map_err(|error| error.within(place("node", placed.index, node.name.as_deref())))?;
+    }
+    Ok(())
+}
+
+struct Scene<'a> {
+    source: &'a Source<'a>,
+    builder: &'a mut Builder,
+    materials: Materials,
+    rest_pose: Vec<Option<Affine3A>>,
+    meshes: FxHashMap<PosedMesh, Vec<Piece>>,
+    parts: Budget,
+}
+
+/// Nodes that agree on all of this share their meshes.
+#[derive(PartialEq, Eq, Hash)]
+struct PosedMesh {
+    mesh: usize,
+    skin: Option<usize>,
+    morph_weight_bits: Vec<u32>,
+}
+
+/// A primitive that is in the model already.
+#[derive(Clone, Copy)]
+struct Piece {
+    mesh: usize,
+    material: usize,
+    is_skinned: bool,
+}
+
+impl Scene<'_> {
+    fn add_node(&mut self, node: &Node, model_from_node: Affine3A) -> Result<()> {
+        let document = self.source.document;
+        if let Some(index) = node.camera {
+            self.builder.add_camera(camera(item(&document.cameras, "camera", index)?, model_from_node)?);
+        }
+        let Some(index) = node.mesh else { return Ok(()) };
+        let mesh = item(&document.meshes, "mesh", index)?;
+        let instances = nodes::instances(self.source, node)?;
+        self.parts.spend(mesh.primitives.len().max(1) * instances.len().max(1))?;
+        let pieces =
+            self.pieces(node, index).map_err(|e| e.within(place("mesh", index, mesh.name.as_deref())))?;
+        for piece in pieces {
+            let model_from_node = if piece.is_skinned { Affine3A::IDENTITY } else { model_from_node };
+            for node_from_instance in &instances {
+                let model_from_mesh = model_from_node * *node_from_instance;
+                self.builder.add_part(Part {
+                    mesh: piece.mesh,
+                    material: piece.material,
+                    model_from_mesh,
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn pieces(&mut self, node: &Node, mesh_index: usize) -> Result<Vec<Piece>> {
+        let source = self.source;
+        let mesh = &source.document.meshes[mesh_index];
+        let morph_weights = node.weights.as_ref().unwrap_or(&mesh.weights);
+        source.numbers_read.spend(morph_weights.len())?;
+        let morph_weight_bits = morph_weights.iter().map(|weight| weight.to_bits()).collect();
+        let key = PosedMesh { mesh: mesh_index, skin: node.skin, morph_weight_bits };
+        if let Some(pieces) = self.meshes.get(&key) {
+            return Ok(pieces.clone());
+        }
+
+        let joints = match node.skin {
+            Some(index) => {
+                pose::joint_matrices(source, item(&source.document.skins, "skin", index)?, &self.rest_pose)
+                    .map_err(|error| error.within(format!("skin {index}")))?
+            }
+            None => Vec::new(),
+        };
+        let pose = Pose { morph_weights, joints };
+        let mut pieces = Vec::new();
+        for (index, primitive) in mesh.primitives.iter().enumerate() {
+            pieces.extend(self.piece(primitive, &pose).map_err(|e| e.within(format!("primitive {index}")))?);
+        }
+        self.meshes.insert(key, pieces.clone());
+        Ok(pieces)
+    }
+
+    fn piece(&mut self, primitive: &Primitive, pose: &Pose<'_>) -> Result<Option<Piece>> {
+        let Some(mesh) = primitives::read(self.source, primitive, pose, self.builder)? else {
+            return Ok(None);
+        };
+        let material = self.materials.add(self.source, primitive.material, self.builder)?;
+        let mesh = self.builder.add_mesh(mesh, material)?;
+        Ok(Some(Piece { mesh, material, is_skinned: pose.skins(primitive) }))
+    }
+}
+
+fn camera(camera: &Camera, model_from_camera: Affine3A) -> Result<ModelCamera> {
+    let position = Vec3::from(model_from_camera.translation);
+    geometry::check_position(position)?;
+    // Scale, shear and mirroring must not reach the view.
+    let back = Vec3::from(model_from_camera.matrix3.z_axis).normalize_or(Vec3::Z);
+    let right = Vec3::from(model_from_camera.matrix3.y_axis).cross(back);
+    let right = right.normalize_or(back.any_orthonormal_vector());
+    let rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)).normalize();
+    Ok(ModelCamera { position, rotation, projection: projection(camera).unwrap_or_default() })
+}
+
+/// `None` if no picture could be drawn with it.
+fn projection(camera: &Camera) -> Option<Projection> {
+    const NEAREST_M: f32 = 1.0e-4;
+    if let Some(lens) = &camera.perspective {
+        let is_usable = lens.yfov > 0.0 && lens.yfov < PI && lens.znear.is_finite();
+        let near_m = lens.znear.max(NEAREST_M);
+        return is_usable.then_some(Projection::Perspective { fov_y_rad: lens.yfov, near_m });
+    }
+    let lens = camera.orthographic.as_ref()?;
+    let (half_height_m, near_m, far_m) = (lens.ymag.abs(), lens.znear, lens.zfar);
+    let is_usable = half_height_m.is_normal() && near_m < far_m && (far_m - near_m).is_finite();
+    is_usable.then_some(Projection::Orthographic { half_height_m, near_m, far_m })
+}

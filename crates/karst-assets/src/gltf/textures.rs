@@ -1,0 +1,132 @@
+//! Textures, samplers and the images behind them.
+
+use glam::{Affine2, Vec2};
+use karst_core::material::{Image, Sampler, Texture, Wrap};
+use karst_core::{Error, Result};
+use rustc_hash::FxHashMap;
+
+use super::buffers::{Source, decode_data_uri};
+use super::document::{self, TextureInfo, TextureTransform};
+use super::{item, place};
+use crate::builder::Builder;
+use crate::limits;
+
+/// The model's index for each use of a file's image; `None` for one that could not be read.
+pub type Decoded = FxHashMap<(usize, Usage), Option<usize>>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Usage {
+    AsStored,
+    /// Glossiness in alpha, times this factor out of 255, becomes roughness in green.
+    AsRoughness {
+        glossiness: u8,
+    },
+}
+
+pub struct Textures<'a> {
+    pub source: &'a Source<'a>,
+    pub builder: &'a mut Builder,
+    pub images: &'a mut Decoded,
+}
+
+impl Textures<'_> {
+    /// `None` for an empty slot, and after a warning for an image that cannot be read.
+    pub fn get(&mut self, info: Option<&TextureInfo>) -> Result<Option<Texture>> {
+        self.texture(info, Usage::AsStored)
+    }
+
+    pub fn get_as_roughness(
+        &mut self,
+        info: Option<&TextureInfo>,
+        glossiness: f32,
+    ) -> Result<Option<Texture>> {
+        self.texture(info, Usage::AsRoughness { glossiness: (glossiness * 255.0).round() as u8 })
+    }
+
+    fn texture(&mut self, info: Option<&TextureInfo>, usage: Usage) -> Result<Option<Texture>> {
+        let Some(info) = info else { return Ok(None) };
+        let document = self.source.document;
+        let texture = item(&document.textures, "texture", info.index)?;
+        let sampler = match texture.sampler {
+            Some(index) => sampler(item(&document.samplers, "sampler", index)?),
+            None => Sampler::default(),
+        };
+        let transform = &info.extensions.transform;
+        let uv_transform = uv_transform(transform)?;
+        let uv_set = self.uv_set(transform.tex_coord.unwrap_or(info.tex_coord));
+        let Some(image) = texture.extensions.webp.source.or(texture.source) else {
+            let warning = Error::new(format!("texture {} has no image in a supported format", info.index));
+            self.builder.warn(warning.remedy("export it with PNG, JPEG or WebP textures"));
+            return Ok(None);
+        };
+        Ok(self.image(image, usage)?.map(|image| Texture { image, sampler, uv_set, uv_transform }))
+    }
+
+    fn uv_set(&mut self, set: usize) -> u8 {
+        if set <= 1 {
+            return set as u8;
+        }
+        let warning = Error::new(format!("a texture uses UV set {set}, but only sets 0 and 1 are read"));
+        self.builder.warn(warning.remedy("move its UVs into one of the first two sets"));
+        0
+    }
+
+    fn image(&mut self, index: usize, usage: Usage) -> Result<Option<usize>> {
+        if let Some(added) = self.images.get(&(index, usage)) {
+            return Ok(*added);
+        }
+        let json = item(&self.source.document.images, "image", index)?;
+        let name = place("image", index, json.name.as_deref());
+        let added = match self.decode(json, &name) {
+            Ok(mut image) => {
+                if let Usage::AsRoughness { glossiness } = usage {
+                    for pixel in &mut image.pixels {
+                        let gloss = u16::from(pixel[3]) * u16::from(glossiness) / 255;
+                        *pixel = [255, 255 - gloss as u8, 0, 255];
+                    }
+                }
+                Some(self.builder.add_image(image))
+            }
+            Err(error) => {
+                self.builder.warn(error.within(name));
+                None
+            }
+        };
+        self.images.insert((index, usage), added);
+        Ok(added)
+    }
+
+    fn decode(&self, json: &document::Image, name: &str) -> Result<Image> {
+        let references = self.source.references;
+        match (json.buffer_view, &json.uri) {
+            (Some(view), _) => self.builder.decode_image(name, self.source.view(view)?),
+            (None, Some(uri)) => match decode_data_uri(uri) {
+                Some(bytes) => self.builder.decode_image(name, &bytes?),
+                None => self.builder.read_image(references, references.model_folder, uri),
+            },
+            (None, None) => Err(Error::new("has neither a URI nor a buffer view")),
+        }
+    }
+}
+
+fn sampler(json: &document::Sampler) -> Sampler {
+    const NEAREST: u32 = 9728;
+    const CLAMP_TO_EDGE: u32 = 33071;
+    const MIRRORED_REPEAT: u32 = 33648;
+    let wrap = [json.wrap_s, json.wrap_t].map(|code| match code {
+        Some(CLAMP_TO_EDGE) => Wrap::Clamp,
+        Some(MIRRORED_REPEAT) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    });
+    Sampler { wrap, pixelated: json.mag_filter == Some(NEAREST) }
+}
+
+fn uv_transform(json: &TextureTransform) -> Result<Affine2> {
+    let scale = json.scale.map_or(Vec2::ONE, Vec2::from);
+    // The angle is anticlockwise as the image is seen, and V runs down it.
+    let transform = Affine2::from_scale_angle_translation(scale, -json.rotation, Vec2::from(json.offset));
+    if transform.to_cols_array().iter().all(|number| number.abs() <= limits::COORDINATE) {
+        return Ok(transform);
+    }
+    Err(Error::new("a texture transform is infinite or far too large"))
+}

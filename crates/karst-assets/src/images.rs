@@ -1,0 +1,64 @@
+//! Image files to RGBA pixels.
+
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use karst_core::material::Image;
+use karst_core::{Error, Result};
+
+use crate::files::paths;
+use crate::limits::{self, Budget};
+
+/// Decodes PNG, JPEG, BMP and WebP by their content, and TGA, which has no signature, by `name`.
+pub fn decode_image(name: &str, bytes: &[u8]) -> Result<Image> {
+    decode_within(name, bytes, &Budget::new(limits::PIXELS)).map_err(|error| error.in_file(name))
+}
+
+pub(crate) fn decode_within(name: &str, bytes: &[u8], pixel_budget: &Budget) -> Result<Image> {
+    let mut decoder_limits = image::Limits::default();
+    decoder_limits.max_alloc = Some(limits::IMAGE_DECODER_BYTES);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format_of(name, bytes)?);
+    reader.limits(decoder_limits);
+    let decoder = reader.into_decoder().map_err(undecodable)?;
+
+    let (width, height) = decoder.dimensions();
+    limits::IMAGE_SIDE.check(width.max(height) as usize)?;
+    if width == 0 || height == 0 {
+        return Err(Error::new("the image has no pixels").remedy("save it again as PNG or JPEG"));
+    }
+    pixel_budget.spend(width as usize * height as usize)?;
+
+    let channels = DynamicImage::from_decoder(decoder).map_err(undecodable)?.into_rgba8().into_raw();
+    let pixels = bytemuck::allocation::try_cast_vec::<u8, [u8; 4]>(channels)
+        .unwrap_or_else(|(_, channels)| channels.as_chunks::<4>().0.to_vec());
+    Ok(Image { name: name.to_owned(), width, height, pixels })
+}
+
+fn format_of(name: &str, bytes: &[u8]) -> Result<ImageFormat> {
+    match image::guess_format(bytes) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Bmp | ImageFormat::WebP)) => {
+            Ok(format)
+        }
+        _ if paths::extension(name) == "tga" => Ok(ImageFormat::Tga),
+        _ => {
+            Err(Error::new("not a PNG, JPEG, TGA, BMP or WebP image")
+                .remedy("save it in one of those formats"))
+        }
+    }
+}
+
+fn undecodable(error: ImageError) -> Error {
+    Error::new(format!("the image cannot be decoded: {error}")).remedy("save it again as PNG or JPEG")
+}
+
+/// Magenta and black squares, which nobody mistakes for art.
+pub(crate) fn placeholder() -> Image {
+    const SIDE: u32 = 64;
+    const SQUARE: u32 = 8;
+    let pixel = |i: u32| {
+        let is_magenta = (i % SIDE / SQUARE + i / SIDE / SQUARE).is_multiple_of(2);
+        if is_magenta { [255, 0, 255, 255] } else { [0, 0, 0, 255] }
+    };
+    let pixels = (0..SIDE * SIDE).map(pixel).collect();
+    Image { name: "missing texture".to_owned(), width: SIDE, height: SIDE, pixels }
+}

@@ -1,0 +1,24 @@
+//! Files in, plain data out.
+//!
+//! Every file is untrusted. No reader panics, reads outside its [`Files`] or goes past the limits
+//! in `docs/models.md`.
+
+mod builder;
+mod files;
+mod geometry;
+mod gltf;
+mod images;
+mod limits;
+mod load;
+mod lods;
+mod obj;
+mod shapes;
+mod text;
+
+pub use builder::LoadedModel;
+pub use files::Files;
+pub use images::decode_image;
+pub use load::load_model;
+pub use lods::add_lods;
+pub use shapes::{Shape, shape_model};
+pub use text::{decode_text, read_text_file};

@@ -1,0 +1,89 @@
+//! How much the readers accept. `docs/models.md` lists the same numbers.
+
+use std::cell::Cell;
+
+use karst_core::{Error, Result};
+
+const MILLION: u64 = 1_000_000;
+const MIB: u64 = 1 << 20;
+const GIB: u64 = 1 << 30;
+
+const SPLIT: &str = "split the model into several files";
+const SIMPLIFY: &str = "simplify the model, or split it into several files";
+const SCALE_DOWN: &str = "scale the textures down";
+
+pub const MODEL_FILE_BYTES: u64 = 2 * GIB;
+pub const IMAGE_FILE_BYTES: u64 = 512 * MIB;
+pub const MTL_FILE_BYTES: u64 = 64 * MIB;
+
+/// The largest image at 16 bits a channel.
+pub const IMAGE_DECODER_BYTES: u64 = 2 * GIB;
+
+/// Far beyond the world's edge, yet small enough that squares stay finite in `f32`.
+pub const COORDINATE: f32 = 1.0e12;
+
+/// Files and folders that a search by file name looks at.
+pub const SEARCHED_ENTRIES: usize = 20_000;
+
+/// Later warnings about the same model are dropped.
+pub const WARNINGS: usize = 100;
+
+pub const PATH_BYTES: Limit = Limit::new(4096, "bytes in a path", "use a shorter path");
+pub const NAME_BYTES: Limit = Limit::new(4096, "bytes in a material name", "use a shorter name");
+pub const IMAGE_SIDE: Limit = Limit::new(16_384, "pixels along a side", SCALE_DOWN);
+pub const IMAGES: Limit = Limit::new(8192, "images", SPLIT);
+pub const PIXELS: Limit = Limit::new(1 << 30, "pixels in all images together", SCALE_DOWN);
+pub const MATERIALS: Limit = Limit::new(65_536, "materials", SPLIT);
+pub const VERTICES: Limit = Limit::new(32 * MILLION, "vertices", SIMPLIFY);
+pub const TRIANGLES: Limit = Limit::new(32 * MILLION, "triangles", SIMPLIFY);
+pub const DRAWN_TRIANGLES: Limit = Limit::new(1000 * MILLION, "triangles, counting instances", SIMPLIFY);
+pub const PARTS: Limit = Limit::new(2 * MILLION, "placed meshes", SPLIT);
+
+pub const JSON_OBJECTS: Limit = Limit::new(4 * MILLION, "JSON objects", SPLIT);
+pub const JSON_VALUES: Limit = Limit::new(64 * MILLION, "JSON values", SPLIT);
+pub const NODES: Limit = Limit::new(2 * MILLION, "nodes in the scene", SPLIT);
+pub const BUFFER_BYTES: Limit = Limit::new(4 * GIB, "bytes of unpacked buffers", SPLIT);
+pub const UNSTORED_ELEMENTS: Limit = Limit::new(4 * MILLION, "elements without a buffer view", SIMPLIFY);
+pub const NUMBERS_READ: Limit = Limit::new(1000 * MILLION, "numbers to read", SIMPLIFY);
+
+pub const FACE_CORNERS: Limit = Limit::new(16_384, "corners in a face", "triangulate faces on export");
+pub const MTL_FILES: Limit = Limit::new(256, "MTL files", "merge them");
+
+#[derive(Clone, Copy)]
+pub struct Limit {
+    max: u64,
+    what: &'static str,
+    remedy: &'static str,
+}
+
+impl Limit {
+    const fn new(max: u64, what: &'static str, remedy: &'static str) -> Self {
+        Self { max, what, remedy }
+    }
+
+    pub fn check(self, count: usize) -> Result<()> {
+        if count as u64 <= self.max {
+            return Ok(());
+        }
+        Err(Error::new(format!("over the limit of {} {}", self.max, self.what)).remedy(self.remedy))
+    }
+}
+
+/// A limit on a running total.
+pub struct Budget {
+    limit: Limit,
+    spent: Cell<usize>,
+}
+
+impl Budget {
+    pub fn new(limit: Limit) -> Self {
+        Self { limit, spent: Cell::new(0) }
+    }
+
+    pub fn spend(&self, count: usize) -> Result<()> {
+        let total = self.spent.get().saturating_add(count);
+        self.limit.check(total)?;
+        self.spent.set(total);
+        Ok(())
+    }
+}
