@@ -36,7 +36,7 @@ impl View {
     pub const WHOLE_OUTPUT: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct Sky {
     /// The look that faces the sun.
     pub sun: Look,
@@ -84,7 +84,7 @@ impl Placement {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct ObjectStyle {
     /// Copies shrink to nothing as they near this distance.
     pub view_distance_m: f32,
@@ -102,10 +102,13 @@ impl Default for ObjectStyle {
 #[derive(Debug)]
 pub enum Change {
     AddModel(ModelId, Arc<Model>),
-    /// No object may still show it.
-    RemoveModel(ModelId),
     /// Replaces any object with this id.
-    AddObject { id: ObjectId, model: ModelId, style: ObjectStyle, placements: Vec<Placement> },
+    AddObject {
+        id: ObjectId,
+        model: ModelId,
+        style: ObjectStyle,
+        placements: Vec<Placement>,
+    },
     /// For an object of one copy.
     MoveObject(ObjectId, Placement),
     RemoveObject(ObjectId),

@@ -10,6 +10,7 @@ pub mod frame;
 pub mod material;
 pub mod model;
 pub mod random;
+pub mod render;
 pub mod terrain;
 pub mod ui;
 pub mod view;

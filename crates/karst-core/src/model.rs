@@ -96,9 +96,12 @@ impl Model {
         self.parts.iter().fold(Bounds::EMPTY, |all, part| {
             let (mesh, transform) = (&self.meshes[part.mesh], part.model_from_mesh);
             let axes = [transform.x_axis, transform.y_axis, transform.z_axis];
-            let keeps_axes = axes.iter().all(|axis| axis.to_array().iter().filter(|c| **c != 0.0).count() <= 1);
+            let keeps_axes =
+                axes.iter().all(|axis| axis.to_array().iter().filter(|c| **c != 0.0).count() <= 1);
             all.union(if keeps_axes {
-                mesh_bounds[part.mesh].get_or_insert_with(|| Bounds::of(mesh.positions())).transformed(transform)
+                mesh_bounds[part.mesh]
+                    .get_or_insert_with(|| Bounds::of(mesh.positions()))
+                    .transformed(transform)
             } else {
                 Bounds::of(mesh.positions().map(|point| transform.transform_point3(point)))
             })

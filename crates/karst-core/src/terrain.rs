@@ -52,7 +52,11 @@ impl ChunkKey {
 
     /// The chunk one level finer in `quarter`, whose bit 0 means +x and bit 1 means +z.
     pub fn child(self, quarter: u8) -> Self {
-        Self { lod: self.lod - 1, x: 2 * self.x + i32::from(quarter & 1), z: 2 * self.z + i32::from(quarter >> 1) }
+        Self {
+            lod: self.lod - 1,
+            x: 2 * self.x + i32::from(quarter & 1),
+            z: 2 * self.z + i32::from(quarter >> 1),
+        }
     }
 
     /// From `point` to the nearest place in this chunk, on the level.

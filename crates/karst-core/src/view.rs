@@ -5,8 +5,15 @@ use glam::{DQuat, DVec3, EulerRot, Quat};
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Projection {
     /// Has no far plane: depth is reversed.
-    Perspective { fov_y_rad: f32, near_m: f32 },
-    Orthographic { half_height_m: f32, near_m: f32, far_m: f32 },
+    Perspective {
+        fov_y_rad: f32,
+        near_m: f32,
+    },
+    Orthographic {
+        half_height_m: f32,
+        near_m: f32,
+        far_m: f32,
+    },
 }
 
 impl Default for Projection {
@@ -24,7 +31,7 @@ pub struct Camera {
 }
 
 /// Where someone is looking. Yaw 0 faces −Z and grows to the left; pitch grows upward.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, serde::Serialize)]
 pub struct Look {
     pub yaw_deg: f64,
     pub pitch_deg: f64,

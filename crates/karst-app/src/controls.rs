@@ -1,0 +1,85 @@
+//! Turns what keys, buttons and sticks do into actions, so that each press is seen by exactly one tick.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use karst_game::settings::{Binding, Bindings, controls};
+use karst_sim::Input;
+
+/// Far more than two hands make between ticks; only a free-spinning wheel gets here.
+const MAX_WAITING: usize = 64;
+
+pub struct Controls {
+    bindings: Bindings,
+    /// As the ticks have seen them.
+    values: BTreeMap<&'static str, f64>,
+    waiting: VecDeque<(&'static str, f64)>,
+}
+
+impl Controls {
+    pub fn new(bindings: Bindings) -> Self {
+        Self { bindings, values: BTreeMap::new(), waiting: VecDeque::new() }
+    }
+
+    /// A key or button changed. Names that cannot be bound are ignored.
+    pub fn set(&mut self, name: &str, value: f64) {
+        self.waiting.extend(controls().find(|control| *control == name).map(|control| (control, value)));
+    }
+
+    /// A stick moved. Only where it is now matters.
+    pub fn set_level(&mut self, name: &str, value: f64) {
+        self.waiting.retain(|(control, _)| *control != name);
+        self.set(name, value);
+    }
+
+    pub fn tap(&mut self, name: &str) {
+        if self.waiting.len() < MAX_WAITING {
+            self.set(name, 1.0);
+            self.set(name, 0.0);
+        }
+    }
+
+    /// For when a device can no longer say that something was let go.
+    pub fn release(&mut self, is_lost: impl Fn(&str) -> bool) {
+        let touched: BTreeSet<&str> =
+            self.values.keys().chain(self.waiting.iter().map(|(control, _)| control)).copied().collect();
+        self.waiting
+            .extend(touched.into_iter().filter(|control| is_lost(control)).map(|control| (control, 0.0)));
+    }
+
+    /// Drops the presses that no tick will see, keeping only where each control ended.
+    pub fn forget(&mut self) {
+        let last: BTreeMap<&str, f64> = self.waiting.drain(..).collect();
+        self.waiting.extend(last);
+    }
+
+    /// Makes the changes for one tick: all that are waiting, up to one that would undo another.
+    pub fn deliver(&mut self, input: &mut Input) {
+        let mut flipped: BTreeSet<&str> = BTreeSet::new();
+        while let Some(&(control, value)) = self.waiting.front() {
+            let total = |bindings: &[Binding]| {
+                let level = |name| {
+                    if name == control { value } else { self.values.get(name).copied().unwrap_or(0.0) }
+                };
+                bindings
+                    .iter()
+                    .map(|binding| binding.sign * level(binding.control))
+                    .sum::<f64>()
+                    .clamp(-1.0, 1.0)
+            };
+            let changes: Vec<(&str, f64, bool)> = (self.bindings.0.iter())
+                .filter(|(_, bindings)| bindings.iter().any(|binding| binding.control == control))
+                .map(|(action, bindings)| (action.as_str(), total(bindings)))
+                .map(|(action, total)| (action, total, total.round() != input.value(action).round()))
+                .collect();
+            if changes.iter().any(|(action, _, flips)| *flips && flipped.contains(action)) {
+                return;
+            }
+            for (action, total, flips) in changes {
+                input.set(action, total);
+                flipped.extend(flips.then_some(action));
+            }
+            self.values.insert(control, value);
+            self.waiting.pop_front();
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Pictures without a window.
+
+use karst_core::Result;
+use karst_core::frame::FrameData;
+use karst_game::Settings;
+use karst_render::{FrameStats, Gpu, Picture, Renderer};
+use karst_world::Pace;
+
+use crate::show::{Moment, Show};
+use crate::ui::{Overlays, Ui};
+
+/// All that draws, and remembers what it has drawn. A window hands its own over when it closes.
+pub struct Studio {
+    pub gpu: Gpu,
+    pub renderer: Renderer,
+    pub format: wgpu::TextureFormat,
+    pub frame: FrameData,
+    pub ui: Ui,
+}
+
+impl Studio {
+    pub fn headless(settings: &Settings) -> Result<Self> {
+        let (gpu, format) = (Gpu::headless(settings.backend)?, Picture::FORMAT);
+        let renderer = Renderer::new(&gpu, settings.render, format);
+        Ok(Self { gpu, renderer, format, frame: FrameData::default(), ui: Ui::default() })
+    }
+
+    pub fn picture(&self, size: [u32; 2]) -> Result<Picture> {
+        Picture::new(&self.gpu, size, self.format)
+    }
+
+    /// Draws the end of the last tick.
+    pub fn draw(&mut self, show: &mut dyn Show, picture: &Picture, pace: Pace) -> Result<FrameStats> {
+        let size = picture.size();
+        let overlays = Overlays { labels: show.labels()?, ..Overlays::default() };
+        show.fill(&mut self.frame, Moment { size, progress: 1.0, pace });
+        self.ui.fill(&mut self.frame, &overlays, size);
+        self.renderer.draw(&mut self.frame, &picture.view, size)
+    }
+}

@@ -1,0 +1,18 @@
+//! The window, the devices, the overlays and the headless runner.
+
+mod bench;
+mod controls;
+mod headless;
+mod log;
+mod memory;
+mod output;
+mod play;
+mod run;
+mod show;
+mod ui;
+mod viewer;
+mod window;
+
+pub use bench::{FlyOptions, fly};
+pub use log::{report_error, start_log};
+pub use run::{RunOptions, Subject, run};

@@ -1,0 +1,65 @@
+//! Files that the player asked for. Each appears whole or not at all.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use image::ImageEncoder;
+use karst_core::material::Image;
+use karst_core::{Error, Result};
+use tempfile::NamedTempFile;
+
+/// Fails now, rather than after a long run, if `path` cannot be written.
+pub fn check_writable(path: &Path) -> Result<()> {
+    if path.is_dir() {
+        return Err(Error::new("this is a folder").in_file(path.display()).remedy("name a file"));
+    }
+    if is_stream(path) {
+        Ok(())
+    } else {
+        beside(&destination(path)).map(drop).map_err(|error| unwritable(path, &error))
+    }
+}
+
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let replace = || {
+        let destination = destination(path);
+        let mut file = beside(&destination)?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(destination).map(drop).map_err(|failure| failure.error)
+    };
+    let stream = || std::fs::File::options().append(true).open(path)?.write_all(bytes);
+    (if is_stream(path) { stream() } else { replace() }).map_err(|error| unwritable(path, &error))
+}
+
+pub fn write_png(path: &Path, image: &Image) -> Result<()> {
+    let rgb: Vec<u8> = image.pixels.iter().flat_map(|[red, green, blue, _]| [*red, *green, *blue]).collect();
+    let mut bytes = Vec::new();
+    image::codecs::png::PngEncoder::new(&mut bytes)
+        .write_image(&rgb, image.width, image.height, image::ExtendedColorType::Rgb8)
+        .expect("the pixels match the size");
+    write_file(path, &bytes)
+}
+
+/// A pipe or a device, which renaming would replace instead of feed.
+fn is_stream(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| !metadata.is_file()) || path == Path::new("/dev/stdout")
+}
+
+/// A link stays a link.
+fn destination(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn beside(path: &Path) -> std::io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    // Made like any other file, since a temporary one would stay readable by its owner alone.
+    tempfile::Builder::new().prefix(".karst-").make_in(folder, |path| std::fs::File::create_new(path))
+}
+
+fn unwritable(path: &Path, error: &std::io::Error) -> Error {
+    Error::new(format!("cannot be written: {error}"))
+        .in_file(path.display())
+        .remedy("choose a place that you can write in, with room")
+}

@@ -1,0 +1,175 @@
+//! `karst run`, from its options to its output files.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use karst_assets::Files;
+use karst_core::view::Camera;
+use karst_core::{Error, Result};
+use karst_game::{Playback, Settings};
+use karst_render::FrameStats;
+use karst_world::Pace;
+use serde_json::json;
+
+use crate::headless::Studio;
+use crate::output::{check_writable, write_file, write_png};
+use crate::play::Play;
+use crate::show::Show;
+use crate::viewer::Viewer;
+use crate::{memory, window};
+
+pub const DEFAULT_PICTURE: [u32; 2] = [1280, 720];
+const MAX_INPUT_BYTES: u64 = 256 << 20;
+
+pub struct Subject {
+    /// For the window's title, the log's file and a recording's header.
+    pub name: String,
+    pub files: Files,
+    /// The model to show; `None` plays the folder as a game.
+    pub model: Option<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct RunOptions {
+    pub headless: bool,
+    pub ticks: Option<u64>,
+    pub size: Option<[u32; 2]>,
+    pub screenshot: Option<PathBuf>,
+    pub camera: Option<Camera>,
+    pub input: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+    pub stats: Option<PathBuf>,
+}
+
+/// When a run ends, other than by an error or a closed window.
+pub struct Ending {
+    ticks: Option<u64>,
+    interrupted: Arc<AtomicBool>,
+}
+
+impl Ending {
+    /// Ctrl-C ends the run in good order, so that its files are written. A second one kills it.
+    fn new(ticks: Option<u64>) -> Self {
+        let interrupted = Arc::new(AtomicBool::new(false));
+        for &signal in signal_hook::consts::TERM_SIGNALS {
+            let handled = signal_hook::flag::register_conditional_default(signal, Arc::clone(&interrupted))
+                .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&interrupted)));
+            if let Err(error) = handled {
+                tracing::debug!("signal {signal} will end the run at once: {error}");
+            }
+        }
+        Self { ticks, interrupted }
+    }
+
+    pub fn is_due(&self, show: &dyn Show) -> bool {
+        show.has_quit()
+            || self.ticks.is_some_and(|last| show.ticks() >= last)
+            || self.interrupted.load(Ordering::Relaxed)
+    }
+
+    /// Whether the run is meant to end by itself, with nobody there to fix a script.
+    pub fn is_unattended(&self) -> bool {
+        self.ticks.is_some()
+    }
+}
+
+pub fn run(subject: &Subject, settings: &Settings, options: &RunOptions) -> Result<()> {
+    [&options.screenshot, &options.record, &options.stats]
+        .into_iter()
+        .flatten()
+        .try_for_each(|path| check_writable(path))?;
+    let playback = options.input.as_deref().map(read_playback).transpose()?.unwrap_or_default();
+    let needs_no_time = subject.model.is_some() || (options.screenshot.is_some() && options.input.is_none());
+    let own_end = playback.ticks().or(needs_no_time.then_some(1)).filter(|_| options.headless);
+    let mut show = open(subject, settings, options, playback)?;
+    let ending = Ending::new(options.ticks.or(own_end));
+
+    let mut drawn = None;
+    let played = play(&mut *show, &subject.name, settings, options, &ending, &mut drawn);
+    // A run that failed is just the one whose recording is wanted.
+    let recorded = options
+        .record
+        .as_ref()
+        .zip(show.recording())
+        .map_or(Ok(()), |(path, text)| write_file(path, text.as_bytes()));
+    let reported = options.stats.as_ref().map_or(Ok(()), |path| write_stats(path, &*show, drawn));
+    played.and(recorded).and(reported)
+}
+
+fn open(
+    subject: &Subject,
+    settings: &Settings,
+    options: &RunOptions,
+    playback: Playback,
+) -> Result<Box<dyn Show>> {
+    if let Some(path) = &subject.model {
+        if options.input.is_some() || options.record.is_some() {
+            let error = Error::new("a model takes no input").in_file(subject.files.display(path));
+            return Err(
+                error.remedy("leave out `--input` and `--record`, and place the view with `--camera`")
+            );
+        }
+        let loaded = karst_assets::load_model(&subject.files, path)?;
+        loaded.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        return Ok(Box::new(Viewer::new(loaded.model, options.camera)));
+    }
+    let mut play =
+        Play::new(subject.files.clone(), &subject.name, settings, playback, options.record.is_some());
+    play.fixed_camera = options.camera;
+    if let Some(path) = &options.input {
+        play.mismatches().iter().for_each(|mismatch| {
+            tracing::warn!("{}: {mismatch}, so it may play differently", path.display())
+        });
+    }
+    Ok(Box::new(play))
+}
+
+fn play(
+    show: &mut dyn Show,
+    name: &str,
+    settings: &Settings,
+    options: &RunOptions,
+    ending: &Ending,
+    drawn: &mut Option<FrameStats>,
+) -> Result<()> {
+    let size = options.size.unwrap_or(DEFAULT_PICTURE);
+    let studio = if options.headless {
+        // A missing GPU is found before the run, not after it.
+        let studio = options.screenshot.as_ref().map(|_| Studio::headless(settings)).transpose()?;
+        studio.iter().try_for_each(|studio| studio.gpu.check_size(size))?;
+        show.start()?;
+        if ending.ticks.is_none() {
+            tracing::info!("without `--ticks`, this runs until `app.quit()` or Ctrl-C");
+        }
+        while !ending.is_due(show) {
+            show.tick(None)?;
+        }
+        studio
+    } else {
+        Some(window::run(show, name, settings, options.size, ending, drawn)?)
+    };
+    let Some((mut studio, path)) = studio.zip(options.screenshot.as_ref()) else { return Ok(()) };
+    let picture = studio.picture(size)?;
+    *drawn = Some(studio.draw(show, &picture, Pace::Complete)?);
+    write_png(path, &picture.read(&studio.gpu)?)
+}
+
+fn read_playback(path: &Path) -> Result<Playback> {
+    Playback::parse(&karst_assets::read_text_file(path, MAX_INPUT_BYTES)?)
+        .map_err(|error| error.in_file(path.display()))
+}
+
+fn write_stats(path: &Path, show: &dyn Show, drawn: Option<FrameStats>) -> Result<()> {
+    let mut stats = show.summary()?;
+    stats["ticks"] = json!(show.ticks());
+    stats["chunks_loaded"] = json!(show.chunks().0);
+    stats["peak_rss_mb"] = json!(memory::peak_resident_mb());
+    if let Some(frame) = drawn {
+        stats["draw_calls"] = json!(frame.draw_calls);
+        stats["triangles"] = json!(frame.triangles);
+        // Open ground and lone models are not divided into rooms.
+        stats["rooms_drawn"] = json!(0);
+    }
+    write_file(path, format!("{stats:#}\n").as_bytes())
+}

@@ -1,0 +1,167 @@
+//! One model file, with a camera that orbits it.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Placement, Sky, View};
+use karst_core::model::Model;
+use karst_core::view::{Camera, Look, Projection};
+use karst_core::{Bounds, Result};
+use karst_sim::MAX_PITCH_DEG;
+use serde_json::{Value, json};
+
+use crate::controls::Controls;
+use crate::show::{Moment, Show, Steering};
+
+/// From the front, a little to the right and above. Models face +Z.
+const FIRST_LOOK: Look = Look { yaw_deg: 25.0, pitch_deg: -18.0 };
+const FOV_Y_RAD: f32 = 0.7;
+const SUN: Look = Look { yaw_deg: 155.0, pitch_deg: 42.0 };
+
+pub struct Viewer {
+    /// Until the renderer has it.
+    unshown: Option<Model>,
+    bounds: Bounds,
+    /// `None` frames the whole model, whatever the shape of the picture.
+    chosen: Option<Orbit>,
+    shown: Orbit,
+    ticks: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Orbit {
+    camera: Camera,
+    /// To the point ahead that it swings round.
+    distance_m: f64,
+}
+
+impl Viewer {
+    pub fn new(model: Model, camera: Option<Camera>) -> Self {
+        let bounds = Some(model.bounds()).filter(|bounds| bounds.size().max_element() > 0.0);
+        let bounds = bounds.unwrap_or(Bounds::of([Vec3::NEG_ONE, Vec3::ONE]));
+        let own = model.cameras.first().map(|own| Camera {
+            position: own.position.as_dvec3(),
+            rotation: own.rotation,
+            projection: own.projection,
+        });
+        let near_m = (bounds.size().length() * 1e-3).min(0.05);
+        let camera = camera.map(|camera| match camera.projection {
+            Projection::Perspective { fov_y_rad, .. } => {
+                Camera { projection: Projection::Perspective { fov_y_rad, near_m }, ..camera }
+            }
+            Projection::Orthographic { .. } => camera,
+        });
+        let chosen = camera.or(own).map(|camera| {
+            let distance_m = depth_m(&camera, bounds).max(bounds.size().length() * 0.05);
+            Orbit { camera, distance_m: distance_m.into() }
+        });
+        Self { unshown: Some(model), bounds, chosen, shown: framing(bounds, 1.0), ticks: 0 }
+    }
+}
+
+fn depth_m(camera: &Camera, bounds: Bounds) -> f32 {
+    (bounds.centre().as_dvec3() - camera.position).as_vec3().dot(camera.rotation * Vec3::NEG_Z)
+}
+
+/// As near as the camera can be with every corner of `bounds` well inside the picture.
+fn framing(bounds: Bounds, aspect: f32) -> Orbit {
+    const FILLED: f32 = 0.92;
+    let rotation = FIRST_LOOK.rotation().as_quat();
+    let half_height = (FOV_Y_RAD / 2.0).tan() * FILLED;
+    let needed_m = |corner: Vec3| {
+        let seen = rotation.inverse() * (corner - bounds.centre());
+        seen.z + (seen.x.abs() / aspect).max(seen.y.abs()) / half_height
+    };
+    let distance_m = bounds.corners().map(needed_m).into_iter().fold(0.0, f32::max);
+    let position = bounds.centre().as_dvec3() - FIRST_LOOK.forward() * f64::from(distance_m);
+    let projection = Projection::Perspective { fov_y_rad: FOV_Y_RAD, near_m: distance_m * 1e-4 };
+    Orbit { camera: Camera { position, rotation, projection }, distance_m: distance_m.into() }
+}
+
+impl Show for Viewer {
+    fn start(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn tick(&mut self, controls: Option<&mut Controls>) -> Result<()> {
+        controls.into_iter().for_each(Controls::forget);
+        self.ticks += 1;
+        Ok(())
+    }
+
+    fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    fn has_quit(&self) -> bool {
+        false
+    }
+
+    fn captures_mouse(&self) -> bool {
+        false
+    }
+
+    fn steer(&mut self, Steering { turn, pan, zoom }: Steering) {
+        let Orbit { mut camera, distance_m } = self.chosen.unwrap_or(self.shown);
+        let rotation = camera.rotation.as_dquat();
+        let pan = pan * 2.0 * f64::from(FOV_Y_RAD / 2.0).tan();
+        let pivot = camera.position + rotation * DVec3::new(-pan.x, pan.y, -1.0) * distance_m;
+        let look = Look::along(rotation * DVec3::NEG_Z);
+        let pitch_deg = (look.pitch_deg + turn.pitch_deg).clamp(-MAX_PITCH_DEG, MAX_PITCH_DEG);
+        let look = Look { yaw_deg: look.yaw_deg + turn.yaw_deg, pitch_deg };
+        let size_m = f64::from(self.bounds.size().length());
+        let new_distance_m =
+            (distance_m * 0.87f64.powf(zoom)).clamp(size_m * 1e-3, distance_m.max(size_m * 100.0));
+        let distance_m = match &mut camera.projection {
+            Projection::Perspective { .. } => new_distance_m,
+            Projection::Orthographic { half_height_m, .. } => {
+                *half_height_m *= (new_distance_m / distance_m) as f32;
+                distance_m
+            }
+        };
+        (camera.position, camera.rotation) = (pivot - look.forward() * distance_m, look.rotation().as_quat());
+        self.chosen = Some(Orbit { camera, distance_m });
+    }
+
+    fn fill(&mut self, frame: &mut FrameData, Moment { size: [width, height], .. }: Moment) {
+        if let Some(model) = self.unshown.take() {
+            let (id, placements) = (ModelId(0), vec![Placement::at(DVec3::ZERO)]);
+            frame.changes.push(Change::AddModel(id, Arc::new(model)));
+            frame.changes.push(Change::AddObject {
+                id: ObjectId::Entity(0),
+                model: id,
+                style: ObjectStyle::default(),
+                placements,
+            });
+        }
+        self.shown = self.chosen.unwrap_or_else(|| framing(self.bounds, width as f32 / height as f32));
+        let camera = self.shown.camera;
+        let (depth_m, radius_m) = (depth_m(&camera, self.bounds), self.bounds.size().length() / 2.0);
+        // The far end leaves room for the last cascade to fade beyond the model.
+        let shadow_range_m = [(depth_m - radius_m).max(0.0), (depth_m + radius_m).max(radius_m) * 1.2];
+        frame.views =
+            vec![View { camera, area: View::WHOLE_OUTPUT, shadow_range_m, terrain: Default::default() }];
+        // A file's units may be millimetres, so no distance is far enough for haze.
+        frame.sky = Sky { sun: SUN, cloud_cover: 0.0, visibility_m: f32::INFINITY, exposure_ev100: 14.5 };
+    }
+
+    fn labels(&mut self) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    fn reload_if_changed(&mut self) -> Option<Result<()>> {
+        None
+    }
+
+    fn chunks(&self) -> (usize, usize) {
+        (0, 0)
+    }
+
+    fn summary(&self) -> Result<Value> {
+        Ok(json!({ "state_hash": null, "state": {}, "entities": {} }))
+    }
+
+    fn recording(&self) -> Option<String> {
+        None
+    }
+}

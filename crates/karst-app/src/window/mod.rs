@@ -1,0 +1,257 @@
+//! The window's loop. Ticks and input stay on this thread, and frames are drawn on another, so a
+//! slow picture never slows the game or loses a press.
+
+mod clock;
+mod devices;
+mod figures;
+mod gamepads;
+mod painter;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use karst_core::frame::FrameData;
+use karst_core::{Error, Result};
+use karst_game::Settings;
+use karst_render::FrameStats;
+use karst_world::Pace;
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop, EventLoopProxy};
+use winit::window::{Fullscreen, Window, WindowId};
+
+use crate::headless::Studio;
+use crate::run::{DEFAULT_PICTURE, Ending};
+use crate::show::{Moment, Show, Steering};
+use crate::ui::{Overlays, Ui};
+use clock::Clock;
+use devices::Devices;
+use figures::Figures;
+use painter::{Painted, Painter};
+
+const RELOAD_CHECK: Duration = Duration::from_millis(200);
+
+/// The share of the screen that a window fills, unless it is given a size.
+const SCREEN_SHARE: f64 = 0.8;
+
+/// Returns what drew the window, for a last picture.
+pub fn run(
+    show: &mut dyn Show,
+    name: &str,
+    settings: &Settings,
+    size: Option<[u32; 2]>,
+    ending: &Ending,
+    drawn: &mut Option<FrameStats>,
+) -> Result<Studio> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|error| no_window(&error))?;
+    event_loop.listen_device_events(DeviceEvents::Always);
+    let mut app = App {
+        devices: Devices::new(settings, show.captures_mouse()),
+        show,
+        settings,
+        title: settings.window.title.as_deref().unwrap_or(name),
+        size: size.or(settings.window.size),
+        ending,
+        proxy: event_loop.create_proxy(),
+        open: None,
+        frame: Some(FrameData::default()),
+        ui: Ui::default(),
+        clock: None,
+        last_fill: None,
+        next_fill: Instant::now(),
+        last_reload_check: Instant::now(),
+        figures: Figures::default(),
+        script_error: None,
+        failure: None,
+    };
+    app.script_error = app.show.start().err().inspect(|error| app.log(error));
+    if let Some(error) = app.script_error.take_if(|_| ending.is_unattended()) {
+        return Err(error);
+    }
+    event_loop.run_app(&mut app).map_err(|error| no_window(&error))?;
+
+    *drawn = app.figures.last_frame;
+    let error = app.failure.or(app.script_error);
+    match (app.open, error) {
+        (Some((_, painter)), None) => Ok(painter.finish(app.frame, app.ui)),
+        (_, error) => Err(error.unwrap_or_else(|| no_window(&"it was closed before it opened"))),
+    }
+}
+
+fn no_window(cause: &dyn std::fmt::Display) -> Error {
+    // winit puts the place in its own source before the cause.
+    let cause = cause.to_string();
+    let cause = cause
+        .strip_prefix("os error at ")
+        .and_then(|rest| rest.split_once(": "))
+        .map_or(&*cause, |(_, cause)| cause);
+    Error::new(format!("no window can be opened: {}", cause.trim_end_matches('.')))
+        .remedy("run it on a desktop, or use `--headless --ticks 60 --screenshot picture.png`")
+}
+
+struct App<'a> {
+    show: &'a mut dyn Show,
+    settings: &'a Settings,
+    title: &'a str,
+    size: Option<[u32; 2]>,
+    ending: &'a Ending,
+    proxy: EventLoopProxy<Painted>,
+    open: Option<(Arc<Window>, Painter)>,
+    /// `None` while the painter has it.
+    frame: Option<FrameData>,
+    ui: Ui,
+    devices: Devices,
+    /// It starts with the first picture, so that no tick goes unseen.
+    clock: Option<Clock>,
+    last_fill: Option<Instant>,
+    next_fill: Instant,
+    last_reload_check: Instant,
+    figures: Figures,
+    /// The game waits while there is one.
+    script_error: Option<Error>,
+    failure: Option<Error>,
+}
+
+impl App<'_> {
+    fn open(&self, event_loop: &ActiveEventLoop) -> Result<(Arc<Window>, Painter)> {
+        let screen = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let screen = screen.map(|monitor| <[u32; 2]>::from(monitor.size())).filter(|size| !size.contains(&0));
+        let fitted = screen.map(|size| size.map(|side| (f64::from(side) * SCREEN_SHARE) as u32));
+        let fullscreen = self.settings.window.fullscreen;
+        let size = screen.filter(|_| fullscreen).or(self.size).or(fitted).unwrap_or(DEFAULT_PICTURE);
+        let attributes = Window::default_attributes()
+            .with_title(self.title)
+            .with_inner_size(PhysicalSize::<u32>::from(size))
+            .with_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+        let window = Arc::new(event_loop.create_window(attributes).map_err(|error| no_window(&error))?);
+        let painter = Painter::new(&window, self.settings, self.proxy.clone())?;
+        Ok((window, painter))
+    }
+
+    fn log(&self, error: &Error) {
+        if !self.ending.is_unattended() {
+            tracing::error!("{error}");
+        }
+    }
+
+    fn pause(&mut self, error: Error) {
+        self.log(&error);
+        self.script_error = Some(error);
+        self.open.iter().for_each(|(window, _)| self.devices.set_captured(window, false));
+    }
+
+    fn advance(&mut self, now: Instant) {
+        if now - self.last_reload_check > RELOAD_CHECK {
+            self.last_reload_check = now;
+            match self.show.reload_if_changed() {
+                Some(Err(error)) => self.pause(error),
+                Some(Ok(())) => {
+                    self.script_error = None;
+                    tracing::info!("reloaded the scripts");
+                }
+                None => {}
+            }
+        }
+        let steering = self.devices.poll(now);
+        if steering != Steering::default() {
+            self.show.steer(steering);
+        }
+        while !self.ending.is_due(self.show) && self.clock.as_mut().is_some_and(|clock| clock.take_tick(now))
+        {
+            if self.script_error.is_some() {
+                self.devices.controls.forget();
+            } else if let Err(error) = self.show.tick(Some(&mut self.devices.controls)) {
+                self.pause(error);
+            }
+        }
+    }
+
+    fn paint(&mut self, now: Instant) {
+        let Some((window, _)) = &self.open else { return };
+        let size: [u32; 2] = window.inner_size().into();
+        if self.frame.is_none() || now < self.next_fill {
+            return;
+        }
+        if size.contains(&0) || window.is_minimized() == Some(true) {
+            self.clock.get_or_insert_with(|| Clock::new(now));
+            return;
+        }
+        let labels = if self.script_error.is_none() { self.show.labels() } else { Ok(Vec::new()) };
+        let overlays = Overlays {
+            labels: labels.unwrap_or_else(|error| {
+                self.pause(error);
+                Vec::new()
+            }),
+            figures: self.devices.shows_figures.then(|| self.figures.text(now, self.show.chunks())),
+            error: self.script_error.as_ref().map(Error::to_string),
+        };
+        let (Some(mut frame), Some((window, painter))) = (self.frame.take(), &mut self.open) else { return };
+        let pace = self
+            .last_fill
+            .replace(now)
+            .map_or(Pace::Complete, |last| Pace::Live { elapsed_s: (now - last).as_secs_f64() });
+        let running = self.clock.as_ref().filter(|_| self.script_error.is_none());
+        self.show.fill(
+            &mut frame,
+            Moment { size, progress: running.map_or(1.0, |clock| clock.progress(now)), pace },
+        );
+        self.ui.fill(&mut frame, &overlays, size);
+        painter.paint(window, frame, size);
+    }
+}
+
+impl ApplicationHandler<Painted> for App<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.open.is_none() {
+            match self.open(event_loop) {
+                Ok(open) => self.open = Some(open),
+                Err(error) => self.failure = Some(error),
+            }
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match (event, &self.open) {
+            (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => event_loop.exit(),
+            (event, Some((window, _))) => self.devices.window_event(window, &event),
+            _ => {}
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta } = event {
+            self.devices.mouse_moved(delta.into());
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, Painted { frame, outcome }: Painted) {
+        let now = Instant::now();
+        self.frame = Some(frame);
+        if self.clock.is_none() {
+            self.clock = Some(Clock::new(now));
+            self.open
+                .iter()
+                .for_each(|(window, _)| self.devices.set_captured(window, self.script_error.is_none()));
+        }
+        match outcome {
+            Ok(Some(stats)) => self.figures.count(now, stats),
+            // A hidden window gives no vsync to wait for.
+            Ok(None) => self.next_fill = now + Duration::from_millis(15),
+            Err(error) => self.failure = Some(error),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.failure.is_none() {
+            self.advance(Instant::now());
+        }
+        let is_stuck = self.script_error.is_some() && self.ending.is_unattended();
+        if self.failure.is_some() || is_stuck || self.ending.is_due(self.show) {
+            return event_loop.exit();
+        }
+        self.paint(Instant::now());
+        let wake = self.clock.as_ref().map_or_else(|| Instant::now() + RELOAD_CHECK, Clock::next_tick);
+        event_loop.set_control_flow(ControlFlow::WaitUntil(wake));
+    }
+}

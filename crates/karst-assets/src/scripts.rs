@@ -1,0 +1,24 @@
+//! Where a game's scripts are. The VM and the type checker must agree on this.
+
+use karst_core::{Error, Result};
+
+pub const MAIN_SCRIPT: &str = "main.luau";
+pub const MAX_SCRIPT_BYTES: u64 = 16 << 20;
+
+/// The file that `require(name)` means in the script `from`: `./` and `../` start at that script's
+/// folder, and anything else at the game's.
+pub fn module_path(name: &str, from: &str) -> Result<String> {
+    let mut parts: Vec<&str> = if name.starts_with('.') { from.split('/').collect() } else { Vec::new() };
+    parts.pop();
+    for part in name.split('/') {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop().ok_or_else(|| {
+                Error::new(format!("require: `{name}` is outside the game's folder"))
+                    .remedy("move the module into it")
+            })?),
+            _ => parts.push(part),
+        }
+    }
+    Ok(parts.join("/").trim_end_matches(".luau").to_owned() + ".luau")
+}

@@ -1,0 +1,239 @@
+//! Input files: lines of `TICK ACTION VALUE…`. A recording is one with a header.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use karst_core::{Error, Result};
+use karst_sim::{Input, PlayerId};
+
+use crate::Inputs;
+
+const FORMAT: u32 = 1;
+const FIRST_LINE: &str = "# karst recording, format ";
+
+/// The action that brings a player in, at 1, or takes them out, at 0.
+const JOINED: &str = "joined";
+
+const MAX_PLAYERS: u32 = 256;
+const MAX_ACTIONS: usize = 1_000;
+const MAX_VALUE: f64 = 1e9;
+
+/// What a recording was made with.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Header {
+    pub seed: u64,
+    pub engine: String,
+    pub game: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Event {
+    tick: u64,
+    player: PlayerId,
+    action: String,
+    value: f64,
+}
+
+/// An input file, and how far it has been played.
+#[derive(Debug, Clone, Default)]
+pub struct Playback {
+    /// In order of tick.
+    events: Vec<Event>,
+    played: usize,
+    /// The `# key: value` lines of a recording.
+    header: Vec<(String, String)>,
+    actions: BTreeSet<String>,
+}
+
+impl Playback {
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut playback = Self { header: parse_header(text)?, ..Self::default() };
+        for (line, number) in text.lines().zip(1..) {
+            playback.add_line(line.split('#').next().unwrap_or("")).map_err(|error| error.at_line(number))?;
+        }
+        playback.events.sort_by_key(|event| event.tick);
+        Ok(playback)
+    }
+
+    fn add_line(&mut self, line: &str) -> Result<()> {
+        let malformed =
+            |cause: String| Error::new(cause).remedy("write `TICK ACTION VALUE`, such as `0 forward 1`");
+        let mut words = line.split_whitespace().peekable();
+        let Some(tick) = words.next() else { return Ok(()) };
+        let tick = tick.parse().map_err(|_| malformed(format!("{} is not a tick number", quoted(tick))))?;
+        words.peek().ok_or_else(|| malformed("there is no action after the tick".to_owned()))?;
+        while let Some(word) = words.next() {
+            let (player, action) = parse_action(word)?;
+            let mut count = 0;
+            while let Some(value) = words.next_if(|word| count == 0 || word.parse::<f64>().is_ok()) {
+                let value = (value.parse::<f64>().ok().filter(|value| value.abs() <= MAX_VALUE)).ok_or_else(
+                    || malformed(format!("the value {} is not a number within ±{MAX_VALUE}", quoted(value))),
+                )?;
+                count += 1;
+                let action = if count == 1 { action.to_owned() } else { format!("{action}.{count}") };
+                if self.actions.insert(action.clone()) && self.actions.len() > MAX_ACTIONS {
+                    return Err(
+                        Error::new(format!("there are more than {MAX_ACTIONS} actions")).remedy("use fewer")
+                    );
+                }
+                self.events.push(Event { tick, player, action, value });
+            }
+            if count == 0 {
+                return Err(malformed(format!("the action {} has no value", quoted(action))));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &String> {
+        self.actions.iter()
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        self.header_value("seed")?.parse().ok()
+    }
+
+    /// Where a recording ends.
+    pub fn ticks(&self) -> Option<u64> {
+        self.header_value("ticks")?.parse().ok()
+    }
+
+    /// How this run differs from the one that was recorded.
+    pub fn mismatches(&self, now: &Header) -> Vec<String> {
+        let differs = |(key, now): (&str, &str)| {
+            let then = self.header_value(key).filter(|then| *then != now)?;
+            Some(format!("it was recorded with {key} {}, not {}", quoted(then), quoted(now)))
+        };
+        let seed = now.seed.to_string();
+        [("seed", &*seed), ("engine", &now.engine), ("game", &now.game)]
+            .into_iter()
+            .filter_map(differs)
+            .collect()
+    }
+
+    /// Who is there from the start: the first player and all who are named, unless they join later.
+    pub fn first_players(&self) -> Vec<PlayerId> {
+        let mut players: BTreeSet<PlayerId> = self.events.iter().map(|event| event.player).collect();
+        players.insert(PlayerId::FIRST);
+        players.retain(|player| {
+            let first = self.events.iter().find(|event| event.player == *player && event.action == JOINED);
+            first.is_none_or(|event| (event.tick == 0) == (event.value != 0.0))
+        });
+        players.into_iter().collect()
+    }
+
+    /// Makes the changes up to and including `tick`.
+    pub fn play(&mut self, tick: u64, inputs: &mut Inputs) {
+        while let Some(event) = self.events.get(self.played).filter(|event| event.tick <= tick) {
+            self.played += 1;
+            if event.action != JOINED {
+                inputs.entry(event.player).and_modify(|input| input.set(&event.action, event.value));
+            } else if event.value == 0.0 {
+                inputs.remove(&event.player);
+            } else {
+                inputs.entry(event.player).or_default();
+            }
+        }
+    }
+
+    fn header_value(&self, key: &str) -> Option<&str> {
+        self.header.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+}
+
+fn parse_header(text: &str) -> Result<Vec<(String, String)>> {
+    let mut lines = text.lines().map(str::trim);
+    let Some(format) = lines.next().and_then(|line| line.strip_prefix(FIRST_LINE)) else {
+        return Ok(Vec::new());
+    };
+    if format != FORMAT.to_string() {
+        let error =
+            Error::new(format!("the recording has format {}, and this Karst reads {FORMAT}", quoted(format)));
+        return Err(error.at_line(1).remedy("play it with a newer Karst"));
+    }
+    let fields = lines.map_while(|line| line.strip_prefix("# ")?.split_once(": "));
+    Ok(fields.map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
+}
+
+fn parse_action(word: &str) -> Result<(PlayerId, &str)> {
+    let (player, action) = word.split_once(':').unwrap_or(("1", word));
+    let player =
+        player.parse().ok().filter(|player| (1..=MAX_PLAYERS).contains(player)).ok_or_else(|| {
+            Error::new(format!("{} is not a player", quoted(player)))
+                .remedy(format!("put a number from 1 to {MAX_PLAYERS} before the colon, as in `2:jump`"))
+        })?;
+    check_action(action)?;
+    Ok((PlayerId(player), action))
+}
+
+/// Every action has a name that an input file can hold.
+pub(crate) fn check_action(name: &str) -> Result<()> {
+    let is_word = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
+    if is_word && name.len() <= 100 && name.parse::<f64>().is_err() {
+        return Ok(());
+    }
+    Err(Error::new(format!("{} is not an action's name", quoted(name)))
+        .remedy("begin it with a letter, and use up to 100 letters, digits, `_`, `-` and `.`"))
+}
+
+/// Short and harmless enough for a terminal, whatever the file held.
+fn quoted(text: &str) -> String {
+    format!("`{}`", text.chars().take(60).collect::<String>().replace(char::is_control, "\u{fffd}"))
+}
+
+/// Writes down each change of input.
+pub struct Recorder {
+    header: Header,
+    lines: String,
+    last: Inputs,
+    ticks: u64,
+}
+
+impl Recorder {
+    pub fn new(header: Header, first_players: &[PlayerId]) -> Self {
+        let last = first_players.iter().map(|id| (*id, Input::default())).collect();
+        let mut recorder = Self { header, lines: String::new(), last, ticks: 0 };
+        if first_players != [PlayerId::FIRST] {
+            for id in first_players.iter().chain([&PlayerId::FIRST]).collect::<BTreeSet<_>>() {
+                write_line(&mut recorder.lines, 0, *id, JOINED, u8::from(first_players.contains(id)).into());
+            }
+        }
+        recorder
+    }
+
+    pub fn record(&mut self, tick: u64, inputs: &Inputs) {
+        self.ticks = tick + 1;
+        if *inputs == self.last {
+            return;
+        }
+        for id in self.last.keys().filter(|id| !inputs.contains_key(id)) {
+            write_line(&mut self.lines, tick, *id, JOINED, 0.0);
+        }
+        let idle = Input::default();
+        for (id, now) in inputs {
+            let before = self.last.get(id).unwrap_or_else(|| {
+                write_line(&mut self.lines, tick, *id, JOINED, 1.0);
+                &idle
+            });
+            let actions: BTreeSet<&str> = before.actions().chain(now.actions()).collect();
+            for action in actions.into_iter().filter(|action| before.value(action) != now.value(action)) {
+                write_line(&mut self.lines, tick, *id, action, now.value(action));
+            }
+        }
+        self.last.clone_from(inputs);
+    }
+
+    pub fn text(&self) -> String {
+        let Self { header: Header { seed, engine, game }, lines, ticks, .. } = self;
+        format!(
+            "{FIRST_LINE}{FORMAT}\n# seed: {seed}\n# engine: {engine}\n# game: {game}\n# ticks: {ticks}\n{lines}"
+        )
+    }
+}
+
+/// Rust prints the shortest digits that read back as the same number.
+fn write_line(lines: &mut String, tick: u64, player: PlayerId, action: &str, value: f64) {
+    let prefix = if player == PlayerId::FIRST { String::new() } else { format!("{}:", player.0) };
+    writeln!(lines, "{tick} {prefix}{action} {value}").expect("a string has room");
+}

@@ -1,0 +1,71 @@
+//! Reads `karst.toml`, keeping the line of each key.
+
+use karst_assets::Files;
+use karst_core::{Error, Result};
+use toml::Value;
+use toml::de::{DeTable, DeValue};
+
+use super::{LOG_FOLDER, SETTINGS_FILE, Settings};
+
+const FORMAT: i64 = 1;
+const MAX_BYTES: u64 = 1 << 20;
+
+impl Settings {
+    /// The game's own settings, or the defaults if it has none.
+    pub fn of_game(files: &Files) -> Result<Self> {
+        if !files.exists(SETTINGS_FILE) {
+            return Ok(Self::default());
+        }
+        Self::parse(&files.read_text(SETTINGS_FILE, MAX_BYTES)?)
+            .map_err(|error| error.in_file(files.display(SETTINGS_FILE)))
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let line_at = |offset: usize| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
+        let syntax_error = |error: toml::de::Error| Error {
+            line: error.span().map(|span| line_at(span.start)),
+            ..Error::new(error.message()).remedy("write each setting as `key = value`, with text in quotes")
+        };
+        let mut places = Vec::new();
+        find_keys(DeTable::parse(text).map_err(syntax_error)?.get_ref(), &mut Vec::new(), &mut places);
+        // The format goes first, since a newer file's other keys would only mislead.
+        places.sort_by_key(|(path, offset)| (path != &["format"], *offset));
+        let values = Value::Table(text.parse().map_err(syntax_error)?);
+
+        let mut settings = Self::default();
+        for (path, offset) in places {
+            let value = path.iter().fold(&values, |table, name| &table[name]);
+            let outcome = match path.join(".").as_str() {
+                "format" => check_format(value),
+                LOG_FOLDER => Err(Error::new("only the player may choose `log.folder`")
+                    .remedy("remove it here, and run with `--set log.folder=FOLDER`")),
+                key => settings.set(key, value),
+            };
+            outcome.map_err(|error| error.at_line(line_at(offset)))?;
+        }
+        Ok(settings)
+    }
+}
+
+/// The path to each value that is not a table, and where its key is in the text.
+fn find_keys(table: &DeTable, path: &mut Vec<String>, places: &mut Vec<(Vec<String>, usize)>) {
+    for (key, value) in table {
+        path.push(key.get_ref().to_string());
+        match value.get_ref() {
+            DeValue::Table(inner) => find_keys(inner, path, places),
+            _ => places.push((path.clone(), key.span().start)),
+        }
+        path.pop();
+    }
+}
+
+fn check_format(value: &Value) -> Result<()> {
+    match value.as_integer() {
+        Some(FORMAT) => Ok(()),
+        Some(newer) if newer > FORMAT => {
+            Err(Error::new(format!("the file has format {newer}, and this Karst reads {FORMAT}"))
+                .remedy("use a newer Karst"))
+        }
+        _ => Err(Error::new(format!("`format` is {value}")).remedy(format!("write `format = {FORMAT}`"))),
+    }
+}

@@ -1,0 +1,145 @@
+//! `karst.toml` and `--set`. One table names every setting.
+
+mod bindings;
+mod file;
+mod values;
+
+use std::path::PathBuf;
+
+pub use bindings::{Binding, Bindings, controls};
+use karst_core::render::{Backend, RenderOptions};
+use karst_core::{Error, Result};
+use toml::Value;
+use tracing::level_filters::LevelFilter;
+pub use values::parse_size;
+use values::{choice, flag, number, size, text, whole};
+
+pub const SETTINGS_FILE: &str = "karst.toml";
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Settings {
+    /// For `math.random`. `None` is a recording's own, or else 0.
+    pub seed: Option<u64>,
+    /// Worker threads. `None` is one for each core, less one on machines that have more than two.
+    pub threads: Option<usize>,
+    pub window: WindowSettings,
+    pub backend: Backend,
+    pub view_distance_m: f64,
+    pub render: RenderOptions,
+    pub log: LogSettings,
+    pub look_speed: f64,
+    pub look_inverted: bool,
+    pub bindings: Bindings,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct WindowSettings {
+    /// `None` is fitted to the screen.
+    pub size: Option<[u32; 2]>,
+    pub fullscreen: bool,
+    pub title: Option<String>,
+    pub vsync: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct LogSettings {
+    pub level: LevelFilter,
+    pub to_terminal: bool,
+    pub to_file: bool,
+    pub append: bool,
+    pub folder: Option<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            seed: None,
+            threads: None,
+            window: WindowSettings { size: None, fullscreen: false, title: None, vsync: true },
+            backend: Backend::Auto,
+            view_distance_m: 8_000.0,
+            render: RenderOptions::default(),
+            log: LogSettings {
+                level: LevelFilter::INFO,
+                to_terminal: true,
+                to_file: false,
+                append: false,
+                folder: None,
+            },
+            look_speed: 1.0,
+            look_inverted: false,
+            bindings: Bindings::default(),
+        }
+    }
+}
+
+type Setter = fn(&mut Settings, &Value) -> Result<()>;
+
+/// Only the player may set this one, since it says where output goes.
+const LOG_FOLDER: &str = "log.folder";
+
+const LEVELS: [(&str, LevelFilter); 6] = [
+    ("off", LevelFilter::OFF),
+    ("error", LevelFilter::ERROR),
+    ("warn", LevelFilter::WARN),
+    ("info", LevelFilter::INFO),
+    ("debug", LevelFilter::DEBUG),
+    ("trace", LevelFilter::TRACE),
+];
+const DESTINATIONS: [(&str, (bool, bool)); 3] =
+    [("terminal", (true, false)), ("file", (false, true)), ("both", (true, true))];
+
+const KEYS: &[(&str, Setter)] = &[
+    ("seed", |s, v| whole(v, 0..=i64::MAX).map(|seed| s.seed = Some(seed as u64))),
+    ("threads", |s, v| whole(v, 1..=256).map(|count| s.threads = Some(count as usize))),
+    ("window.size", |s, v| size(v).map(|size| s.window.size = Some(size))),
+    ("window.fullscreen", |s, v| flag(v).map(|on| s.window.fullscreen = on)),
+    ("window.title", |s, v| text(v).map(|title| s.window.title = Some(title))),
+    ("window.vsync", |s, v| flag(v).map(|on| s.window.vsync = on)),
+    ("render.backend", |s, v| choice(v, &Backend::NAMED).map(|backend| s.backend = backend)),
+    ("render.view_distance_m", |s, v| number(v, 250.0..=100_000.0).map(|metres| s.view_distance_m = metres)),
+    ("render.shadows", |s, v| flag(v).map(|on| s.render.shadows = on)),
+    ("render.shadow_size", |s, v| whole(v, 256..=8192).map(|texels| s.render.shadow_size = texels as u32)),
+    ("render.anisotropy", |s, v| whole(v, 1..=16).map(|samples| s.render.anisotropy = samples as u16)),
+    ("render.fog", |s, v| flag(v).map(|on| s.render.fog = on)),
+    ("render.water", |s, v| flag(v).map(|on| s.render.water = on)),
+    ("render.fxaa", |s, v| flag(v).map(|on| s.render.fxaa = on)),
+    ("render.culling", |s, v| flag(v).map(|on| s.render.culling = on)),
+    ("look.speed", |s, v| number(v, 0.01..=100.0).map(|speed| s.look_speed = speed)),
+    ("look.inverted", |s, v| flag(v).map(|on| s.look_inverted = on)),
+    ("log.level", |s, v| choice(v, &LEVELS).map(|level| s.log.level = level)),
+    ("log.to", |s, v| choice(v, &DESTINATIONS).map(|to| (s.log.to_terminal, s.log.to_file) = to)),
+    ("log.append", |s, v| flag(v).map(|on| s.log.append = on)),
+    (LOG_FOLDER, |s, v| text(v).map(|folder| s.log.folder = Some(folder.into()))),
+];
+
+/// The name of every setting, but for the actions under `input`.
+pub fn keys() -> impl Iterator<Item = &'static str> {
+    KEYS.iter().map(|(key, _)| *key)
+}
+
+impl Settings {
+    /// Applies `--set KEY=VALUE`. The value is TOML, and text needs no quotes.
+    pub fn override_with(&mut self, key: &str, value: &str) -> Result<()> {
+        let as_text = Value::String(value.to_owned());
+        let outcome = match value.parse::<Value>() {
+            Ok(parsed) => self.set(key, &parsed).or_else(|error| self.set(key, &as_text).map_err(|_| error)),
+            Err(_) => self.set(key, &as_text),
+        };
+        outcome.map_err(|error| error.in_file("--set"))
+    }
+
+    pub fn worker_threads(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.unwrap_or(if cores > 2 { cores - 1 } else { cores })
+    }
+
+    fn set(&mut self, key: &str, value: &Value) -> Result<()> {
+        let outcome = match (key.strip_prefix("input."), KEYS.iter().find(|(name, _)| *name == key)) {
+            (Some(action), _) => self.bindings.set(action, value),
+            (None, Some((_, set))) => set(self, value),
+            (None, None) => return Err(Error::unknown("setting", key, keys())),
+        };
+        outcome.map_err(|error| error.within(format_args!("`{key}`")))
+    }
+}

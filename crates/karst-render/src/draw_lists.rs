@@ -1,0 +1,177 @@
+//! Culls objects, picks their levels of detail, and groups what is left into indirect draws.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, Vec3};
+use karst_core::{Bounds, Result};
+use wgpu::BufferUsages;
+use wgpu::util::DrawIndexedIndirectArgs as Command;
+
+use crate::Gpu;
+use crate::buffers::GpuVec;
+use crate::culling::{Overlap, Sight};
+use crate::scene::{Batch, Item, Models, Object, Objects};
+
+/// Copies with a view distance go, one by one, between this share of it and all of it.
+const FIRST_FADE: f32 = 0.55;
+/// Each shrinks to nothing over this share.
+const FADE_BAND: f32 = 0.15;
+
+/// One instance in a draw, as the vertex shader receives it.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Visible {
+    instance: u32,
+    material: u32,
+    size_and_sway: [u16; 2],
+}
+
+/// Commands that go in one call.
+pub struct Run {
+    pub batch: Batch,
+    pub commands: Range<u32>,
+}
+
+#[derive(Default)]
+pub struct DrawList {
+    pub opaque: Vec<Run>,
+    /// Farthest first.
+    pub blended: Vec<Run>,
+    pub triangles: u64,
+}
+
+/// The lists of all the passes of one view share their buffers.
+pub struct DrawLists {
+    pub commands: Vec<Command>,
+    visible: Vec<Visible>,
+    pub gpu_commands: GpuVec<Command>,
+    pub gpu_visible: GpuVec<Visible>,
+    /// For each drawable, its instances in the list that is being built.
+    buckets: Vec<Vec<Visible>>,
+    filled_buckets: Vec<u32>,
+    blended: Vec<(f32, u32, Visible)>,
+    objects: Vec<(u32, u32, Overlap)>,
+}
+
+impl DrawLists {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            commands: Vec::new(),
+            visible: Vec::new(),
+            gpu_commands: GpuVec::new(gpu, "draws", BufferUsages::INDIRECT, 1 << 10),
+            gpu_visible: GpuVec::new(gpu, "visible instances", BufferUsages::VERTEX, 1 << 14),
+            buckets: Vec::new(),
+            filled_buckets: Vec::new(),
+            blended: Vec::new(),
+            objects: Vec::new(),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.commands.clear();
+        self.visible.clear();
+    }
+
+    pub fn upload(&mut self, gpu: &Gpu) -> Result<()> {
+        self.gpu_commands.replace(gpu, &self.commands)?;
+        self.gpu_visible.replace(gpu, &self.visible)
+    }
+
+    pub fn build(&mut self, models: &Models, objects: &Objects, camera: DVec3, sight: &Sight) -> DrawList {
+        self.buckets.resize_with(models.drawables.len(), Vec::new);
+        let mut found = std::mem::take(&mut self.objects);
+        found.extend(objects.all.iter().zip(0..).filter_map(|(object, index)| {
+            let offset = (object.origin - camera).as_vec3();
+            let bounds = Bounds { min: object.bounds.min + offset, max: object.bounds.max + offset };
+            let distance_m = Vec3::ZERO.max(bounds.min).min(bounds.max).length();
+            let is_wanted =
+                distance_m < object.style.view_distance_m && (object.style.casts_shadow || !sight.is_shadow);
+            let overlap = if is_wanted { sight.volume.overlap(bounds) } else { Overlap::Outside };
+            (overlap != Overlap::Outside).then_some((distance_m.to_bits(), index, overlap))
+        }));
+        if !sight.is_shadow {
+            // Near before far, so that the depth test spares the shading of what is hidden.
+            found.sort_unstable_by_key(|(distance, index, _)| (*distance, *index));
+        }
+        for (_, index, overlap) in found.drain(..) {
+            let object = &objects.all[index as usize];
+            self.add_items(models, object, (object.origin - camera).as_vec3(), overlap, sight);
+        }
+        self.objects = found;
+        self.finish(models)
+    }
+
+    fn add_items(&mut self, models: &Models, object: &Object, offset: Vec3, overlap: Overlap, sight: &Sight) {
+        let sway = (object.style.sway * 65_535.0).ceil() as u16;
+        let per_view_distance = object.style.view_distance_m.recip();
+        for (item, instance) in object.items.iter().zip(object.first_instance..) {
+            let centre = item.centre + offset;
+            if overlap == Overlap::Partly && !sight.volume.touches_sphere(centre, item.radius_m) {
+                continue;
+            }
+            let distance_m = centre.length();
+            let last_share = FIRST_FADE + FADE_BAND + (1.0 - FIRST_FADE - FADE_BAND) * item.chance;
+            let size = ((last_share - distance_m * per_view_distance) / FADE_BAND).min(1.0);
+            if size <= 0.0 || (sight.is_shadow && item.radius_m < 0.5 * sight.error_m) {
+                continue;
+            }
+            let error_m = sight.error_m.max(sight.error_per_m * (distance_m - item.radius_m));
+            let drawable = coarsest_within(models, item, error_m);
+            let visible = Visible {
+                instance,
+                material: item.material,
+                size_and_sway: [(size * 65_535.0) as u16, sway],
+            };
+            if models.drawables[drawable as usize].batch.variant.blends && !sight.is_shadow {
+                self.blended.push((distance_m, drawable, visible));
+                continue;
+            }
+            let bucket = &mut self.buckets[drawable as usize];
+            if bucket.is_empty() {
+                self.filled_buckets.push(drawable);
+            }
+            bucket.push(visible);
+        }
+    }
+
+    fn finish(&mut self, models: &Models) -> DrawList {
+        let mut list = DrawList::default();
+        let mut emit = |runs: &mut Vec<Run>, drawable: u32, instances: &[Visible]| {
+            let drawable = &models.drawables[drawable as usize];
+            let command = self.commands.len() as u32;
+            match runs.last_mut() {
+                Some(run) if run.batch == drawable.batch => run.commands.end += 1,
+                _ => runs.push(Run { batch: drawable.batch, commands: command..command + 1 }),
+            }
+            self.commands.push(Command {
+                index_count: drawable.indices.len() as u32,
+                instance_count: instances.len() as u32,
+                first_index: drawable.indices.start,
+                base_vertex: drawable.base_vertex,
+                first_instance: self.visible.len() as u32,
+            });
+            self.visible.extend_from_slice(instances);
+            (drawable.indices.len() / 3 * instances.len()) as u64
+        };
+        self.filled_buckets.sort_by_key(|drawable| models.drawables[*drawable as usize].batch);
+        for drawable in self.filled_buckets.drain(..) {
+            let bucket = &mut self.buckets[drawable as usize];
+            list.triangles += emit(&mut list.opaque, drawable, bucket);
+            bucket.clear();
+        }
+        self.blended.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, drawable, visible) in self.blended.drain(..) {
+            list.triangles += emit(&mut list.blended, drawable, &[visible]);
+        }
+        list
+    }
+}
+
+fn coarsest_within(models: &Models, item: &Item, error_m: f32) -> u32 {
+    let mut drawable = item.drawable;
+    while models.drawables[drawable as usize].coarser_error * item.stretch < error_m {
+        drawable += 1;
+    }
+    drawable
+}

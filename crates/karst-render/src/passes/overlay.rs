@@ -1,0 +1,105 @@
+//! Draws text and panels over the finished picture, so that they keep their authored colours.
+
+use karst_core::Result;
+use karst_core::ui::{AtlasUpdate, UiDrawList, UiVertex};
+use wgpu::{BindingResource, BufferUsages, TextureUsages};
+
+use crate::buffers::GpuVec;
+use crate::setup::{self, FRAGMENT, Pipeline, Start};
+use crate::{Gpu, textures};
+
+pub struct Overlay {
+    pipeline: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    size: wgpu::Buffer,
+    atlas: Option<(wgpu::Texture, wgpu::BindGroup)>,
+    vertices: GpuVec<UiVertex>,
+    indices: GpuVec<u32>,
+}
+
+impl Overlay {
+    pub fn new(gpu: &Gpu, output: wgpu::TextureFormat) -> Self {
+        let layout = setup::layout(
+            gpu,
+            "overlay",
+            &[(setup::VERTEX, setup::UNIFORM), (FRAGMENT, setup::TEXTURE), (FRAGMENT, setup::SAMPLER)],
+        );
+        let shader = setup::shader(gpu, "overlay", &[include_str!("overlay.wgsl")]);
+        let pipeline = Pipeline {
+            vertex: "vertex",
+            buffers: &[Some(wgpu::VertexBufferLayout {
+                array_stride: size_of::<UiVertex>() as u64,
+                step_mode: wgpu::VertexStepMode::Vertex,
+                attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
+            })],
+            color: Some(wgpu::ColorTargetState {
+                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                ..output.into()
+            }),
+            ..Pipeline::new("overlay", &shader, &[Some(&layout)], output)
+        }
+        .build(gpu);
+        Self {
+            pipeline,
+            layout,
+            size: setup::buffer(gpu, "overlay size", 16, BufferUsages::UNIFORM),
+            atlas: None,
+            vertices: GpuVec::new(gpu, "labels", BufferUsages::VERTEX, 1 << 12),
+            indices: GpuVec::new(gpu, "labels", BufferUsages::INDEX, 1 << 13),
+        }
+    }
+
+    pub fn update_atlas(&mut self, gpu: &Gpu, AtlasUpdate { corner, image }: &AtlasUpdate) {
+        if corner.is_none() {
+            let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+            let texture = setup::texture(
+                gpu,
+                "glyphs",
+                [image.width, image.height, 1],
+                1,
+                wgpu::TextureFormat::Rgba8Unorm,
+                usage,
+            );
+            let resources = [
+                self.size.as_entire_binding(),
+                BindingResource::TextureView(&texture.create_view(&Default::default())),
+                BindingResource::Sampler(&setup::sampler(gpu, wgpu::AddressMode::ClampToEdge, 1)),
+            ];
+            self.atlas = Some((texture, setup::bind(gpu, &self.layout, &resources)));
+        }
+        if let Some((texture, _)) = &self.atlas {
+            let [x, y] = corner.unwrap_or_default();
+            textures::write(gpu, texture, 0, [x, y, 0], image.width, &image.pixels);
+        }
+    }
+
+    /// Returns the number of draw calls.
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        ui: &UiDrawList,
+        output: &wgpu::TextureView,
+        [width, height]: [u32; 2],
+    ) -> Result<u32> {
+        let Some((_, group)) = self.atlas.as_ref().filter(|_| !ui.draws.is_empty()) else { return Ok(0) };
+        self.vertices.replace(gpu, &ui.vertices)?;
+        self.indices.replace(gpu, &ui.indices)?;
+        gpu.queue.write_buffer(&self.size, 0, bytemuck::bytes_of(&[width as f32, height as f32]));
+
+        let mut pass = setup::begin_pass(encoder, "overlay", Some(output), None, Start::Kept);
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, group, &[]);
+        pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
+        pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
+        for draw in &ui.draws {
+            let [left, top, right, bottom] = draw.clip_px;
+            let (right, bottom) = (right.min(width), bottom.min(height));
+            if left < right && top < bottom {
+                pass.set_scissor_rect(left, top, right - left, bottom - top);
+                pass.draw_indexed(draw.indices.clone(), 0, 0..1);
+            }
+        }
+        Ok(ui.draws.len() as u32)
+    }
+}

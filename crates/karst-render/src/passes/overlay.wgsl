@@ -1,0 +1,21 @@
+// Everything here is sRGB multiplied by alpha, and blends as such.
+
+@group(0) @binding(0) var<uniform> size_px: vec4f;
+@group(0) @binding(1) var atlas: texture_2d<f32>;
+@group(0) @binding(2) var atlas_sampler: sampler;
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) color: vec4f,
+}
+
+@vertex
+fn vertex(@location(0) position_px: vec2f, @location(1) uv: vec2f, @location(2) color: vec4f) -> Varyings {
+    return Varyings(vec4((position_px / size_px.xy - 0.5) * vec2(2.0, -2.0), 0.0, 1.0), uv, color);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    return in.color * textureSample(atlas, atlas_sampler, in.uv);
+}

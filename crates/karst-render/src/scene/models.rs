@@ -1,0 +1,153 @@
+//! Every model's geometry, in one set of buffers, and the ways in which it can be drawn.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec3};
+use karst_core::frame::ModelId;
+use karst_core::model::{Mesh, Model, Vertex};
+use karst_core::{Bounds, Result};
+use rustc_hash::FxHashMap;
+use wgpu::BufferUsages;
+
+use super::materials::{LoadedMaterial, Materials, Variant};
+use crate::Gpu;
+use crate::buffers::GpuVec;
+
+/// All of a vertex but its position, which shadows read alone.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Attributes {
+    normal: [i16; 4],
+    tangent: [i8; 4],
+    uvs: [[f32; 2]; 2],
+    color: [u16; 4],
+}
+
+/// What one multi-draw call has in common.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Batch {
+    pub variant: Variant,
+    /// An index into `Materials::groups`.
+    pub group: u32,
+}
+
+/// One level of one mesh in one batch. All its visible instances make one indirect draw.
+pub struct Drawable {
+    pub batch: Batch,
+    pub indices: Range<u32>,
+    pub base_vertex: i32,
+    /// That of the next drawable, if it is a coarser level of the same mesh; or else infinite.
+    pub coarser_error: f32,
+}
+
+pub struct GpuPart {
+    pub model_from_mesh: Affine3A,
+    /// A sphere round the mesh, in its own space.
+    pub centre: Vec3,
+    pub radius: f32,
+    pub material: u32,
+    /// The finest level: as it is, and mirrored.
+    pub drawables: [u32; 2],
+}
+
+struct GpuMesh {
+    base_vertex: i32,
+    /// Finest first, each with its error.
+    levels: Vec<(Range<u32>, f32)>,
+    centre: Vec3,
+    radius: f32,
+}
+
+pub struct Models {
+    pub positions: GpuVec<[f32; 3]>,
+    pub attributes: GpuVec<Attributes>,
+    pub indices: GpuVec<u32>,
+    pub materials: Materials,
+    pub drawables: Vec<Drawable>,
+    pub parts: FxHashMap<ModelId, Vec<GpuPart>>,
+}
+
+impl Models {
+    pub fn new(gpu: &Gpu, anisotropy: u16) -> Self {
+        Self {
+            positions: GpuVec::new(gpu, "vertices", BufferUsages::VERTEX, 1 << 14),
+            attributes: GpuVec::new(gpu, "vertices", BufferUsages::VERTEX, 1 << 14),
+            indices: GpuVec::new(gpu, "triangles", BufferUsages::INDEX, 1 << 16),
+            materials: Materials::new(gpu, anisotropy),
+            drawables: Vec::new(),
+            parts: FxHashMap::default(),
+        }
+    }
+
+    pub fn add(&mut self, gpu: &Gpu, id: ModelId, model: &Model) -> Result<()> {
+        let materials = self.materials.add(gpu, model)?;
+        let meshes = self.upload_meshes(gpu, &model.meshes)?;
+        let mut known = FxHashMap::default();
+        let parts = model.parts.iter().map(|part| {
+            let (mesh, material) = (&meshes[part.mesh], materials[part.material]);
+            let drawables =
+                *known.entry((part.mesh, material.variant, material.group)).or_insert_with(|| {
+                    [false, true].map(|mirrored| self.add_drawables(mesh, material, mirrored))
+                });
+            let GpuMesh { centre, radius, .. } = *mesh;
+            GpuPart {
+                model_from_mesh: part.model_from_mesh,
+                centre,
+                radius,
+                material: material.index,
+                drawables,
+            }
+        });
+        let parts = parts.collect();
+        self.parts.insert(id, parts);
+        Ok(())
+    }
+
+    fn upload_meshes(&mut self, gpu: &Gpu, meshes: &[Mesh]) -> Result<Vec<GpuMesh>> {
+        let (mut positions, mut attributes, mut indices) = (Vec::new(), Vec::new(), Vec::new());
+        let meshes = meshes.iter().map(|mesh| {
+            let base_vertex = (self.positions.len + positions.len()) as i32;
+            positions.extend(mesh.vertices.iter().map(|vertex| vertex.position));
+            attributes.extend(mesh.vertices.iter().map(packed));
+            let levels = [(&mesh.indices, 0.0)]
+                .into_iter()
+                .chain(mesh.lods.iter().map(|lod| (&lod.indices, lod.error)));
+            let levels = levels.map(|(level, error)| {
+                let first = (self.indices.len + indices.len()) as u32;
+                indices.extend_from_slice(level);
+                (first..first + level.len() as u32, error)
+            });
+            let centre = Bounds::of(mesh.positions()).centre();
+            let radius = mesh.positions().map(|point| point.distance(centre)).fold(0.0, f32::max);
+            GpuMesh { base_vertex, levels: levels.collect(), centre, radius }
+        });
+        let meshes = meshes.collect();
+        self.positions.extend(gpu, &positions)?;
+        self.attributes.extend(gpu, &attributes)?;
+        self.indices.extend(gpu, &indices)?;
+        Ok(meshes)
+    }
+
+    fn add_drawables(&mut self, mesh: &GpuMesh, material: LoadedMaterial, mirrored: bool) -> u32 {
+        let first = self.drawables.len() as u32;
+        let batch = Batch { variant: Variant { mirrored, ..material.variant }, group: material.group };
+        self.drawables.extend(mesh.levels.iter().enumerate().map(|(level, (indices, _))| Drawable {
+            batch,
+            indices: indices.clone(),
+            base_vertex: mesh.base_vertex,
+            coarser_error: mesh.levels.get(level + 1).map_or(f32::INFINITY, |(_, error)| *error),
+        }));
+        first
+    }
+}
+
+fn packed(vertex: &Vertex) -> Attributes {
+    let [x, y, z] = vertex.normal;
+    Attributes {
+        normal: [x, y, z, 0.0].map(|value| (value * 32_767.0).round() as i16),
+        tangent: vertex.tangent.map(|value| (value * 127.0).round() as i8),
+        uvs: vertex.uvs,
+        color: vertex.color.map(|value| (value * 65_535.0).round() as u16),
+    }
+}

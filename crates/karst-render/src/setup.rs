@@ -1,0 +1,247 @@
+//! wgpu's descriptors, with the fields that never vary filled in.
+
+use wgpu::{
+    BindingResource, BindingType, ShaderStages, TextureFormat, TextureSampleType, TextureViewDimension,
+};
+
+use crate::Gpu;
+
+/// Light as it reaches the camera, times the exposure.
+pub const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+pub const SHADOW_FORMAT: TextureFormat = TextureFormat::Depth16Unorm;
+
+pub const FRAGMENT: ShaderStages = ShaderStages::FRAGMENT;
+pub const VERTEX: ShaderStages = ShaderStages::VERTEX;
+
+pub const UNIFORM: BindingType = buffer_binding(wgpu::BufferBindingType::Uniform);
+pub const STORAGE: BindingType = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
+pub const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+pub const TEXTURE: BindingType =
+    texture_binding(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
+pub const TEXTURE_ARRAY: BindingType =
+    texture_binding(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array);
+/// Depth is read as a plain number, which OpenGL needs.
+pub const DEPTH: BindingType =
+    texture_binding(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
+
+pub const fn buffer_binding(ty: wgpu::BufferBindingType) -> BindingType {
+    BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
+pub const fn texture_binding(
+    sample_type: TextureSampleType,
+    view_dimension: TextureViewDimension,
+) -> BindingType {
+    BindingType::Texture { sample_type, view_dimension, multisampled: false }
+}
+
+/// Bindings are numbered in order.
+pub fn layout(gpu: &Gpu, label: &str, bindings: &[(ShaderStages, BindingType)]) -> wgpu::BindGroupLayout {
+    let entries: Vec<_> = (bindings.iter().zip(0..))
+        .map(|(&(visibility, ty), binding)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty,
+            count: None,
+        })
+        .collect();
+    gpu.device
+        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
+}
+
+pub fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, resources: &[BindingResource]) -> wgpu::BindGroup {
+    let entries: Vec<_> = (resources.iter().cloned().zip(0..))
+        .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
+        .collect();
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+pub fn buffer(gpu: &Gpu, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    let usage = usage | wgpu::BufferUsages::COPY_DST;
+    gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some(label),
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
+pub fn texture(
+    gpu: &Gpu,
+    label: &str,
+    [width, height, layers]: [u32; 3],
+    mip_level_count: u32,
+    format: TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::Texture {
+    gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
+        mip_level_count,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    })
+}
+
+/// Something that one pass draws and a later one reads.
+pub fn target(gpu: &Gpu, label: &str, [width, height]: [u32; 2], format: TextureFormat) -> wgpu::TextureView {
+    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+    texture(gpu, label, [width, height, 1], 1, format, usage).create_view(&Default::default())
+}
+
+pub fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(TextureViewDimension::D2Array),
+        ..Default::default()
+    })
+}
+
+pub fn sampler(gpu: &Gpu, address_mode: wgpu::AddressMode, anisotropy: u16) -> wgpu::Sampler {
+    gpu.device.create_sampler(&smooth_sampler([address_mode; 2], anisotropy))
+}
+
+pub fn smooth_sampler(
+    [u, v]: [wgpu::AddressMode; 2],
+    anisotropy_clamp: u16,
+) -> wgpu::SamplerDescriptor<'static> {
+    wgpu::SamplerDescriptor {
+        address_mode_u: u,
+        address_mode_v: v,
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        anisotropy_clamp,
+        ..Default::default()
+    }
+}
+
+/// WGSL has no imports, so a shader is its shared parts and then its own.
+pub fn shader(gpu: &Gpu, label: &str, parts: &[&str]) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(parts.concat().into());
+    gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+}
+
+/// A render pipeline. By default it is one triangle over the whole target.
+pub struct Pipeline<'a> {
+    pub label: &'a str,
+    pub shader: &'a wgpu::ShaderModule,
+    pub groups: &'a [Option<&'a wgpu::BindGroupLayout>],
+    pub constants: &'a [(&'a str, f64)],
+    pub vertex: &'a str,
+    pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    pub primitive: wgpu::PrimitiveState,
+    pub depth: Option<wgpu::DepthStencilState>,
+    pub fragment: Option<&'a str>,
+    pub color: Option<wgpu::ColorTargetState>,
+}
+
+impl<'a> Pipeline<'a> {
+    pub fn new(
+        label: &'a str,
+        shader: &'a wgpu::ShaderModule,
+        groups: &'a [Option<&'a wgpu::BindGroupLayout>],
+        format: TextureFormat,
+    ) -> Self {
+        Self {
+            label,
+            shader,
+            groups,
+            constants: &[],
+            vertex: "cover_target",
+            buffers: &[],
+            primitive: wgpu::PrimitiveState::default(),
+            depth: None,
+            fragment: Some("fragment"),
+            color: Some(format.into()),
+        }
+    }
+
+    /// Draws depth alone, as the sun sees it. Casters between the cascade and the sun are flattened
+    /// onto its near side: by the GPU if it can, or else by the vertex shader.
+    pub fn into_shadow(mut self, gpu: &Gpu, fragment: Option<&'a str>) -> Self {
+        self.primitive.unclipped_depth = gpu.has(wgpu::Features::DEPTH_CLIP_CONTROL);
+        let bias = wgpu::DepthBiasState { constant: -2, slope_scale: -1.5, clamp: 0.0 };
+        let depth = Some(wgpu::DepthStencilState { format: SHADOW_FORMAT, bias, ..depth_test(true) });
+        Self { vertex: "shadow_vertex", depth, fragment, color: None, ..self }
+    }
+
+    pub fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
+        let label = Some(self.label);
+        let layout =
+            wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: self.groups, immediate_size: 0 };
+        let options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
+        let targets: Vec<_> = self.color.into_iter().map(Some).collect();
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label,
+            layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module: self.shader,
+                entry_point: Some(self.vertex),
+                compilation_options: options.clone(),
+                buffers: self.buffers,
+            },
+            primitive: self.primitive,
+            depth_stencil: self.depth,
+            multisample: wgpu::MultisampleState::default(),
+            fragment: self.fragment.map(|entry| wgpu::FragmentState {
+                module: self.shader,
+                entry_point: Some(entry),
+                compilation_options: options,
+                targets: &targets,
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+/// Depth is reversed: nearer is greater.
+pub fn depth_test(writes: bool) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format: DEPTH_FORMAT,
+        depth_write_enabled: Some(writes),
+        depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+        stencil: wgpu::StencilState::default(),
+        bias: wgpu::DepthBiasState::default(),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    Cleared,
+    Kept,
+}
+
+pub fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    label: &str,
+    color: Option<&wgpu::TextureView>,
+    depth: Option<&wgpu::TextureView>,
+    start: Start,
+) -> wgpu::RenderPass<'a> {
+    fn operations<V>(start: Start, clear: V) -> wgpu::Operations<V> {
+        let load = if start == Start::Cleared { wgpu::LoadOp::Clear(clear) } else { wgpu::LoadOp::Load };
+        wgpu::Operations { load, store: wgpu::StoreOp::Store }
+    }
+    let ops = operations(start, wgpu::Color::BLACK);
+    let color = [color.map(|view| wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops,
+    })];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
+        color_attachments: if color[0].is_some() { &color } else { &[] },
+        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(operations(start, 0.0)),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}

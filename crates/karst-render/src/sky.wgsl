@@ -1,0 +1,100 @@
+// The sky, its clouds and the haze in front of it.
+
+@group(1) @binding(0) var<uniform> daylight: Daylight;
+@group(1) @binding(1) var sky_map: texture_2d<f32>;
+@group(1) @binding(2) var clamping: sampler;
+@group(1) @binding(3) var noise_map: texture_2d<f32>;
+@group(1) @binding(4) var repeating: sampler;
+
+const CLOUD_HEIGHT_M = 2600.0;
+const CLOUD_TILE_M = 32768.0;
+const HAZE_SCALE_HEIGHT_M = 1400.0;
+// Haze scatters blue more than red.
+const HAZE_TINT = vec3(0.68, 1.0, 1.5);
+// Twice the real one, which would be a speck.
+const SUN_RADIUS_RAD = 0.009;
+
+fn clear_sky_nits(direction: vec3f) -> vec3f {
+    return textureSampleLevel(sky_map, clamping, sky_map_uv(direction), 0.0).rgb * SKY_MAP_NITS;
+}
+
+// Above 0 inside a cloud, and greater where it is thicker.
+fn cloud_mass(uv: vec2f, level: f32) -> f32 {
+    return textureSampleLevel(noise_map, repeating, uv, level).r - mix(0.86, 0.22, sqrt(view.cloud_cover) * 0.5 + view.cloud_cover * 0.5);
+}
+
+fn puffed_cloud_mass(uv: vec2f, level: f32) -> f32 {
+    return cloud_mass(uv, level) + 0.2 * (textureSampleLevel(noise_map, repeating, uv * 5.0, level + 2.3).g - 0.5);
+}
+
+// The share of the sun that the clouds let through to a place.
+fn cloud_light(offset: vec3f) -> f32 {
+    if view.cloud_shade == 0.0 {
+        return 1.0;
+    }
+    let rise_m = CLOUD_HEIGHT_M - view.height_m - offset.y;
+    let place = view.cloud_place + offset.xz + view.sun.xz * (rise_m / max(view.sun.y, 0.2));
+    return 1.0 - view.cloud_shade * smoothstep(0.0, 0.09, cloud_mass(place / CLOUD_TILE_M, 0.0));
+}
+
+fn with_clouds(clear: vec3f, direction: vec3f) -> vec3f {
+    if direction.y <= 0.0 || view.cloud_cover == 0.0 {
+        return clear;
+    }
+    // The layer bends down toward the horizon, and keeps above a camera that climbs.
+    let distance_m = max(CLOUD_HEIGHT_M - view.height_m, 1000.0) / (direction.y + 0.08);
+    let uv = (view.cloud_place + direction.xz * distance_m) / CLOUD_TILE_M;
+    let pixel_m = distance_m / ((direction.y + 0.08) * view.size_px.y);
+    let level = log2(pixel_m * 256.0 / CLOUD_TILE_M) - 1.0;
+    var mass = puffed_cloud_mass(uv, level);
+    if mass < -0.04 {
+        return clear;
+    }
+    mass += 0.075 * (textureSampleLevel(noise_map, repeating, uv * 23.0, level + 4.5).r - 0.5);
+    // More cloud toward the sun shades this place, and more overhead makes it a base.
+    let toward_light = view.sun.xz * 260.0 - direction.xz * 420.0;
+    let shade = saturate(puffed_cloud_mass(uv + toward_light / CLOUD_TILE_M, level) * 4.5 + mass * 1.5);
+    let lining = pow(saturate(dot(direction, view.sun)), 12.0) * exp(-mass * 18.0);
+    let nits = daylight.cloud_nits * (mix(1.25, 0.2, shade) + lining) + daylight.ambient * mix(0.5, 1.1, shade);
+    let cover = smoothstep(0.0, 0.075, mass) * smoothstep(0.0, 0.16, direction.y);
+    return mix(clear, nits, cover);
+}
+
+fn sky_nits(direction: vec3f) -> vec3f {
+    var clear = clear_sky_nits(direction);
+    if view.horizon_m > 1e29 {
+        // With no ground to fade into it, the lower half is the ground that lights things from below.
+        clear = mix(clear, daylight.ground_nits * 0.6, 1.0 - exp(9.0 * min(direction.y, 0.0)));
+    }
+    let disc = fade(SUN_RADIUS_RAD * 0.8, SUN_RADIUS_RAD * 1.3, distance(direction, view.sun));
+    return with_clouds(clear + daylight.sun_lux * (disc * 3.0 * step(0.0, direction.y)), direction);
+}
+
+// Light that has come through the air: what is left of its own, and what the air has added, exposed.
+struct Air {
+    kept: vec3f,
+    added: vec3f,
+}
+
+// The last of the ground gives way to exactly what is behind it, so no edge is ever seen.
+fn horizon_fade(offset: vec3f) -> f32 {
+    return smoothstep(0.6, 0.98, length(offset.xz) / view.horizon_m);
+}
+
+fn air_between(offset: vec3f) -> Air {
+    let distance_m = length(offset);
+    let direction = offset / max(distance_m, 1e-9);
+    // The exact integral of a density that falls exponentially with height.
+    let heights = clamp(vec2(view.height_m, view.height_m + offset.y) / HAZE_SCALE_HEIGHT_M, vec2(-1.0), vec2(60.0));
+    let density = exp(-heights);
+    let climb = heights.y - heights.x;
+    let mean_density = select((density.x - density.y) / climb, density.x, abs(climb) < 0.01);
+    let kept = exp(-HAZE_TINT * (view.haze_per_m * mean_density * distance_m));
+    var air = Air(kept, clear_sky_nits(direction) * (1.0 - kept));
+
+    let gone = horizon_fade(offset);
+    if gone > 0.0 {
+        air = Air(kept * (1.0 - gone), mix(air.added, sky_nits(direction), gone));
+    }
+    return Air(air.kept, exposed(air.added));
+}

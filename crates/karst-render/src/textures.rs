@@ -1,0 +1,115 @@
+//! Images to texture arrays with mipmaps.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use karst_core::color::{linear_from_srgb, srgb_from_linear};
+use karst_core::material::Image;
+use wgpu::{TextureFormat, TextureUsages};
+
+use crate::{Gpu, setup};
+
+/// A shader finds its layer in one byte, and `array_layers` may add one.
+pub const MAX_LAYERS: usize = 255;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Encoding {
+    Srgb,
+    Linear,
+}
+
+/// OpenGL guesses a texture's kind from its layers: one is no array, and sixes are cubes.
+pub fn array_layers(gpu: &Gpu, wanted: u32) -> u32 {
+    wanted
+        + u32::from(
+            gpu.adapter.get_info().backend == wgpu::Backend::Gl && (wanted == 1 || wanted.is_multiple_of(6)),
+        )
+}
+
+/// `images` all have one size. If that is beyond the GPU, they are scaled down with a warning.
+pub fn upload_array(gpu: &Gpu, images: &[&Image], encoding: Encoding) -> wgpu::TextureView {
+    setup::array_view(&upload(gpu, images, array_layers(gpu, images.len() as u32), encoding))
+}
+
+pub fn upload(gpu: &Gpu, images: &[&Image], layers: u32, encoding: Encoding) -> wgpu::Texture {
+    let Image { name, width, height, .. } = images[0];
+    let most = gpu.device.limits().max_texture_dimension_2d;
+    let longest = *width.max(height);
+    let skipped = (0..).find(|halvings| longest >> halvings <= most).unwrap_or(0);
+    if skipped > 0 {
+        tracing::warn!(
+            "{name}: {width}x{height} is beyond this GPU's {most} texels a side, so it is scaled down"
+        );
+    }
+    let levels = longest.ilog2() + 1;
+    let size = [(width >> skipped).max(1), (height >> skipped).max(1), layers];
+    let format =
+        if encoding == Encoding::Srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
+    let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+    let texture = setup::texture(gpu, name, size, levels - skipped, format, usage);
+    for (image, layer) in images.iter().zip(0..) {
+        let mut image = Cow::Borrowed(*image);
+        for level in 0..levels {
+            if level >= skipped {
+                write(gpu, &texture, level - skipped, [0, 0, layer], image.width, &image.pixels);
+            }
+            image = Cow::Owned(halved(&image, encoding));
+        }
+    }
+    texture
+}
+
+/// Writes rows of `width` texels, of four bytes each.
+pub fn write<T: bytemuck::Pod>(
+    gpu: &Gpu,
+    texture: &wgpu::Texture,
+    mip_level: u32,
+    [x, y, z]: [u32; 3],
+    width: u32,
+    texels: &[T],
+) {
+    gpu.queue.write_texture(
+        wgpu::TexelCopyTextureInfo {
+            mip_level,
+            origin: wgpu::Origin3d { x, y, z },
+            ..texture.as_image_copy()
+        },
+        bytemuck::cast_slice(texels),
+        wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None },
+        wgpu::Extent3d { width, height: texels.len() as u32 / width, depth_or_array_layers: 1 },
+    );
+}
+
+const LINEAR_STEPS: f32 = 4095.0;
+static LINEAR: LazyLock<[u32; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|byte| (linear_from_srgb(byte as f32 / 255.0) * LINEAR_STEPS).round() as u32)
+});
+static SRGB: LazyLock<[u8; 4096]> = LazyLock::new(|| {
+    std::array::from_fn(|step| (srgb_from_linear(step as f32 / LINEAR_STEPS) * 255.0).round() as u8)
+});
+
+/// Colours are averaged as light, and by their alpha, so that clear texels leave no fringe.
+fn halved(image: &Image, encoding: Encoding) -> Image {
+    let (width, height) = ((image.width / 2).max(1), (image.height / 2).max(1));
+    let (linear, srgb) = (&*LINEAR, &*SRGB);
+    let row =
+        |y: u32| &image.pixels[(y.min(image.height - 1) * image.width) as usize..][..image.width as usize];
+    let mut pixels = Vec::with_capacity((width * height) as usize);
+    for (upper, lower) in (0..height).map(|y| (row(2 * y), row(2 * y + 1))) {
+        pixels.extend((0..width as usize).map(|x| {
+            let (left, right) = (2 * x, (2 * x + 1).min(upper.len() - 1));
+            let four = [upper[left], upper[right], lower[left], lower[right]];
+            let sum = |value: &dyn Fn(&[u8; 4]) -> u32| four.iter().map(value).sum::<u32>();
+            let weight = |texel: &[u8; 4]| u32::from(texel[3]) + 1;
+            std::array::from_fn(|channel| {
+                if encoding == Encoding::Linear || channel == 3 {
+                    ((sum(&|texel| texel[channel].into()) + 2) / 4) as u8
+                } else {
+                    srgb[(sum(&|texel| linear[usize::from(texel[channel])] * weight(texel)) / sum(&weight))
+                        as usize]
+                }
+            })
+        }));
+    }
+    Image { name: String::new(), width, height, pixels }
+}

@@ -1,0 +1,83 @@
+// What every pass knows of the view. An `offset` is a place less the camera's, in metres.
+
+const PI = 3.14159265;
+
+struct View {
+    clip_from_offset: mat4x4f,
+    right: vec3f,
+    half_width: f32,
+    up: vec3f,
+    half_height: f32,
+    forward: vec3f,
+    near_m: f32,
+    // The camera's place, as whole metres and a fraction.
+    cell: vec3i,
+    // 0 in perspective.
+    far_m: f32,
+    fraction: vec3f,
+    height_m: f32,
+    // Toward the sun.
+    sun: vec3f,
+    exposure: f32,
+    sun_right: vec3f,
+    cloud_cover: f32,
+    sun_up: vec3f,
+    haze_per_m: f32,
+    // Each cascade's centre, along the sun's axes, and its radius.
+    cascades: array<vec4f, 4>,
+    cascade_ends_m: vec4f,
+    // The camera's x and z, within 256 m and within 32,768 m. A pattern must repeat within that.
+    fine_place: vec2f,
+    coarse_place: vec2f,
+    cloud_place: vec2f,
+    size_px: vec2f,
+    // Within 1,000 s, so any motion must repeat within that.
+    time_s: f32,
+    horizon_m: f32,
+    eye_height_m: f32,
+    water_level_m: f32,
+    snow_line_m: f32,
+    shadow_texel: f32,
+    cloud_shade: f32,
+    most_shadow_depth: f32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+// From the middle of the picture to a pixel: one metre away in perspective, and anywhere if not.
+fn across_picture(pixel: vec2f) -> vec3f {
+    let clip = pixel / view.size_px * 2.0 - 1.0;
+    return view.right * (clip.x * view.half_width) - view.up * (clip.y * view.half_height);
+}
+
+fn direction_through(pixel: vec2f) -> vec3f {
+    let spread = select(0.5 / view.half_height, 1.0, view.far_m == 0.0);
+    return normalize(view.forward + across_picture(pixel) * spread);
+}
+
+// Depth 0 is the sky, and comes out as very far.
+fn offset_at(pixel: vec2f, depth: f32) -> vec3f {
+    if view.far_m == 0.0 {
+        return (view.forward + across_picture(pixel)) * min(view.near_m / max(depth, 1e-30), 1e15);
+    }
+    return across_picture(pixel) + view.forward * mix(view.far_m, view.near_m, depth);
+}
+
+fn toward_camera(offset: vec3f) -> vec3f {
+    return select(-view.forward, -normalize(offset), view.far_m == 0.0);
+}
+
+fn shadow_clip(offset: vec3f) -> vec4f {
+    let clip = view.clip_from_offset * vec4(offset, 1.0);
+    return vec4(clip.xy, min(clip.z, view.most_shadow_depth), 1.0);
+}
+
+// Keeps a highlight within what a half float holds.
+fn exposed(nits: vec3f) -> vec3f {
+    return min(nits * view.exposure, vec3(1000.0));
+}
+
+// From 1 at `start` to 0 at `end`.
+fn fade(start: f32, end: f32, value: f32) -> f32 {
+    return 1.0 - smoothstep(start, end, value);
+}

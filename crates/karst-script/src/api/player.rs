@@ -1,0 +1,105 @@
+//! What each player has: a camera and input.
+
+use glam::Vec3;
+use karst_core::{Result, nearest_name};
+use karst_sim::{CameraMount, EntityId, Player};
+
+use crate::convert::{Angle, Coordinate, Distance, FieldOfView, Pitch, Position};
+use crate::declare::{Call, declare, options};
+
+options! {
+    struct FollowOptions {
+        /// 5 by default; 0 is a first-person view.
+        distance_m: Option<Distance>,
+        /// The camera swings round a point this far above the entity's position. By default it is
+        /// half a metre over a character's head, or over another entity's position.
+        height_m: Option<Coordinate>,
+    }
+}
+
+options! {
+    struct CameraOptions {
+        /// Stops following, and stays here.
+        at: Option<Position>,
+        /// 0 faces −Z, and it grows to the left.
+        yaw_deg: Option<Angle>,
+        /// Grows upward.
+        pitch_deg: Option<Pitch>,
+        /// From the top of the picture to the bottom. 55 at first.
+        fov_deg: Option<FieldOfView>,
+    }
+}
+
+declare! {
+    /// A player's view. The mouse and the right stick turn it, and it starts facing −Z. Bare `camera`
+    /// is that of the player in `join`, `leave` and `control`, and the first player's elsewhere.
+    camera = "camera";
+
+    /// Follows an entity from behind, staying out of the ground and of static entities.
+    Changes follow(call, entity: EntityId, options: Option<FollowOptions>) -> () {
+        call.host.world.pose(entity)?;
+        let (distance_m, height_m) = options.map_or((None, None), |options| (options.distance_m, options.height_m));
+        let (distance_m, height_m) = (distance_m.map_or(5.0, |distance| distance.0), height_m.map(|height| height.0));
+        call.player()?.camera.mount = CameraMount::Follow { entity, distance_m, height_m };
+        Ok(())
+    }
+
+    /// Changes what is named and keeps the rest. The player goes on turning from there.
+    Changes set(call, options: CameraOptions) -> () {
+        let player = call.player()?;
+        let (own, rig) = (player.input.look(), &mut player.camera);
+        rig.mount = options.at.map_or(rig.mount, |at| CameraMount::Fixed(at.0));
+        rig.turn.yaw_deg = options.yaw_deg.map_or(rig.turn.yaw_deg, |yaw| yaw.0 - own.yaw_deg);
+        rig.turn.pitch_deg = options.pitch_deg.map_or(rig.turn.pitch_deg, |pitch| pitch.0 - own.pitch_deg);
+        rig.fov_deg = options.fov_deg.map_or(rig.fov_deg, |fov| fov.0);
+        Ok(())
+    }
+
+    /// Turns stick input into a level world vector no longer than 1.
+    Reads heading(call, right: Angle, forward: Angle) -> Vec3 {
+        let player = call.player()?;
+        Ok(player.camera.heading(player.input.look(), right.0, forward.0).as_vec3() + 0.0)
+    }
+
+    /// Where it is.
+    Get position(call) -> Position {
+        let player = call.player()?;
+        let (rig, look) = (player.camera, player.input.look());
+        Ok(Position(call.host.world.camera(&rig, look, 1.0).position))
+    }
+
+    /// The unit vector that it looks along.
+    Get forward(call) -> Vec3 { Ok(call.player()?.look().forward().as_vec3() + 0.0) }
+}
+
+/// Warns, once, of an action that nothing can send, since that is most likely a slip.
+fn reader<'a>(call: &'a mut Call, action: &str) -> Result<&'a mut Player> {
+    let known = &mut call.host.known_actions;
+    if !known.contains(action) && known.len() < 1_000 {
+        let hint = nearest_name(action, known.iter().map(String::as_str));
+        let hint = hint.map_or("bind it under [input] in karst.toml".to_owned(), |near| {
+            format!("did you mean `{near}`?")
+        });
+        tracing::warn!("the script reads the action `{action}`, which no key or button sends; {hint}");
+        known.insert(action.to_owned());
+    }
+    call.player()
+}
+
+declare! {
+    /// A player's actions in this tick. `right`, `forward` and `jump` are bound by default, and
+    /// `karst.toml` binds others. Bare `input` means the same player as bare `camera`.
+    input = "input";
+
+    /// The action's value: from −1 to 1 for keys and sticks, and 0 at rest.
+    Reads axis(call, action: String) -> f64 { Ok(reader(call, &action)?.input.value(&action)) }
+
+    /// Whether it went down in this tick. Each press is seen by exactly one tick.
+    Reads pressed(call, action: String) -> bool { Ok(reader(call, &action)?.pressed(&action)) }
+
+    /// Whether it is down: its value is 0.5 or more.
+    Reads held(call, action: String) -> bool { Ok(reader(call, &action)?.held(&action)) }
+
+    /// Whether it came up in this tick.
+    Reads released(call, action: String) -> bool { Ok(reader(call, &action)?.released(&action)) }
+}

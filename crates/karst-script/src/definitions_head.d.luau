@@ -1,0 +1,31 @@
+--- Luau's own type, declared again with its operators.
+declare extern type vector with
+	x: number
+	y: number
+	z: number
+	function __add(self, other: vector): vector
+	function __sub(self, other: vector): vector
+	function __mul(self, other: vector | number): vector
+	function __div(self, other: vector | number): vector
+	function __idiv(self, other: vector | number): vector
+	function __unm(self): vector
+end
+
+declare vector: {
+	create: (x: number, y: number, z: number?) -> vector,
+	magnitude: (value: vector) -> number,
+	normalize: (value: vector) -> vector,
+	cross: (a: vector, b: vector) -> vector,
+	dot: (a: vector, b: vector) -> number,
+	angle: (a: vector, b: vector, axis: vector?) -> number,
+	floor: (value: vector) -> vector,
+	ceil: (value: vector) -> vector,
+	abs: (value: vector) -> vector,
+	sign: (value: vector) -> vector,
+	clamp: (value: vector, min: vector, max: vector) -> vector,
+	max: (vector, ...vector) -> vector,
+	min: (vector, ...vector) -> vector,
+	lerp: (a: vector, b: vector, share: number) -> vector,
+	zero: vector,
+	one: vector,
+}

@@ -1,0 +1,238 @@
+//! Sets up a sandboxed Luau VM with the API in it, and turns its failures into errors.
+
+use std::cell::RefCell;
+use std::io::Write;
+use std::rc::Rc;
+
+use karst_core::random::Random;
+use karst_core::{Error, Result};
+use karst_sim::PlayerId;
+use mlua::chunk::Compiler;
+use mlua::{Function, IntoLua, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value};
+
+use crate::convert::{FromScript, vm_error};
+use crate::declare::{Binder, Kind, Roots, Section};
+use crate::host::Host;
+use crate::loops::IN_ORDER;
+use crate::raw::{self, PRELUDE, Val, spend_steps};
+use crate::{Sources, api};
+
+/// Callers shown under an error.
+const MAX_CALLERS: usize = 6;
+
+pub struct Vm {
+    pub lua: Lua,
+    pub host: Rc<RefCell<Host>>,
+    pub roots: Roots,
+    pub set_read_only: Function,
+    prelude: Table,
+    sources: Sources,
+}
+
+impl Vm {
+    pub fn new(host: &Rc<RefCell<Host>>, sources: &Sources) -> mlua::Result<Self> {
+        let libraries =
+            [StdLib::COROUTINE, StdLib::TABLE, StdLib::STRING, StdLib::UTF8, StdLib::BIT, StdLib::MATH];
+        let libraries =
+            libraries.into_iter().fold(StdLib::BUFFER | StdLib::VECTOR | StdLib::DEBUG, |all, one| all | one);
+        let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        let sections = api::sections();
+
+        // The compiler would take a field such as `time.tick` for a constant.
+        let has_properties = |section: &&Section| {
+            !section.is_type() && section.items.iter().any(|item| item.kind == Kind::Get)
+        };
+        let compiler = Compiler::new()
+            .set_optimization_level(2)
+            .set_type_info_level(1)
+            .set_vector_type("vector")
+            .set_mutable_globals(sections.iter().filter(has_properties).map(|section| section.name))
+            .set_disabled_builtins(["math.lerp", "vector.lerp"]);
+        let native = native_functions(&lua, host, sources, compiler.clone())?;
+        let prelude =
+            lua.load(include_str!("prelude.luau")).set_name(format!("={PRELUDE}")).set_compiler(compiler);
+        let prelude: Table = prelude.call(native)?;
+
+        let roots = Roots {
+            entity_data: lua.create_table()?,
+            metatables: lua.create_table()?,
+            players: lua.create_table()?,
+        };
+        let set_read_only = raw::set_read_only(&lua)?;
+        let vm = Self { lua, host: Rc::clone(host), roots, set_read_only, prelude, sources: sources.clone() };
+        vm.install(&sections)?;
+        vm.lua.sandbox(true)?;
+        Ok(vm)
+    }
+
+    fn install(&self, sections: &[Section]) -> mlua::Result<()> {
+        let (globals, binder) = (self.lua.globals(), self.binder(None));
+        globals.raw_set(IN_ORDER, self.prelude("in_order"))?;
+        let types = self.lua.create_table()?;
+        for section in sections {
+            if section.name.is_empty() {
+                for item in &section.items {
+                    globals.raw_set(
+                        item.name,
+                        self.prelude("checked").call::<Function>(binder.bind(section, item)?)?,
+                    )?;
+                }
+            } else {
+                let home = if section.is_type() { &types } else { &globals };
+                home.raw_set(section.name, self.dressed(section, None)?)?;
+            }
+        }
+        raw::install(
+            &self.lua,
+            &types.raw_get("Position")?,
+            &types.raw_get("Rotation")?,
+            &types.raw_get("Entity")?,
+        )
+    }
+
+    fn binder(&self, player: Option<PlayerId>) -> Binder<'_> {
+        Binder { lua: &self.lua, host: &self.host, roots: &self.roots, player }
+    }
+
+    /// A library's table, or a type's metatable.
+    fn dressed(&self, section: &Section, player: Option<PlayerId>) -> mlua::Result<Table> {
+        let meta = self.lua.create_table_from([("__type", section.name.to_lowercase())])?;
+        self.prelude("dress").call((meta, self.binder(player).members(section)?, section.is_type()))
+    }
+
+    pub fn prelude(&self, name: &str) -> Function {
+        self.prelude.raw_get(name).expect("the prelude has this function")
+    }
+
+    /// The table that hooks get for a player; always the same one.
+    pub fn player(&self, id: PlayerId) -> mlua::Result<Table> {
+        if let Some(player) = self.roots.players.raw_get(id.0)? {
+            return Ok(player);
+        }
+        let player = self.lua.create_table_from([("id", id.0)])?;
+        for section in [api::input(), api::camera()] {
+            player.raw_set(section.name, self.dressed(&section, Some(id))?)?;
+        }
+        player.set_readonly(true);
+        self.roots.players.raw_set(id.0, &player)?;
+        Ok(player)
+    }
+
+    /// Runs script code under the watchdog.
+    pub fn call(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Value> {
+        let outcome = raw::watched(|| self.prelude("try").call::<(bool, Value)>((function, arguments)));
+        match outcome {
+            Ok(Ok((true, value))) => Ok(value),
+            Ok(Ok((false, Value::Table(failure)))) => Err(self.failure(&failure).map_err(vm_error)?),
+            Ok(Ok((false, other))) => Err(Error::new(other.to_string().map_err(vm_error)?)),
+            Ok(Err(error)) => Err(vm_error(error)),
+            Err(stop) => {
+                let error = if stop.out_of_memory {
+                    Error::new("the script ran out of memory")
+                        .remedy("look for a table or string that only grows")
+                } else {
+                    Error::new("the script took too many steps and was stopped")
+                        .remedy("look for an endless loop, or spread the work over several ticks")
+                };
+                Err(self.placed(error, stop.place))
+            }
+        }
+    }
+
+    fn failure(&self, failure: &Table) -> mlua::Result<Error> {
+        let message = failure.raw_get::<LuaString>("message")?.to_string_lossy();
+        let (modules, lines): (Vec<String>, Vec<usize>) =
+            (failure.raw_get("modules")?, failure.raw_get("lines")?);
+        let mut frames: Vec<(String, usize)> = modules.into_iter().zip(lines).collect();
+        frames.dedup();
+
+        // Most messages begin with their own place, which may be further up the stack.
+        let own_place = message.split_once(": ").and_then(|(place, cause)| {
+            let (module, line) = place.rsplit_once(':')?;
+            Some((module, line.parse::<usize>().ok()?, cause))
+        });
+        let (place, mut cause) = match own_place {
+            Some((module, line, cause)) if self.sources.contains(module) => {
+                (Some((module.to_owned(), line)), cause.to_owned())
+            }
+            Some((PRELUDE, _, cause)) => (frames.first().cloned(), cause.to_owned()),
+            _ => (frames.first().cloned(), message.clone()),
+        };
+        let files = self.host.borrow().files.clone();
+        for (module, line) in frames.iter().filter(|frame| Some(*frame) != place.as_ref()).take(MAX_CALLERS) {
+            cause += &format!("\n  by way of {}:{line}", files.display(module));
+        }
+        Ok(self.placed(Error::new(cause), place))
+    }
+
+    fn placed(&self, error: Error, place: Option<(String, usize)>) -> Error {
+        match place {
+            Some((module, line)) => error.in_file(self.host.borrow().files.display(&module)).at_line(line),
+            None => error,
+        }
+    }
+}
+
+/// The prelude's `Native`.
+fn native_functions(
+    lua: &Lua,
+    host: &Rc<RefCell<Host>>,
+    sources: &Sources,
+    compiler: Compiler,
+) -> mlua::Result<Table> {
+    let native = lua.create_table_from([("prelude_name", PRELUDE)])?;
+    let entity_id = |_: &Lua, entity: mlua::LightUserData| Ok(entity.0.addr() as f64);
+    native.raw_set("entity_id", lua.create_function(entity_id)?)?;
+
+    let print = |_: &Lua, line: LuaString| {
+        spend_steps(400 + line.as_bytes().len());
+        // A closed pipe is no reason to stop a game.
+        let mut out = std::io::stdout().lock();
+        let _ = out.write_all(&[&*line.as_bytes(), b"\n"].concat()).and_then(|()| out.flush());
+        Ok(())
+    };
+    native.raw_set("print", lua.create_function(print)?)?;
+
+    let shared = Rc::clone(host);
+    let draw = move |_: &Lua, (low, high)| {
+        spend_steps(10);
+        Ok(or_message(
+            random(shared.borrow_mut().random(), low, high).map_err(|error| error.within("math.random")),
+        ))
+    };
+    native.raw_set("random", lua.create_function(draw)?)?;
+
+    let shared = Rc::clone(host);
+    let seed = move |_: &Lua, seed: Val| {
+        let seeded = f64::from_script(seed)
+            .map(|seed| *shared.borrow_mut().random() = Random::keyed(&[seed.to_bits()]));
+        Ok(or_message(seeded.map(|()| Val::Nil).map_err(|error| error.within("math.randomseed"))))
+    };
+    native.raw_set("random_seed", lua.create_function(seed)?)?;
+
+    let find =
+        |_: &Lua, (name, from): (String, String)| Ok(or_message(karst_assets::module_path(&name, &from)));
+    native.raw_set("find_module", lua.create_function(find)?)?;
+
+    let (files, sources) = (host.borrow().files.clone(), sources.clone());
+    let load = move |lua: &Lua, path: String| Ok(or_message(sources.compile(lua, &compiler, &files, &path)));
+    native.raw_set("load_module", lua.create_function(load)?)?;
+    Ok(native)
+}
+
+fn or_message<T: IntoLua>(result: Result<T>) -> (Option<T>, Option<String>) {
+    result.map_or_else(|error| (None, Some(error.to_string())), |value| (Some(value), None))
+}
+
+/// Luau's `math.random`: a fraction, a whole number from 1 to `low`, or one from `low` to `high`.
+fn random(random: &mut Random, low: Val, high: Val) -> Result<f64> {
+    let (low, high) = match (Option::<f64>::from_script(low)?, Option::<f64>::from_script(high)?) {
+        (None, _) => return Ok(random.fraction()),
+        (Some(high), None) => (1.0, high.trunc()),
+        (Some(low), Some(high)) => (low.trunc(), high.trunc()),
+    };
+    if low > high {
+        return Err(Error::new(format!("there are no whole numbers from {low} to {high}")));
+    }
+    Ok(low + random.below((high - low + 1.0) as u64) as f64)
+}

@@ -1,0 +1,86 @@
+//! The models that a game has used, each loaded once.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use karst_assets::{Files, Shape};
+use karst_core::frame::ModelId;
+use karst_core::model::Model;
+use karst_core::{Bounds, Result};
+use rustc_hash::FxHashMap;
+
+pub(crate) struct Models {
+    files: Files,
+    /// Indexed by `ModelId`.
+    loaded: Vec<(Arc<Model>, Bounds)>,
+    ids: FxHashMap<Source, ModelId>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Source {
+    File {
+        path: String,
+        with_lods: bool,
+    },
+    /// One metre wide, and this many `HEIGHT_STEPS` high.
+    Shape(Shape, u32),
+}
+
+/// Capsules cannot be stretched without spoiling their caps, so near proportions share a mesh.
+const HEIGHT_STEPS: f32 = 16.0;
+
+impl Models {
+    pub fn new(files: Files) -> Self {
+        Self { files, loaded: Vec::new(), ids: FxHashMap::default() }
+    }
+
+    pub fn file(&mut self, path: &str, with_lods: bool) -> Result<ModelId> {
+        let source = Source::File { path: path.to_owned(), with_lods };
+        if let Some(id) = self.ids.get(&source) {
+            return Ok(*id);
+        }
+        let mut loaded = karst_assets::load_model(&self.files, path)?;
+        for warning in &loaded.warnings {
+            tracing::warn!("{warning}");
+        }
+        if with_lods {
+            karst_assets::add_lods(&mut loaded.model);
+        }
+        Ok(self.add(source, loaded.model))
+    }
+
+    /// The model, and the scale that gives it `size_m`.
+    pub fn shape(&mut self, shape: Shape, size_m: Vec3) -> (ModelId, Vec3) {
+        let tallness = if shape == Shape::Capsule { (size_m.y / size_m.x).clamp(1.0, 64.0) } else { 1.0 };
+        let steps = (tallness * HEIGHT_STEPS).round();
+        let mesh_size_m = Vec3::new(1.0, steps / HEIGHT_STEPS, 1.0);
+        let source = Source::Shape(shape, steps as u32);
+        let known = self.ids.get(&source).copied();
+        (
+            known.unwrap_or_else(|| self.add(source, karst_assets::shape_model(shape, mesh_size_m))),
+            size_m / mesh_size_m,
+        )
+    }
+
+    pub fn get(&self, id: ModelId) -> &Arc<Model> {
+        &self.loaded[id.0 as usize].0
+    }
+
+    /// A point at the origin for a model with nothing in it.
+    pub fn bounds(&self, id: ModelId) -> Bounds {
+        self.loaded[id.0 as usize].1
+    }
+
+    pub fn count(&self) -> u64 {
+        self.loaded.len() as u64
+    }
+
+    fn add(&mut self, source: Source, model: Model) -> ModelId {
+        let id = ModelId(self.count());
+        let bounds =
+            Some(model.bounds()).filter(|bounds| !bounds.is_empty()).unwrap_or(Bounds::of([Vec3::ZERO]));
+        self.loaded.push((Arc::new(model), bounds));
+        self.ids.insert(source, id);
+        id
+    }
+}

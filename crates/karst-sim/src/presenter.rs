@@ -1,0 +1,146 @@
+//! Describes the world to the renderer. Nothing here feeds back into the simulation.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use karst_core::TICK_SECONDS;
+use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Placement, View};
+use karst_core::view::Camera;
+use karst_world::{Eye, Pace, ScatterStream, Terrain, TerrainStream, Workers};
+
+use crate::entity::{Appearance, Motion};
+use crate::{Space, SpaceId, World};
+
+/// How far from the camera the sun casts shadows, with terrain and without.
+const LANDSCAPE_SHADOWS_M: f32 = 3_000.0;
+const SCENE_SHADOWS_M: f32 = 300.0;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Viewpoint {
+    pub camera: Camera,
+    /// Left, top, right and bottom, as shares of the output.
+    pub area: [f32; 4],
+}
+
+pub struct Presenter {
+    workers: Arc<Workers>,
+    view_distance_m: f64,
+    models_shown: u64,
+    ground_layers_shown: bool,
+    landscape: Option<Landscape>,
+}
+
+struct Landscape {
+    terrain: Arc<Terrain>,
+    chunks: TerrainStream,
+    scatters: Vec<ScatterStream>,
+}
+
+impl Presenter {
+    pub fn new(workers: Arc<Workers>, view_distance_m: f64) -> Self {
+        Self { workers, view_distance_m, models_shown: 0, ground_layers_shown: false, landscape: None }
+    }
+
+    /// Chunks that are loaded for drawing, and those still under way.
+    pub fn chunks(&self) -> (usize, usize) {
+        self.landscape
+            .as_ref()
+            .map_or((0, 0), |landscape| (landscape.chunks.loaded(), landscape.chunks.pending()))
+    }
+
+    /// Shows `space` as it was `progress` of the way through the last finished tick.
+    pub fn fill(
+        &mut self,
+        frame: &mut FrameData,
+        world: &mut World,
+        space: SpaceId,
+        viewpoints: &[Viewpoint],
+        progress: f64,
+        pace: Pace,
+    ) {
+        let changes = &mut frame.changes;
+        for id in
+            (std::mem::replace(&mut self.models_shown, world.models.count())..self.models_shown).map(ModelId)
+        {
+            changes.push(Change::AddModel(id, Arc::clone(world.models.get(id))));
+        }
+        show_entities(world, progress, changes);
+
+        let space = world.space(space);
+        self.follow_landscape(space, changes);
+        let mut terrain_views = Vec::new().into_iter();
+        if let Some(Landscape { terrain, chunks, scatters }) = &mut self.landscape {
+            let eyes: Vec<Eye> =
+                viewpoints.iter().map(|view| Eye::new(view.camera.position, terrain)).collect();
+            scatters.iter_mut().for_each(|scatter| scatter.request(&eyes, changes));
+            terrain_views = chunks.update(&eyes, pace, changes).into_iter();
+            scatters.iter_mut().for_each(|scatter| scatter.deliver(pace, changes));
+        }
+
+        let shadow_range_m =
+            [0.0, if self.landscape.is_some() { LANDSCAPE_SHADOWS_M } else { SCENE_SHADOWS_M }];
+        frame.views.clear();
+        frame.views.extend(viewpoints.iter().map(|&Viewpoint { camera, area }| View {
+            camera,
+            area,
+            shadow_range_m,
+            terrain: terrain_views.next().unwrap_or_default(),
+        }));
+        frame.sky = space.sky;
+        frame.climate = space.terrain().map(|terrain| terrain.climate);
+        frame.time_s = (world.tick as f64 - 1.0 + progress).max(0.0) * TICK_SECONDS;
+    }
+
+    /// Starts and stops streams to match the terrain and scatter rules that the space has now.
+    fn follow_landscape(&mut self, space: &Space, changes: &mut Vec<Change>) {
+        let is_current =
+            |old: &Landscape| space.terrain.as_ref().is_some_and(|new| Arc::ptr_eq(new, &old.terrain));
+        if let Some(old) = self.landscape.take_if(|old| !is_current(old)) {
+            old.chunks.unload(changes);
+            old.scatters.into_iter().for_each(|scatter| scatter.unload(changes));
+        }
+        let Some(terrain) = &space.terrain else { return };
+        if !std::mem::replace(&mut self.ground_layers_shown, true) {
+            changes.push(Change::SetGround(karst_assets::ground_layers()));
+        }
+        let landscape = self.landscape.get_or_insert_with(|| Landscape {
+            terrain: Arc::clone(terrain),
+            chunks: TerrainStream::new(Arc::clone(terrain), self.view_distance_m, Arc::clone(&self.workers)),
+            scatters: Vec::new(),
+        });
+        for (loaded, index) in space.scatters.iter().zip(0..).skip(landscape.scatters.len()) {
+            let mut style = loaded.scatter.style;
+            style.view_distance_m = style.view_distance_m.min(self.view_distance_m as f32);
+            let (terrain, rule, workers) =
+                (Arc::clone(terrain), loaded.scatter.rule.clone(), Arc::clone(&self.workers));
+            landscape.scatters.push(ScatterStream::new(terrain, rule, index, loaded.model, style, workers));
+        }
+    }
+}
+
+fn show_entities(world: &mut World, progress: f64, changes: &mut Vec<Change>) {
+    changes.extend(world.unshown_despawns.drain(..).map(|id| Change::RemoveObject(ObjectId::Entity(id.0))));
+    let mut parts = world.entities.view_mut::<(&Motion, &mut Appearance)>();
+    world.unshown_changes.retain(|entity| {
+        let (motion, look) = parts.get_mut(world.handles[entity]).expect("only drawn entities are listed");
+        let pose = motion.between_ticks(world.tick, progress);
+        let placement = Placement {
+            position: pose.position + DVec3::Y * f64::from(look.lift_m * pose.scale.y.abs()),
+            rotation: pose.rotation.as_quat(),
+            scale: pose.scale * look.fit,
+            tint: look.color,
+        };
+        let id = ObjectId::Entity(entity.0);
+        changes.push(if std::mem::replace(&mut look.shown, true) {
+            Change::MoveObject(id, placement)
+        } else {
+            Change::AddObject {
+                id,
+                model: look.model,
+                style: ObjectStyle::default(),
+                placements: vec![placement],
+            }
+        });
+        motion.is_moving(world.tick)
+    });
+}

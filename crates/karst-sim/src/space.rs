@@ -1,0 +1,54 @@
+//! A space: a level, a planet or an interior, with its own ground, sky and physics.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use karst_core::frame::{ModelId, ObjectStyle, Sky};
+use karst_world::{ScatterRule, Terrain};
+use serde::Serialize;
+
+use crate::physics::Physics;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]
+pub struct SpaceId(pub(crate) u32);
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Scatter {
+    /// A path from the game's folder.
+    pub model: String,
+    pub rule: ScatterRule,
+    pub style: ObjectStyle,
+    /// Each copy is an upright post of this radius, times its scale. 0 can be walked through.
+    pub solid_radius_m: f64,
+}
+
+pub(crate) struct LoadedScatter {
+    pub scatter: Scatter,
+    pub model: ModelId,
+    pub height_m: f64,
+}
+
+#[derive(Default)]
+pub struct Space {
+    pub sky: Sky,
+    pub(crate) terrain: Option<Arc<Terrain>>,
+    pub(crate) scatters: Vec<LoadedScatter>,
+    pub(crate) physics: Physics,
+}
+
+impl Space {
+    pub fn terrain(&self) -> Option<&Terrain> {
+        self.terrain.as_deref()
+    }
+
+    /// Replaces the ground, and with it all that was scattered on the old one.
+    pub fn set_terrain(&mut self, terrain: Terrain) {
+        self.terrain = Some(Arc::new(terrain));
+        self.scatters.clear();
+        self.physics.forget_ground();
+    }
+
+    pub fn ground_height_m(&self, place: DVec2) -> Option<f64> {
+        self.terrain().map(|terrain| terrain.height_m(place))
+    }
+}

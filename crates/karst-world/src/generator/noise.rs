@@ -1,0 +1,172 @@
+//! Fractal gradient noise, as sharp a million kilometres from the origin as at it.
+
+use karst_core::random::Random;
+use multiversion::multiversion;
+
+use super::{BATCH, Field, Points};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fractal {
+    /// Rolling, from about −1 to 1.
+    Smooth,
+    /// Sharp crests near 1, with calmer ground near 0 between them.
+    Ridged,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Noise {
+    pub fractal: Fractal,
+    /// Of the first octave; each later one has half the wavelength.
+    pub wavelength_m: f64,
+    pub octaves: u32,
+    /// Each octave's amplitude over that of the one before.
+    pub roughness: f32,
+    pub amplitude: f32,
+    /// Moves the place that is sampled, along x and z.
+    pub warp_m: Option<[Field; 2]>,
+}
+
+impl Noise {
+    pub(super) fn sample(
+        &self,
+        mut random: Random,
+        points: Points,
+        warp_m: Option<[&[f32]; 2]>,
+        out: &mut [f32],
+    ) {
+        let count = out.len();
+        let mut warped;
+        let mut points = points;
+        if let Some(warp_m) = warp_m {
+            warped = [[0.0; BATCH]; 2];
+            for ((warped, original), warp_m) in warped.iter_mut().zip([points.x, points.z]).zip(warp_m) {
+                for ((warped, original), warp_m) in warped.iter_mut().zip(original).zip(warp_m) {
+                    *warped = original + f64::from(*warp_m);
+                }
+            }
+            points = Points { x: &warped[0][..count], z: &warped[1][..count] };
+        }
+
+        out.fill(0.0);
+        let mut weights = [1.0; BATCH];
+        let mut lattice = Lattice::new(self.wavelength_m, &mut random);
+        let mut amplitude = self.amplitude;
+        for _ in 0..self.octaves {
+            match self.fractal {
+                Fractal::Smooth => add_smooth(lattice, points.x, points.z, amplitude, out),
+                Fractal::Ridged => add_ridged(lattice, points.x, points.z, amplitude, &mut weights, out),
+            }
+            lattice = lattice.finer(&mut random);
+            amplitude *= self.roughness;
+        }
+    }
+}
+
+/// A turned and shifted grid with a random number at each corner.
+#[derive(Clone, Copy)]
+pub(super) struct Lattice {
+    /// Cells for each metre, as a complex number that also turns the grid.
+    turn: [f64; 2],
+    shift: [f64; 2],
+    seed: u32,
+}
+
+/// Where a point lies in a lattice.
+pub(super) struct Cell {
+    /// From 0 to 1 along the lattice's axes.
+    pub within: [f32; 2],
+    /// For the corners (0, 0), (1, 0), (0, 1) and (1, 1).
+    pub hashes: [u32; 4],
+}
+
+impl Lattice {
+    pub fn new(wavelength_m: f64, random: &mut Random) -> Self {
+        let turn = [0.96 / wavelength_m, 0.28 / wavelength_m];
+        Self { turn, shift: [random.fraction(), random.fraction()], seed: random.next_u64() as u32 }
+    }
+
+    /// Twice as fine, and turned by 37° so that no two octaves line up.
+    pub fn finer(self, random: &mut Random) -> Self {
+        let [a, b] = self.turn;
+        Self { turn: [1.6 * a - 1.2 * b, 1.2 * a + 1.6 * b], ..Self::new(1.0, random) }
+    }
+
+    /// The unit vector along the lattice's first axis.
+    pub fn axis(self) -> [f32; 2] {
+        let [a, b] = self.turn;
+        let length = (a * a + b * b).sqrt();
+        [(a / length) as f32, (b / length) as f32]
+    }
+
+    #[inline(always)]
+    pub fn cell(self, x: f64, z: f64) -> Cell {
+        const COLUMN: u32 = 0x9e37_79b1;
+        const ROW: u32 = 0x85eb_ca77;
+        let (column, u) = split(self.turn[0] * x + self.turn[1] * z + self.shift[0]);
+        let (row, v) = split(self.turn[0] * z - self.turn[1] * x + self.shift[1]);
+        let (left, near) = (column.wrapping_mul(COLUMN).wrapping_add(self.seed), row.wrapping_mul(ROW));
+        let (right, far) = (left.wrapping_add(COLUMN), near.wrapping_add(ROW));
+        let hash = |key: u32| (key ^ (key >> 15)).wrapping_mul(0x2c1b_3c6d);
+        Cell {
+            within: [u, v],
+            hashes: [hash(left ^ near), hash(right ^ near), hash(left ^ far), hash(right ^ far)],
+        }
+    }
+}
+
+/// The whole and fractional parts. Adding 1.5 × 2⁵² leaves the nearest integer in the low bits,
+/// which vectorises where `floor` and a cast do not.
+#[inline(always)]
+fn split(value: f64) -> (u32, f32) {
+    const ROUNDER: f64 = 6_755_399_441_055_744.0;
+    let rounded = (value - 0.5) + ROUNDER;
+    (rounded.to_bits() as u32, (value - (rounded - ROUNDER)) as f32)
+}
+
+/// The top bits as a number from −1 to 1.
+#[inline(always)]
+pub(super) fn signed_unit(hash: u32) -> f32 {
+    hash as i32 as f32 * (1.0 / 2_147_483_648.0)
+}
+
+/// Blends four corners with Perlin's quintic, so that curvature has no creases at cell borders.
+#[inline(always)]
+pub(super) fn blend([u, v]: [f32; 2], corners: [f32; 4]) -> f32 {
+    let ease = |t: f32| t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
+    let near = corners[0] + (corners[1] - corners[0]) * ease(u);
+    let far = corners[2] + (corners[3] - corners[2]) * ease(u);
+    near + (far - near) * ease(v)
+}
+
+#[inline(always)]
+fn gradient_noise(lattice: Lattice, x: f64, z: f64) -> f32 {
+    let Cell { within: [u, v], hashes } = lattice.cell(x, z);
+    let ramp = |hash: u32, u: f32, v: f32| signed_unit(hash) * u + signed_unit(hash << 12) * v;
+    let corners = [
+        ramp(hashes[0], u, v),
+        ramp(hashes[1], u - 1.0, v),
+        ramp(hashes[2], u, v - 1.0),
+        ramp(hashes[3], u - 1.0, v - 1.0),
+    ];
+    1.6 * blend([u, v], corners)
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn add_smooth(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut [f32]) {
+    for ((out, x), z) in out.iter_mut().zip(x).zip(z) {
+        *out += amplitude * gradient_noise(lattice, *x, *z);
+    }
+}
+
+/// Musgrave's ridged multifractal: each octave is weighted by the last, so crests are the roughest.
+#[multiversion(targets("x86_64+avx2"))]
+fn add_ridged(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, weights: &mut [f32], out: &mut [f32]) {
+    for (((out, weight), x), z) in out.iter_mut().zip(weights).zip(x).zip(z) {
+        let noise = gradient_noise(lattice, *x, *z);
+        // Rounding the crest a little keeps the slope continuous, which gullies need.
+        let crest = 1.0 - (noise * noise + 0.0004).sqrt();
+        let ridge = crest * crest * *weight;
+        *weight = (ridge * 1.6).min(1.0);
+        *out += amplitude * ridge;
+    }
+}

@@ -1,0 +1,137 @@
+//! The command line. Its doc comments are the help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use glam::DVec3;
+use karst_app::RunOptions;
+use karst_core::WORLD_LIMIT_M;
+use karst_core::view::{Camera, Look};
+
+/// A game engine for worlds too big to load at once. With no command, it plays the built-in valley.
+#[derive(Parser)]
+#[command(name = "karst", version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub run: RunArguments,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Plays a game folder, or shows a glTF, GLB or OBJ model
+    Run {
+        path: PathBuf,
+        #[command(flatten)]
+        options: RunArguments,
+    },
+    /// Describes a model file
+    Info {
+        file: PathBuf,
+        /// As JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Prints the reference of the script API
+    Api {
+        /// As Luau type definitions, for an editor
+        #[arg(long)]
+        definitions: bool,
+    },
+    /// Measures speed and memory off-screen, and prints one line of JSON
+    #[command(subcommand)]
+    Bench(Bench),
+}
+
+#[derive(Subcommand)]
+pub enum Bench {
+    /// Flies straight over the valley, 10 m a frame
+    Fly {
+        /// How far
+        #[arg(long, value_name = "N", default_value_t = 2.0, value_parser = kilometres)]
+        km: f64,
+        /// How many frames to time, instead of a distance
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+        frames: Option<u64>,
+        /// The picture's size [default: 1280x720]
+        #[arg(long, value_name = "WxH", value_parser = size)]
+        size: Option<[u32; 2]>,
+        /// Saves the last frame
+        #[arg(long, value_name = "F.png")]
+        screenshot: Option<PathBuf>,
+        #[command(flatten)]
+        set: SetArguments,
+    },
+}
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// No window, as fast as it can; needs no GPU unless a picture is asked for
+    #[arg(long)]
+    headless: bool,
+    /// Stops after this many ticks, at 60 to a second of game time
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// The size of the window and of the screenshot [default for a screenshot: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// Saves the last frame, with everything in view loaded
+    #[arg(long, value_name = "F.png")]
+    screenshot: Option<PathBuf>,
+    /// Overrides the view; in degrees, yaw 0 faces -Z and grows to the left, and pitch grows upward
+    #[arg(long, value_name = "X,Y,Z,YAW,PITCH", value_parser = camera, allow_hyphen_values = true)]
+    camera: Option<Camera>,
+    /// Plays a file of `TICK ACTION VALUE` lines
+    #[arg(long, value_name = "F")]
+    input: Option<PathBuf>,
+    /// Records the input, for `--input`
+    #[arg(long, value_name = "F")]
+    record: Option<PathBuf>,
+    /// Writes the game's state and figures at exit
+    #[arg(long, value_name = "F.json")]
+    stats: Option<PathBuf>,
+    #[command(flatten)]
+    pub set: SetArguments,
+}
+
+#[derive(Args)]
+pub struct SetArguments {
+    /// Overrides a setting of karst.toml, such as `render.shadows=false`; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+}
+
+impl From<RunArguments> for RunOptions {
+    fn from(arguments: RunArguments) -> Self {
+        let RunArguments { headless, ticks, size, screenshot, camera, input, record, stats, set: _ } =
+            arguments;
+        Self { headless, ticks, size, screenshot, camera, input, record, stats }
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    karst_game::settings::parse_size(text).map_err(|error| error.to_string())
+}
+
+fn kilometres(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|km| *km > 0.0 && *km <= 100_000.0).ok_or("use a number above 0, up to 100000")
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it like `render.shadows=false`")?;
+    Ok((key.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn camera(text: &str) -> Result<Camera, String> {
+    let number = |word: &str| word.trim().parse::<f64>().ok().filter(|number| number.abs() <= WORLD_LIMIT_M);
+    let numbers: Option<Vec<f64>> = text.split(',').map(number).collect();
+    let Some(&[x, y, z, yaw_deg, pitch_deg]) = numbers.as_deref() else {
+        return Err(format!("write five numbers within ±{WORLD_LIMIT_M}, like `0,50,0,90,-20`"));
+    };
+    Ok(Camera {
+        position: DVec3::new(x, y, z),
+        rotation: Look { yaw_deg, pitch_deg }.rotation().as_quat(),
+        ..Camera::default()
+    })
+}

@@ -1,0 +1,2 @@
+local landscape = require("./landscape")
+return { start = function() landscape.make() end }
