@@ -268,9 +268,11 @@ local function dress(meta: Table, members: Members, is_type: boolean): Table
 		end
 	end
 
+	-- A table whose metatable is hidden can no longer be frozen.
+	local dressed = if is_type then meta else table.freeze(setmetatable(functions, meta) :: any)
 	meta.__metatable = false
 	table.freeze(meta)
-	return if is_type then meta else table.freeze(setmetatable(functions, meta) :: any)
+	return dressed
 end
 
 -- Hooks -------------------------------------------------------------------------------------------
