@@ -100,8 +100,8 @@ pub fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
     })
 }
 
-pub fn sampler(gpu: &Gpu, address_mode: wgpu::AddressMode, anisotropy: u16) -> wgpu::Sampler {
-    gpu.device.create_sampler(&smooth_sampler([address_mode; 2], anisotropy))
+pub fn sampler(gpu: &Gpu, address_mode: wgpu::AddressMode) -> wgpu::Sampler {
+    gpu.device.create_sampler(&smooth_sampler([address_mode; 2], 1))
 }
 
 pub fn smooth_sampler(

@@ -53,15 +53,15 @@ fn with_clouds(clear: vec3f, direction: vec3f) -> vec3f {
     mass += 0.075 * (textureSampleLevel(noise_map, repeating, uv * 23.0, level + 4.5).r - 0.5);
     // More cloud toward the sun shades this place, and more overhead makes it a base.
     let toward_light = view.sun.xz * 260.0 - direction.xz * 420.0;
-    let shade = saturate(puffed_cloud_mass(uv + toward_light / CLOUD_TILE_M, level) * 4.5 + mass * 1.5);
+    let shade = 1.0 - exp(-max(puffed_cloud_mass(uv + toward_light / CLOUD_TILE_M, level) * 9.0 + mass * 7.0, 0.0));
     let lining = pow(saturate(dot(direction, view.sun)), 12.0) * exp(-mass * 18.0);
-    let nits = daylight.cloud_nits * (mix(1.25, 0.2, shade) + lining) + daylight.ambient * mix(0.5, 1.1, shade);
-    let cover = smoothstep(0.0, 0.075, mass) * smoothstep(0.0, 0.16, direction.y);
+    let nits = daylight.cloud_nits * (mix(1.7, 0.16, shade) + lining) + clear * mix(1.2, 0.55, shade) + daylight.ambient * 0.8;
+    let cover = smoothstep(0.0, 0.11, mass) * smoothstep(0.0, 0.2, direction.y);
     return mix(clear, nits, cover);
 }
 
-fn sky_nits(direction: vec3f) -> vec3f {
-    var clear = clear_sky_nits(direction);
+fn sky_nits(direction: vec3f, cloudless: vec3f) -> vec3f {
+    var clear = cloudless;
     if view.horizon_m > 1e29 {
         // With no ground to fade into it, the lower half is the ground that lights things from below.
         clear = mix(clear, daylight.ground_nits * 0.6, 1.0 - exp(9.0 * min(direction.y, 0.0)));
@@ -81,20 +81,28 @@ fn horizon_fade(offset: vec3f) -> f32 {
     return smoothstep(0.6, 0.98, length(offset.xz) / view.horizon_m);
 }
 
-fn air_between(offset: vec3f) -> Air {
-    let distance_m = length(offset);
-    let direction = offset / max(distance_m, 1e-9);
+fn haze_kept(offset: vec3f) -> vec3f {
     // The exact integral of a density that falls exponentially with height.
     let heights = clamp(vec2(view.height_m, view.height_m + offset.y) / HAZE_SCALE_HEIGHT_M, vec2(-1.0), vec2(60.0));
     let density = exp(-heights);
     let climb = heights.y - heights.x;
     let mean_density = select((density.x - density.y) / climb, density.x, abs(climb) < 0.01);
-    let kept = exp(-HAZE_TINT * (view.haze_per_m * mean_density * distance_m));
-    var air = Air(kept, clear_sky_nits(direction) * (1.0 - kept));
+    return exp(-HAZE_TINT * (view.haze_per_m * mean_density * length(offset)));
+}
 
-    let gone = horizon_fade(offset);
+// `gone` is how much of the place has given way to the sky, clouds and all.
+fn air_toward(direction: vec3f, offset: vec3f, gone: f32) -> Air {
+    let kept = haze_kept(offset);
+    let clear = clear_sky_nits(direction);
+    var added = clear * (1.0 - kept);
     if gone > 0.0 {
-        air = Air(kept * (1.0 - gone), mix(air.added, sky_nits(direction), gone));
+        added = mix(added, sky_nits(direction, clear), gone);
     }
-    return Air(air.kept, exposed(air.added));
+    return Air(kept * (1.0 - gone), exposed(added));
+}
+
+// For what is not seen against the clouds.
+fn air_between(offset: vec3f) -> Air {
+    let kept = haze_kept(offset) * (1.0 - horizon_fade(offset));
+    return Air(kept, exposed(clear_sky_nits(-toward_camera(offset)) * (1.0 - kept)));
 }

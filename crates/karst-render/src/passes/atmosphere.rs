@@ -27,7 +27,7 @@ impl Atmosphere {
         let resources = [
             shared.lighting.daylight.as_entire_binding(),
             BindingResource::TextureView(&shared.lighting.sky_map),
-            BindingResource::Sampler(&setup::sampler(gpu, wgpu::AddressMode::ClampToEdge, 1)),
+            BindingResource::Sampler(&setup::sampler(gpu, wgpu::AddressMode::ClampToEdge)),
         ];
         let groups = wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[view_layout, Some(&layout)],

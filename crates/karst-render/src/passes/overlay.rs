@@ -63,7 +63,7 @@ impl Overlay {
             let resources = [
                 self.size.as_entire_binding(),
                 BindingResource::TextureView(&texture.create_view(&Default::default())),
-                BindingResource::Sampler(&setup::sampler(gpu, wgpu::AddressMode::ClampToEdge, 1)),
+                BindingResource::Sampler(&setup::sampler(gpu, wgpu::AddressMode::ClampToEdge)),
             ];
             self.atlas = Some((texture, setup::bind(gpu, &self.layout, &resources)));
         }

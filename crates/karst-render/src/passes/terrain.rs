@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use karst_core::terrain::{CHUNK_CELLS, GroundLayer};
-use wgpu::{AddressMode, BindingResource};
+use wgpu::BindingResource;
 
 use super::{Purpose, Shared};
 use crate::buffers::GpuVec;
@@ -21,7 +21,6 @@ pub struct Terrain {
     layout: wgpu::BindGroupLayout,
     /// Colour, then relief.
     layers: [wgpu::TextureView; 2],
-    samplers: [wgpu::Sampler; 2],
     /// The heights and an atlas, and the group that binds them.
     bound: Option<(wgpu::Buffer, wgpu::Texture, wgpu::BindGroup)>,
 }
@@ -33,13 +32,12 @@ impl Terrain {
         gpu: &Gpu,
         shared: &Shared,
         layers: &[GroundLayer],
-        anisotropy: u16,
     ) -> karst_core::Result<Self> {
-        let (array, sampler) = ((FRAGMENT, setup::TEXTURE_ARRAY), (FRAGMENT, setup::SAMPLER));
+        let array = (FRAGMENT, setup::TEXTURE_ARRAY);
         let layout = setup::layout(
             gpu,
             "terrain",
-            &[(setup::VERTEX, setup::STORAGE), array, array, sampler, array, array, sampler],
+            &[(setup::VERTEX, setup::STORAGE), array, array, array, array],
         );
         let shader =
             setup::shader(gpu, "terrain", &[view::WGSL, lighting::WGSL, include_str!("terrain.wgsl")]);
@@ -49,7 +47,9 @@ impl Terrain {
             attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint32x2],
         })];
         let groups = shared.layouts(&layout);
+        let constants = [("LAYER_TEXELS", layers[0].color.width.into())];
         let pipeline = || Pipeline {
+            constants: &constants,
             vertex: "vertex",
             buffers: &buffers,
             depth: Some(setup::depth_test(true)),
@@ -77,10 +77,7 @@ impl Terrain {
                 textures::upload_array(gpu, &colors, Encoding::Srgb),
                 textures::upload_array(gpu, &reliefs, Encoding::Linear),
             ],
-            samplers: [
-                setup::sampler(gpu, AddressMode::ClampToEdge, 1),
-                setup::sampler(gpu, AddressMode::Repeat, anisotropy),
-            ],
+            
             bound: None,
         })
     }
@@ -100,10 +97,8 @@ impl Terrain {
             heights.as_entire_binding(),
             BindingResource::TextureView(&normals),
             BindingResource::TextureView(&masks),
-            BindingResource::Sampler(&self.samplers[0]),
             BindingResource::TextureView(&self.layers[0]),
             BindingResource::TextureView(&self.layers[1]),
-            BindingResource::Sampler(&self.samplers[1]),
         ];
         self.bound = Some((heights.clone(), atlas.clone(), setup::bind(gpu, &self.layout, &resources)));
     }

@@ -3,10 +3,10 @@
 @group(2) @binding(0) var<storage> heights_m: array<f32>;
 @group(2) @binding(1) var normal_atlas: texture_2d_array<f32>;
 @group(2) @binding(2) var mask_atlas: texture_2d_array<f32>;
-@group(2) @binding(3) var atlas_sampler: sampler;
-@group(2) @binding(4) var layer_colors: texture_2d_array<f32>;
-@group(2) @binding(5) var layer_reliefs: texture_2d_array<f32>;
-@group(2) @binding(6) var layer_sampler: sampler;
+@group(2) @binding(3) var layer_colors: texture_2d_array<f32>;
+@group(2) @binding(4) var layer_reliefs: texture_2d_array<f32>;
+
+override LAYER_TEXELS: f32;
 
 const PATCH_CELLS = 16u;
 const CHUNK_VERTICES = 33u;
@@ -66,117 +66,97 @@ fn shadow_vertex(quarter: Patch, @builtin(vertex_index) index: u32) -> @builtin(
     return shadow_clip(varyings(quarter, index).offset_and_morph.xyz);
 }
 
-// A place on a plane, and how it changes from pixel to pixel.
-struct Footprint {
-    place: vec2f,
-    right: vec2f,
-    down: vec2f,
-}
-
 struct Paint {
     color: vec3f,
     // Added to the normal.
     tilt: vec3f,
 }
 
-fn layer_color(layer: i32, at: Footprint, tile_m: f32) -> vec3f {
-    return textureSampleGrad(layer_colors, layer_sampler, at.place / tile_m, layer, at.right / tile_m, at.down / tile_m).rgb;
+// How much of each layer there is at a place.
+struct Coats {
+    grass: f32,
+    grass_tint: vec3f,
+    // Sand or snow, which never meet.
+    drift: f32,
+    drift_layer: i32,
+    // Rock is laid from each of the three sides that it faces, so that cliffs do not stretch it.
+    rock: vec3f,
+    rock_tint: vec3f,
 }
 
-fn layer_tilt(layer: i32, at: Footprint, tile_m: f32) -> vec2f {
-    return textureSampleGrad(layer_reliefs, layer_sampler, at.place / tile_m, layer, at.right / tile_m, at.down / tile_m).rg * 2.0 - 1.0;
-}
-
-fn mean_color(layer: i32) -> vec3f {
-    return textureSampleLevel(layer_colors, atlas_sampler, vec2(0.5), layer, 20.0).rgb;
-}
-
-// A layer laid from above. Far away, where it would only show its tiling, it is its mean colour.
-fn level_paint(layer: i32, at: Footprint, detail: f32) -> Paint {
-    var paint = Paint(mean_color(layer), vec3(0.0));
-    if detail > 0.0 {
-        let tilt = layer_tilt(layer, at, 4.0) * detail;
-        paint = Paint(mix(paint.color, layer_color(layer, at, 4.0), detail), vec3(tilt.x, 0.0, tilt.y));
-    }
-    return paint;
-}
-
-// Rock is laid from each of the three sides that it faces, so that cliffs do not stretch it.
-fn rock_paint(place: vec3f, right: vec3f, down: vec3f, normal: vec3f, tile_m: f32) -> Paint {
-    var weights = max(abs(normal) - 0.45, vec3(0.0));
-    weights /= weights.x + weights.y + weights.z;
+// Each coat is laid at two sizes, so that neither shows its tiling. Most places need only two or
+// three of the ten, and the loop visits those alone.
+fn paint_at(place: vec3f, pixel_m: f32, coats: Coats) -> Paint {
+    let near = 0.7 * fade(0.05, 0.3, pixel_m);
+    let far_bits = dot(select(vec3(0u), vec3(1u, 2u, 4u), coats.rock > vec3(0.0)), vec3(1u)) + 8u * u32(coats.grass > 0.0) + 16u * u32(coats.drift > 0.0);
+    var bits = far_bits * select(1u, 33u, near > 0.0);
     var paint = Paint(vec3(0.0), vec3(0.0));
-    for (var side = 0; side < 3; side++) {
-        let weight = select(select(weights.z, weights.y, side == 1), weights.x, side == 0);
-        if weight > 0.0 {
-            let u = select(vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, 1.0), side == 0);
-            let v = select(vec3(0.0, -1.0, 0.0), vec3(0.0, 0.0, 1.0), side == 1);
-            let axes = mat2x3(u, v);
-            let at = Footprint(place * axes, right * axes, down * axes);
-            paint.color += weight * layer_color(ROCK, at, tile_m);
-            paint.tilt += weight * (axes * layer_tilt(ROCK, at, tile_m));
+    loop {
+        let bit = firstTrailingBit(bits);
+        let coat = bit % 5u;
+        let is_near = bit >= 5u;
+        let is_rock = coat < 3u;
+        let layer = select(select(coats.drift_layer, GRASS, coat == 3u), ROCK, is_rock);
+        let rock_share = select(select(coats.rock.z, coats.rock.y, coat == 1u), coats.rock.x, coat == 0u);
+        let share = select(select(coats.drift, coats.grass, coat == 3u), rock_share, is_rock) * select(1.0 - near, near, is_near);
+        let tint = select(select(vec3(1.0), coats.grass_tint, coat == 3u), coats.rock_tint, is_rock);
+        let tile_m = select(select(64.0, 4.0, is_near), select(256.0, 16.0, is_near), is_rock);
+
+        let u = select(vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, 1.0), coat == 0u);
+        let v = select(vec3(0.0, 0.0, 1.0), vec3(0.0, -1.0, 0.0), coat == 0u || coat == 2u);
+        let uv = vec2(dot(place, u), dot(place, v)) / tile_m;
+        let level = log2(pixel_m * LAYER_TEXELS / tile_m);
+        let tilt = textureSampleLevel(layer_reliefs, repeating, uv, layer, level).rg * 2.0 - 1.0;
+        paint.color += textureSampleLevel(layer_colors, repeating, uv, layer, level).rgb * tint * share;
+        paint.tilt += (u * tilt.x + v * tilt.y) * (share * select(0.3, 1.3, is_near || is_rock));
+
+        bits &= bits - 1u;
+        continuing {
+            break if bits == 0u;
         }
     }
     return paint;
-}
-
-fn painted_over(under: Paint, over: Paint, share: f32) -> Paint {
-    return Paint(mix(under.color, over.color, share), mix(under.tilt, over.tilt, share));
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let offset = in.offset_and_morph.xyz;
-    let right = dpdx(offset);
-    let down = dpdy(offset);
-    let normals = textureSampleLevel(normal_atlas, atlas_sampler, in.atlas_uv, in.page, 0.0);
-    let masks = textureSampleLevel(mask_atlas, atlas_sampler, in.atlas_uv, in.page, 0.0);
+    // At a slant, between the short and the long side of the pixel's footprint.
+    let sides_m = vec2(length(dpdx(offset)), length(dpdy(offset)));
+    let pixel_m = max(min(sides_m.x, sides_m.y), 0.4 * max(sides_m.x, sides_m.y));
+    let normals = textureSampleLevel(normal_atlas, clamping, in.atlas_uv, in.page, 0.0);
+    let masks = textureSampleLevel(mask_atlas, clamping, in.atlas_uv, in.page, 0.0);
     let lean = mix(normals.xy, normals.zw, in.offset_and_morph.w);
     let normal = normalize(vec3(lean.x, sqrt(max(1.0 - dot(lean, lean), 0.002)), lean.y));
     let moisture = mix(masks.x, masks.z, in.offset_and_morph.w);
     let hollowness = mix(masks.y, masks.w, in.offset_and_morph.w);
 
-    let height_m = view.height_m + offset.y;
-    let distance_m = length(offset);
-    let broad = textureSample(noise_map, repeating, (view.coarse_place + offset.xz) / 1024.0).rg - 0.5;
-    let fine = textureSample(noise_map, repeating, (view.fine_place + offset.xz) / 64.0).rg - 0.5;
+    let place = vec3(view.fine_place.x, view.height_m, view.fine_place.y) + offset;
+    let broad = textureSampleLevel(noise_map, repeating, (view.coarse_place + offset.xz) / 1024.0, log2(pixel_m / 4.0)).rg - 0.5;
+    let fine = textureSampleLevel(noise_map, repeating, place.xz / 128.0, log2(pixel_m * 2.0)).rg - 0.5;
     let steepness = 1.0 - normal.y;
-    let above_water_m = height_m - view.water_level_m;
-    let above_snow_m = height_m - view.snow_line_m + 260.0 * broad.x + 40.0 * fine.x + 330.0 * hollowness;
+    let above_water_m = place.y - view.water_level_m;
+    let above_snow_m = place.y - view.snow_line_m + 260.0 * broad.x + 60.0 * fine.x + 330.0 * hollowness;
     let alpine = smoothstep(-420.0, 0.0, above_snow_m);
 
-    let snow = smoothstep(-12.0, 12.0, above_snow_m - 1100.0 * max(steepness - 0.17, 0.0));
-    let rock = smoothstep(0.2, 0.26, steepness + 0.19 * alpine + 0.1 * broad.y + 0.12 * fine.y - 0.16 * hollowness);
-    let sand = fade(0.6, 1.1, above_water_m + 1.6 * broad.y + 1.0 * fine.x);
+    let snow = smoothstep(-14.0, 14.0, above_snow_m - 900.0 * max(steepness - 0.2, 0.0));
+    let rock = smoothstep(0.22, 0.27, steepness + 0.2 * alpine + 0.1 * broad.y + 0.14 * fine.y - 0.2 * hollowness);
+    let sand = fade(0.45, 0.8, above_water_m + 1.6 * broad.y + 0.7 * fine.x) * (1.0 - rock);
+    let dryness = saturate(0.4 - 0.9 * moisture + 0.8 * broad.x + 0.9 * fine.y + 0.5 * alpine);
+    // Damp ground is where woods grow, so from afar it takes on their darkness.
+    let wooded = smoothstep(0.0, 0.14, moisture + 0.2 * fine.x) * smoothstep(250.0, 900.0, length(offset)) * fade(0.2, 0.6, alpine);
+    let facing = max(abs(normal) - 0.45, vec3(0.0));
 
-    let at = Footprint(view.fine_place + offset.xz, right.xz, down.xz);
-    let detail = fade(40.0, 160.0, distance_m);
-    var paint = Paint(vec3(0.0), vec3(0.0));
-    if max(snow, max(rock, sand)) < 1.0 {
-        paint = level_paint(GRASS, at, detail);
-        let dryness = saturate(0.4 - 1.1 * moisture + 0.7 * broad.x + 0.45 * fine.y + 0.5 * alpine);
-        // Damp ground is where woods grow, so from afar it takes on their darkness.
-        let wooded = smoothstep(0.0, 0.14, moisture + 0.12 * fine.x) * smoothstep(250.0, 900.0, distance_m) * fade(0.2, 0.6, alpine);
-        paint.color *= mix(vec3(0.62, 0.82, 0.7), vec3(1.5, 1.22, 0.95), dryness) * mix(vec3(1.0), vec3(0.3, 0.36, 0.52) * (1.0 + 1.6 * fine.y), wooded);
-    }
-    if sand > 0.0 {
-        paint = painted_over(paint, level_paint(SAND, at, detail), sand);
-    }
-    if rock > 0.0 && snow < 1.0 {
-        let place = vec3(at.place.x, height_m, at.place.y);
-        let near = fade(60.0, 260.0, distance_m);
-        var stone = rock_paint(place, right, down, normal, 128.0);
-        if near > 0.0 {
-            stone = painted_over(stone, rock_paint(place, right, down, normal, 16.0), 0.65 * near);
-        }
-        stone.color *= 0.85 + broad.y * vec3(0.75, 0.6, 0.45);
-        paint = painted_over(paint, stone, rock);
-    }
-    if snow > 0.0 {
-        paint = painted_over(paint, level_paint(SNOW, at, detail), snow);
-    }
+    var coats: Coats;
+    coats.drift = max(snow, sand);
+    coats.drift_layer = select(SAND, SNOW, snow > sand);
+    coats.rock = facing * (rock * (1.0 - coats.drift) / (facing.x + facing.y + facing.z));
+    coats.rock_tint = vec3(0.66, 0.72, 0.7) + broad.y * vec3(0.9, 0.75, 0.55) - 0.5 * hollowness;
+    coats.grass = (1.0 - rock) * (1.0 - coats.drift);
+    coats.grass_tint = mix(vec3(0.55, 0.78, 0.6), vec3(1.4, 1.15, 0.9), dryness) * mix(vec3(1.0), vec3(0.3, 0.36, 0.5) * (1.0 + 1.6 * fine.y), wooded);
+    let paint = paint_at(place, pixel_m, coats);
 
-    let wetness = fade(0.05, 0.3, above_water_m);
+    let wetness = fade(0.05, 0.25, above_water_m);
     let roughness = mix(mix(0.95, 0.7, snow), 0.45, wetness * step(0.0, above_water_m));
     let occlusion = saturate(1.0 - 0.6 * hollowness);
     let surface = Surface(offset, normalize(normal + paint.tilt), normal, paint.color * (1.0 - 0.4 * wetness), 0.0, roughness, occlusion, 0.0);

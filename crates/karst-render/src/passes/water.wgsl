@@ -1,7 +1,7 @@
 // A level sheet of water without an edge. It mirrors what is on the screen, and the sky elsewhere.
 
 const WATER_ABSORPTION_PER_M = vec3(0.55, 0.17, 0.14);
-const WATER_COLOR = vec3(0.004, 0.028, 0.036);
+const WATER_COLOR = vec3(0.002, 0.018, 0.028);
 
 fn depth_at(pixel: vec2f) -> f32 {
     return textureLoad(input_depth, vec2i(clamp(pixel, vec2(0.0), view.size_px - 1.0)), 0).r;
@@ -25,7 +25,7 @@ fn wave_normal(offset: vec3f, pixel_m: f32) -> vec3f {
     let breeze = textureSampleLevel(noise_map, repeating, (view.coarse_place + offset.xz) / 2048.0, 0.0).g;
     let slope = ripples(place, 64.0, vec2(0.004, 0.002), pixel_m) + ripples(place.yx, 16.0, vec2(0.007, -0.013), pixel_m).yx
         + 0.5 * ripples(place, 4.0, vec2(-0.031, 0.023), pixel_m);
-    let tilt = slope * mix(0.035, 0.16, smoothstep(0.4, 0.7, breeze));
+    let tilt = slope * mix(0.02, 0.13, smoothstep(0.4, 0.7, breeze));
     return normalize(vec3(-tilt.x, 1.0, -tilt.y));
 }
 
@@ -114,7 +114,7 @@ fn fragment(in: Covered) -> @location(0) vec4f {
 
     // A reflection has had its share of haze already, but must still vanish at the horizon.
     let gone = horizon_fade(offset);
-    let mirror = fresnel(vec3(0.035), n_v) * 0.9 * (1.0 - gone);
+    let mirror = fresnel(vec3(0.05), n_v) * (1.0 - gone);
     let water = mix(below, mirrored(offset, bounce), mirror) + sparkle * air.kept;
     return vec4(mix(behind, water, smoothstep(0.0, 0.06, depth_m)), 1.0);
 }

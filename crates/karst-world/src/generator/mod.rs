@@ -33,6 +33,8 @@ pub enum Step {
     Spot {
         radius_m: f64,
     },
+    /// A tilted plane: `at_origin`, plus so much for each metre along x and along z.
+    Ramp { at_origin: f64, per_m: [f64; 2] },
     Curve(Field, Curve),
     Add(Field, Field),
     Multiply(Field, Field),
@@ -124,6 +126,11 @@ impl Generator {
                     for ((out, x), z) in out.iter_mut().zip(points.x).zip(points.z) {
                         let inside = (1.0 - (x * x + z * z) / (radius_m * radius_m)).max(0.0) as f32;
                         *out = inside * inside;
+                    }
+                }
+                Step::Ramp { at_origin, per_m } => {
+                    for ((out, x), z) in out.iter_mut().zip(points.x).zip(points.z) {
+                        *out = (at_origin + x * per_m[0] + z * per_m[1]) as f32;
                     }
                 }
                 Step::Curve(input, curve) => curve.apply(row(input), out),

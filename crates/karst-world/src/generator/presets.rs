@@ -26,7 +26,7 @@ impl Preset {
 
     pub fn climate(self) -> Climate {
         match self {
-            Self::Valley => Climate { water_level_m: Some(0.0), snow_line_m: 720.0 },
+            Self::Valley => Climate { water_level_m: Some(0.0), snow_line_m: 640.0 },
             Self::Mountains => Climate { water_level_m: None, snow_line_m: 950.0 },
             Self::Islands => Climate { water_level_m: Some(0.0), snow_line_m: 2_000.0 },
             Self::Flat => Climate { water_level_m: None, snow_line_m: 2_000.0 },
@@ -57,22 +57,22 @@ fn ridged(wavelength_m: f64, octaves: u32) -> Noise {
 impl Steps {
     /// Lakes and meadows wind along the line where a broad noise is zero; ranges rise on both sides.
     fn valley(&mut self) -> Field {
-        let course = self.push(Step::Noise(Noise { roughness: 0.42, ..smooth(6_500.0, 4, 1.0) }));
-        let course = self.near_origin(course, 0.0, 2_600.0);
-        let lakes = self.push(Step::Noise(smooth(900.0, 3, 0.06)));
+        let course = self.push(Step::Noise(Noise { roughness: 0.42, ..smooth(7_500.0, 4, 1.0) }));
+        // At the origin it runs along z, with its lake to the left, so that a walk ahead stays dry.
+        let along_z = self.push(Step::Ramp { at_origin: 0.075, per_m: [2.2e-4, 1.0e-5] });
+        let by = self.push(Step::Spot { radius_m: 4_500.0 });
+        let course = self.push(Step::Mix { a: course, b: along_z, by });
+        let lakes = self.push(Step::Noise(smooth(900.0, 4, 0.06)));
         let course = self.push(Step::Add(course, lakes));
-        let course = self.near_origin(course, 0.085, 420.0);
+        let course = self.near_origin(course, 0.075, 400.0);
 
-        let floor = self.mirrored_curve(
-            course,
-            &[(0.0, -7.0), (0.035, 0.0), (0.05, 3.0), (0.11, 22.0), (0.3, 140.0), (0.9, 330.0)],
-        );
-        let relief = self
-            .mirrored_curve(course, &[(0.0, 0.0), (0.07, 0.0), (0.16, 110.0), (0.36, 700.0), (0.7, 1_150.0)]);
-        let ridges = self.push(Step::Noise(ridged(2_900.0, 3)));
+        let floor = [(0.0, -7.0), (0.03, 0.0), (0.045, 3.0), (0.11, 24.0), (0.3, 130.0), (0.9, 330.0)];
+        let floor = self.mirrored_curve(course, &floor);
+        let relief = self.mirrored_curve(course, &[(0.0, 0.0), (0.07, 0.0), (0.18, 120.0), (0.45, 760.0), (0.9, 1_300.0)]);
+        let ridges = self.push(Step::Noise(ridged(2_600.0, 4)));
         let ranges = self.push(Step::Multiply(ridges, relief));
         let land = self.push(Step::Add(floor, ranges));
-        self.weathered(land, 420.0, 75.0)
+        self.weathered(land, 420.0, 95.0)
     }
 
     fn mountains(&mut self) -> Field {
@@ -98,7 +98,7 @@ impl Steps {
     fn weathered(&mut self, land: Field, wavelength_m: f64, depth_m: f32) -> Field {
         let cut = self.push(Step::Gullies(land, Gullies { wavelength_m, octaves: 5, depth_m }));
         let bumps = self.push(Step::Noise(Noise { roughness: 0.44, ..smooth(90.0, 6, 1.0) }));
-        let bump_height = self.curve(land, &[(1.0, 0.9), (20.0, 2.6), (250.0, 5.0), (700.0, 9.0)]);
+        let bump_height = self.curve(land, &[(1.0, 1.1), (20.0, 3.2), (250.0, 7.0), (700.0, 15.0)]);
         let bumps = self.push(Step::Multiply(bumps, bump_height));
         self.push(Step::Add(cut, bumps))
     }
