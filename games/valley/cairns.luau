@@ -7,9 +7,9 @@ local COMPASS = { "north", "north-east", "east", "south-east", "south", "south-w
 
 -- Along the shore, then up through the woods to a lookout.
 local TRAIL = {
-	{ x = -128, z = -252 },
-	{ x = -70, z = -380 },
-	{ x = 20, z = -500 },
+	{ x = -184, z = -198 },
+	{ x = -112, z = -322 },
+	{ x = 10, z = -450 },
 	{ x = 140, z = -400 },
 	{ x = 232, z = -318 },
 }
@@ -33,7 +33,12 @@ function cairns.light_near(all: { Cairn }, visitor: Position): number
 	for _, cairn in all do
 		local at = cairn.stones.position
 		if not cairn.flame and at:distance(visitor) < REACH_M then
-			cairn.flame = world.spawn { model = "assets/flame.glb", at = at + FLAME_HEIGHT, scale = 0.05, solid = false }
+			cairn.flame = world.spawn {
+				model = "assets/flame.glb",
+				at = at + FLAME_HEIGHT,
+				scale = 0.05,
+				solid = false,
+			}
 			lit += 1
 		end
 	end
@@ -45,7 +50,8 @@ function cairns.flicker(all: { Cairn })
 		local flame = cairn.flame
 		if flame then
 			local lick = math.noise(time.tick / 7, index + 0.5)
-			flame.scale = vector.lerp(flame.scale, vector.create(1 - 0.2 * lick, 1.2 + 0.7 * lick, 1 - 0.2 * lick), 0.2)
+			flame.scale =
+				vector.lerp(flame.scale, vector.create(1 - 0.2 * lick, 1.2 + 0.7 * lick, 1 - 0.2 * lick), 0.2)
 			flame.rotation = rotation { yaw_deg = time.tick * 3 }
 		end
 	end

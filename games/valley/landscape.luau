@@ -52,14 +52,14 @@ local function sow_meadows()
 		model = "assets/grass.glb",
 		spacing_m = 0.4,
 		view_distance_m = 42,
-		height_m = { 1.3, 560 },
+		height_m = { 1.0, 560 },
 		scale = { 0.6, 1.3 },
 		sway = 0.2,
 		casts_shadow = false,
 	}
 	terrain.scatter {
 		model = "assets/daisies.glb",
-		spacing_m = 2.2,
+		spacing_m = 1.5,
 		view_distance_m = 55,
 		height_m = { 1.6, 450 },
 		moisture = { 0.25, 0.55 },
@@ -68,7 +68,7 @@ local function sow_meadows()
 	}
 	terrain.scatter {
 		model = "assets/lupins.glb",
-		spacing_m = 3.1,
+		spacing_m = 2.3,
 		view_distance_m = 85,
 		height_m = { 1.6, 300 },
 		moisture = { 0.36, 0.56 },

@@ -5,7 +5,7 @@ local cairns = require("./cairns")
 local hiker = require("./hiker")
 local landscape = require("./landscape")
 
-local TRAILHEAD = { x = -136, z = -228 }
+local TRAILHEAD = { x = -196, z = -182 }
 local HELP_TICKS = 12 * 60
 
 type State = {
@@ -26,6 +26,7 @@ end
 
 function game.join(state: State, player: Player)
 	local x, z = TRAILHEAD.x + 2 * (player.id - 1), TRAILHEAD.z
+	player.camera.set { yaw_deg = -14, pitch_deg = 1 }
 	state.hikers[player.id] = hiker.spawn(player, position(x, terrain.height(x, z), z))
 end
 

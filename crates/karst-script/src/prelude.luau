@@ -39,7 +39,10 @@ local function is_plain_array(t: Table): boolean
 end
 
 local function unordered_key(key: any): never
-	error(`cannot iterate over a table with a {typeof(key)} as a key; use booleans, numbers, strings or entities`, 0)
+	error(
+		`cannot iterate over a table with a {typeof(key)} as a key; use booleans, numbers, strings or entities`,
+		0
+	)
 end
 
 local RANKS: { [string]: number } = { boolean = 1, number = 2, string = 3, entity = 4 }
@@ -87,7 +90,10 @@ local function sorted_keys(t: Table): { any }
 		if orders then
 			table.sort(orders)
 			for _, order in orders do
-				table.insert(keys, if rank == 1 then order == 1 elseif rank == 4 then entities[order] else order)
+				table.insert(
+					keys,
+					if rank == 1 then order == 1 elseif rank == 4 then entities[order] else order
+				)
 			end
 		end
 	end
@@ -197,7 +203,10 @@ local modules: { [string]: any } = {}
 
 local function run_module(path: string): any
 	if modules[path] == LOADING then
-		error(`{path} requires itself, through other modules or directly; move what they share into a third`, 0)
+		error(
+			`{path} requires itself, through other modules or directly; move what they share into a third`,
+			0
+		)
 	elseif modules[path] == nil then
 		local chunk, problem = native.load_module(path)
 		if problem then
@@ -259,7 +268,10 @@ local function dress(meta: Table, members: Members, is_type: boolean): Table
 				left, right = right, left
 			end
 			local call = by_type[typeof(right)]
-				or error(`attempt to perform arithmetic ({name:sub(3)}) on {typeof(left)} and {typeof(right)}`, 2)
+				or error(
+					`attempt to perform arithmetic ({name:sub(3)}) on {typeof(left)} and {typeof(right)}`,
+					2
+				)
 			local result, problem = call(left, right)
 			if problem then
 				error(problem, 2)

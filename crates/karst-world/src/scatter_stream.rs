@@ -34,7 +34,8 @@ impl ScatterStream {
         let cell_m = rule.spacing_m * CELL_SQUARES as f64;
         let cells = Stream::new(workers, move |cell: IVec2| {
             let first = cell.as_i64vec2() * CELL_SQUARES;
-            rule.in_squares(&terrain, first, first + CELL_SQUARES).iter().map(placement).collect()
+            let copies = rule.in_squares(&terrain, first, first + CELL_SQUARES);
+            copies.iter().map(|copy| placement(copy, rule.spacing_m)).collect()
         });
         Self { cells, cell_m, index, model, style }
     }
@@ -79,12 +80,16 @@ impl ScatterStream {
     }
 }
 
-fn placement(copy: &Scattered) -> Placement {
-    let [turn, shade] = copy.variety;
+fn placement(copy: &Scattered, spacing_m: f64) -> Placement {
+    let [turn, own_shade] = copy.variety;
+    // Neighbours are alike, in drifts about a dozen copies wide.
+    let (x, z) = (copy.position.x / spacing_m, copy.position.z / spacing_m);
+    let drift = (0.23 * x + 2.0 * (0.11 * z).sin()).sin() * (0.19 * z + 2.0 * (0.07 * x).sin()).sin();
+    let shade = 0.45 * own_shade + 0.275 * (1.0 + drift as f32);
     Placement {
         position: copy.position,
         rotation: Quat::from_rotation_y(turn * TAU),
         scale: Vec3::splat(copy.scale as f32),
-        tint: Vec3::new(0.72, 0.8, 0.8).lerp(Vec3::ONE, shade),
+        tint: Vec3::new(0.42, 0.6, 0.62).lerp(Vec3::ONE, shade),
     }
 }

@@ -39,8 +39,7 @@ pub struct Meshes {
 
 impl Meshes {
     pub fn new(gpu: &Gpu) -> Self {
-        let bindings =
-            [(setup::VERTEX, setup::STORAGE), (wgpu::ShaderStages::VERTEX_FRAGMENT, setup::STORAGE)];
+        let bindings = [(setup::VERTEX, setup::STORAGE); 2];
         Self {
             shader: setup::shader(gpu, "meshes", &[view::WGSL, lighting::WGSL, include_str!("meshes.wgsl")]),
             layout: setup::layout(gpu, "instances and materials", &bindings),
@@ -75,7 +74,6 @@ impl Meshes {
                 [view, lighting.filter(|_| purpose == Purpose::Color), scene, Some(&models.materials.layout)];
             let constants = [
                 ("TEXTURES", variant.textures.into()),
-                ("TRANSFORMS_UVS", variant.transforms_uvs.into()),
                 ("CUTS_OUT", variant.cuts_out.into()),
                 ("BLENDS", variant.blends.into()),
                 ("UNLIT", variant.unlit.into()),
@@ -158,7 +156,6 @@ fn for_purpose(variant: Variant, purpose: Purpose) -> Variant {
             cuts_out,
             unlit: false,
             textures: variant.textures & u8::from(cuts_out),
-            transforms_uvs: variant.transforms_uvs && cuts_out,
             ..variant
         },
     }

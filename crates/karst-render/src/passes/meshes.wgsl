@@ -2,7 +2,6 @@
 
 // A bit for each texture slot that is used.
 override TEXTURES: u32;
-override TRANSFORMS_UVS: bool;
 override CUTS_OUT: bool;
 override BLENDS: bool;
 override UNLIT: bool;
@@ -57,12 +56,14 @@ struct Varyings {
     @location(0) offset: vec3f,
     @location(1) normal: vec3f,
     @location(2) tangent: vec4f,
-    @location(3) uvs: vec4f,
-    @location(4) color: vec4f,
-    @location(5) @interpolate(flat, either) factors: vec4f,
-    @location(6) @interpolate(flat, either) emissive_cutoff: vec4f,
-    // Two words of layers, the material's index, and whether this is foliage.
-    @location(7) @interpolate(flat, either) indices: vec4u,
+    @location(3) color: vec4f,
+    @location(4) color_finish_uvs: vec4f,
+    @location(5) normal_occlusion_uvs: vec4f,
+    @location(6) emissive_uv: vec2f,
+    @location(7) @interpolate(flat, either) factors: vec4f,
+    @location(8) @interpolate(flat, either) emissive_cutoff: vec4f,
+    // Two words of layers, and whether this is foliage.
+    @location(9) @interpolate(flat, either) indices: vec3u,
 }
 
 fn offset_of(placed: Placed, instance: Instance) -> vec3f {
@@ -77,6 +78,14 @@ fn offset_of(placed: Placed, instance: Instance) -> vec3f {
         local += vec3(0.45 + 0.45 * gust + 0.2 * flutter, 0.0, 0.2 + 0.2 * gust - 0.25 * flutter) * (sway * max(local.y, 0.0));
     }
     return origin + local;
+}
+
+fn uv_for(slot: u32, material: u32, sets: vec4f) -> vec2f {
+    if !has(slot) {
+        return vec2(0.0);
+    }
+    let uv = select(sets.xy, sets.zw, (materials[material].layers.y & (256u << slot)) != 0u);
+    return vec3(uv, 1.0) * mat2x3(materials[material].uv_rows[2u * slot].xyz, materials[material].uv_rows[2u * slot + 1u].xyz);
 }
 
 fn varyings(placed: Placed, attributes: Attributes) -> Varyings {
@@ -95,11 +104,13 @@ fn varyings(placed: Placed, attributes: Attributes) -> Varyings {
         let tangent = attributes.tangent.xyz * mat3x3(instance.x.xyz, instance.y.xyz, instance.z.xyz);
         out.tangent = vec4(unit(tangent), attributes.tangent.w * handedness);
     }
-    out.uvs = attributes.uvs;
+    out.color_finish_uvs = vec4(uv_for(0u, index, attributes.uvs), uv_for(1u, index, attributes.uvs));
+    out.normal_occlusion_uvs = vec4(uv_for(2u, index, attributes.uvs), uv_for(3u, index, attributes.uvs));
+    out.emissive_uv = uv_for(4u, index, attributes.uvs);
     out.color = attributes.color * materials[index].base_color * tint * tint;
     out.factors = materials[index].factors;
     out.emissive_cutoff = materials[index].emissive_cutoff;
-    out.indices = vec4(materials[index].layers.xy, index, u32(placed.size_and_sway.y > 0.0));
+    out.indices = vec3(materials[index].layers.xy, u32(placed.size_and_sway.y > 0.0));
     return out;
 }
 
@@ -117,45 +128,36 @@ fn has(slot: u32) -> bool {
     return (TEXTURES & (1u << slot)) != 0u;
 }
 
-fn uv_of(in: Varyings, slot: u32) -> vec2f {
-    let uv = select(in.uvs.xy, in.uvs.zw, (in.indices.y & (256u << slot)) != 0u);
-    if !TRANSFORMS_UVS {
-        return uv;
-    }
-    let rows = &materials[in.indices.z].uv_rows;
-    return vec2(dot((*rows)[2u * slot].xyz, vec3(uv, 1.0)), dot((*rows)[2u * slot + 1u].xyz, vec3(uv, 1.0)));
-}
-
 fn layer_of(in: Varyings, slot: u32) -> u32 {
     return (select(in.indices.x, in.indices.y, slot == 4u) >> (8u * (slot % 4u))) & 255u;
 }
 
 fn color_of(in: Varyings) -> vec4f {
     if has(0u) {
-        return in.color * textureSample(color_maps, color_sampler, uv_of(in, 0u), layer_of(in, 0u));
+        return in.color * textureSample(color_maps, color_sampler, in.color_finish_uvs.xy, layer_of(in, 0u));
     }
     return in.color;
 }
 
 fn surface_of(in: Varyings, color: vec3f, is_front: bool) -> Surface {
     // A leaf's normal stands for the whole plant, so it is the same from both sides.
-    let is_foliage = in.indices.w != 0u;
+    let is_foliage = in.indices.z != 0u;
     let side = select(-1.0, 1.0, is_front || is_foliage);
     let smooth_normal = unit(in.normal);
     var surface = Surface(in.offset, smooth_normal * side, smooth_normal * side, color, in.factors.x, in.factors.y, 1.0, 0.0);
     surface.translucency = select(0.0, 0.45, is_foliage);
     if has(1u) {
-        let finish = textureSample(finish_maps, finish_sampler, uv_of(in, 1u), layer_of(in, 1u));
+        let finish = textureSample(finish_maps, finish_sampler, in.color_finish_uvs.zw, layer_of(in, 1u));
         surface.metallic *= finish.b;
         surface.roughness *= finish.g;
     }
     if has(2u) {
-        let bump = textureSample(normal_maps, normal_sampler, uv_of(in, 2u), layer_of(in, 2u)).xyz * 2.0 - 1.0;
+        let bump = textureSample(normal_maps, normal_sampler, in.normal_occlusion_uvs.xy, layer_of(in, 2u)).xyz * 2.0 - 1.0;
         let bitangent = cross(smooth_normal, in.tangent.xyz) * in.tangent.w;
         surface.normal = side * unit((in.tangent.xyz * bump.x + bitangent * bump.y) * in.factors.z + smooth_normal * bump.z);
     }
     if has(3u) {
-        let open = textureSample(occlusion_maps, occlusion_sampler, uv_of(in, 3u), layer_of(in, 3u)).r;
+        let open = textureSample(occlusion_maps, occlusion_sampler, in.normal_occlusion_uvs.zw, layer_of(in, 3u)).r;
         surface.occlusion = mix(1.0, open, in.factors.w);
     }
     return surface;
@@ -167,7 +169,7 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     let surface = surface_of(in, color.rgb, is_front);
     var glow = in.emissive_cutoff.rgb;
     if has(4u) {
-        glow *= textureSample(emissive_maps, emissive_sampler, uv_of(in, 4u), layer_of(in, 4u)).rgb;
+        glow *= textureSample(emissive_maps, emissive_sampler, in.emissive_uv, layer_of(in, 4u)).rgb;
     }
     if CUTS_OUT && color.a < in.emissive_cutoff.w {
         discard;

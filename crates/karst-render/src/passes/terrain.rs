@@ -28,17 +28,10 @@ pub struct Terrain {
 impl Terrain {
     pub const PATCH_TRIANGLES: u32 = 2 * PATCH_CELLS * PATCH_CELLS;
 
-    pub fn new(
-        gpu: &Gpu,
-        shared: &Shared,
-        layers: &[GroundLayer],
-    ) -> karst_core::Result<Self> {
+    pub fn new(gpu: &Gpu, shared: &Shared, layers: &[GroundLayer]) -> karst_core::Result<Self> {
         let array = (FRAGMENT, setup::TEXTURE_ARRAY);
-        let layout = setup::layout(
-            gpu,
-            "terrain",
-            &[(setup::VERTEX, setup::STORAGE), array, array, array, array],
-        );
+        let layout =
+            setup::layout(gpu, "terrain", &[(setup::VERTEX, setup::STORAGE), array, array, array, array]);
         let shader =
             setup::shader(gpu, "terrain", &[view::WGSL, lighting::WGSL, include_str!("terrain.wgsl")]);
         let buffers = [Some(wgpu::VertexBufferLayout {
@@ -77,7 +70,7 @@ impl Terrain {
                 textures::upload_array(gpu, &colors, Encoding::Srgb),
                 textures::upload_array(gpu, &reliefs, Encoding::Linear),
             ],
-            
+
             bound: None,
         })
     }

@@ -26,7 +26,6 @@ pub struct Variant {
     pub unlit: bool,
     /// A bit for each texture slot that is used.
     pub textures: u8,
-    pub transforms_uvs: bool,
 }
 
 /// As in `meshes.wgsl`.
@@ -136,7 +135,6 @@ impl Materials {
             mirrored: false,
             unlit: material.unlit,
             textures: 0,
-            transforms_uvs: false,
         };
         let mut bound = [(0, Sampler::default()); TEXTURE_SLOTS];
         for (slot, used) in slots(material).into_iter().enumerate() {
@@ -144,7 +142,6 @@ impl Materials {
             let (array, layer) = layers[&(texture.image, encoding)];
             bound[slot] = (array, texture.sampler);
             variant.textures |= 1 << slot;
-            variant.transforms_uvs |= texture.uv_transform != glam::Affine2::IDENTITY;
             row.layers[slot] = layer;
             row.layers[TEXTURE_SLOTS] |= texture.uv_set << slot;
             let [a, b, c, d, x, y] = texture.uv_transform.to_cols_array();

@@ -34,7 +34,10 @@ pub enum Step {
         radius_m: f64,
     },
     /// A tilted plane: `at_origin`, plus so much for each metre along x and along z.
-    Ramp { at_origin: f64, per_m: [f64; 2] },
+    Ramp {
+        at_origin: f64,
+        per_m: [f64; 2],
+    },
     Curve(Field, Curve),
     Add(Field, Field),
     Multiply(Field, Field),

@@ -68,7 +68,8 @@ impl Steps {
 
         let floor = [(0.0, -7.0), (0.03, 0.0), (0.045, 3.0), (0.11, 24.0), (0.3, 130.0), (0.9, 330.0)];
         let floor = self.mirrored_curve(course, &floor);
-        let relief = self.mirrored_curve(course, &[(0.0, 0.0), (0.07, 0.0), (0.18, 120.0), (0.45, 760.0), (0.9, 1_300.0)]);
+        let relief = self
+            .mirrored_curve(course, &[(0.0, 0.0), (0.07, 0.0), (0.18, 120.0), (0.45, 760.0), (0.9, 1_300.0)]);
         let ridges = self.push(Step::Noise(ridged(2_600.0, 4)));
         let ranges = self.push(Step::Multiply(ridges, relief));
         let land = self.push(Step::Add(floor, ranges));
@@ -77,10 +78,10 @@ impl Steps {
 
     fn mountains(&mut self) -> Field {
         let warp_m = Some([(); 2].map(|()| self.push(Step::Noise(smooth(2_500.0, 1, 350.0)))));
-        let ridges = self.push(Step::Noise(Noise { warp_m, ..ridged(4_800.0, 4) }));
-        let ridges = self.near_origin(ridges, 0.25, 1_500.0);
+        let ridges = self.push(Step::Noise(Noise { warp_m, ..ridged(7_000.0, 5) }));
+        let ridges = self.near_origin(ridges, 0.3, 4_000.0);
         let land =
-            self.curve(ridges, &[(0.0, 60.0), (0.25, 190.0), (0.55, 560.0), (0.9, 1_400.0), (1.3, 2_100.0)]);
+            self.curve(ridges, &[(0.0, 60.0), (0.3, 220.0), (0.6, 600.0), (0.9, 1_250.0), (1.3, 1_900.0)]);
         self.weathered(land, 520.0, 100.0)
     }
 
