@@ -1,7 +1,7 @@
 //! Files in, plain data out.
 //!
 //! Every file is untrusted. No reader panics, reads outside its [`Files`] or goes past the limits
-//! in `docs/models.md`.
+//! in `docs/limits.md`.
 
 mod builder;
 mod files;

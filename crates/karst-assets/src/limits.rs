@@ -1,4 +1,4 @@
-//! How much the readers accept. `docs/models.md` lists the same numbers.
+//! How much the readers accept. `docs/limits.md` lists the same numbers.
 
 use std::cell::Cell;
 
