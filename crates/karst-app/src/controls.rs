@@ -83,3 +83,48 @@ impl Controls {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use karst_sim::Player;
+
+    use super::*;
+
+    #[test]
+    fn each_press_is_seen_by_exactly_one_tick_however_they_bunch() {
+        for seed in 0..200 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let (mut controls, mut input, mut player) =
+                (Controls::new(Bindings::default()), Input::default(), Player::default());
+            let (mut changes, mut pressed, mut released) = (0, 0, 0);
+            for frame in 0..300 {
+                for _ in 0..random.u8(..4) * u8::from(frame < 40) {
+                    changes += 1;
+                    controls.set("Space", f64::from(changes % 2));
+                    controls.set_level("LeftStickX", random.f64());
+                }
+                for _ in 0..random.u8(..3) {
+                    controls.deliver(&mut input);
+                    player.begin_tick(&input);
+                    pressed += u32::from(player.pressed("jump"));
+                    released += u32::from(player.released("jump"));
+                }
+            }
+            assert_eq!((pressed, released), (u32::div_ceil(changes, 2), changes / 2), "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn opposite_keys_cancel_and_lost_ones_are_let_go() {
+        let (mut controls, mut input) = (Controls::new(Bindings::default()), Input::default());
+        let mut after = |change: &dyn Fn(&mut Controls)| {
+            change(&mut controls);
+            controls.deliver(&mut input);
+            input.value("forward")
+        };
+        assert_eq!(after(&|controls| controls.set("W", 1.0)), 1.0);
+        assert_eq!(after(&|controls| controls.set("S", 1.0)), 0.0);
+        assert_eq!(after(&|controls| controls.set("W", 0.0)), -1.0);
+        assert_eq!(after(&|controls| controls.release(|_| true)), 0.0);
+    }
+}

@@ -180,3 +180,27 @@ impl Ranges {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use karst_core::random::Random;
+
+    use super::*;
+
+    #[test]
+    fn ranges_never_overlap_and_all_their_room_comes_back() {
+        let (mut ranges, mut random, mut taken) = (Ranges::default(), Random(1), Vec::<Range<u32>>::new());
+        for _ in 0..2_000 {
+            if taken.len() as u64 > random.below(60) {
+                ranges.give_back(taken.swap_remove(random.below(taken.len() as u64) as usize));
+            }
+            let count = 1 + random.below(50) as u32;
+            let start = ranges.take(count);
+            assert!(taken.iter().all(|other| other.end <= start || other.start >= start + count));
+            taken.push(start..start + count);
+        }
+        assert!(ranges.end < 3_000);
+        taken.into_iter().for_each(|range| ranges.give_back(range));
+        assert_eq!((ranges.end, ranges.gaps.len()), (0, 0));
+    }
+}

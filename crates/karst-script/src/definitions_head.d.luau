@@ -29,3 +29,6 @@ declare vector: {
 	zero: vector,
 	one: vector,
 }
+
+--- The checker's own `table` lacks these two.
+declare table: typeof(table) & { freeze: <T>(value: T) -> T, clone: <T>(value: T) -> T }

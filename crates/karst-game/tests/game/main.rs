@@ -1,0 +1,7 @@
+mod characters;
+mod determinism;
+mod faults;
+mod kernel;
+mod recordings;
+mod settings;
+mod support;

@@ -1,0 +1,185 @@
+//! A real window under Xvfb and a window manager, driven by real key presses. The game prints what
+//! it sees, and each step waits for that rather than for a time.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::support::{Desk, WALKER};
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Screen {
+    display: String,
+    _processes: [Process; 2],
+}
+
+impl Screen {
+    fn new() -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-screen", "0", "400x300x24", "-nolisten", "tcp", "-noreset"]);
+        let mut server = Process(
+            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("`./dev test` installs Xvfb"),
+        );
+        let display =
+            format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        let mut manager = Command::new("openbox");
+        manager.args(["--startup", "echo ready"]).env("DISPLAY", &display);
+        let mut manager = Process(manager.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        BufReader::new(manager.0.stdout.as_mut().unwrap())
+            .lines()
+            .find(|line| line.as_ref().unwrap() == "ready");
+        Self { display, _processes: [manager, server] }
+    }
+
+    fn xdotool(&self, words: &str) -> String {
+        let output = Command::new("timeout")
+            .args(["120", "xdotool"])
+            .args(words.split(' '))
+            .env("DISPLAY", &self.display)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "xdotool {words}");
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+}
+
+struct Playing {
+    process: Process,
+    lines: Receiver<String>,
+    window: String,
+}
+
+impl Playing {
+    fn start(desk: &Desk, screen: &Screen, words: &str) -> Self {
+        desk.write(
+            "game/karst.toml",
+            "format = 1\nwindow.title = 'Trial'\nrender = { shadows = false, view_distance_m = 250 }",
+        );
+        let (reader, writer) = std::io::pipe().unwrap();
+        let mut command = desk.command(words);
+        command.env("DISPLAY", &screen.display).stdout(writer.try_clone().unwrap()).stderr(writer);
+        let process = Process(command.spawn().unwrap());
+        let (sender, lines) = channel();
+        std::thread::spawn(move || {
+            BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        Self { process, lines, window: screen.xdotool("search --sync --onlyvisible --name ^Trial$") }
+    }
+
+    fn wait_for(&self, text: &str) {
+        let (deadline, mut seen) = (Instant::now() + PATIENCE, Vec::new());
+        while let Ok(line) = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            if line.contains(text) {
+                return;
+            }
+            seen.push(line);
+        }
+        panic!("`{text}` never came, only {seen:?}");
+    }
+
+    /// Until frames that began after now have been drawn.
+    fn wait_for_frames(&self) {
+        self.lines.try_iter().for_each(drop);
+        (0..3).for_each(|_| self.wait_for("drew"));
+    }
+
+    fn close(mut self, screen: &Screen) -> Option<i32> {
+        screen.xdotool("key alt+F4");
+        self.process.0.wait().unwrap().code()
+    }
+}
+
+fn talkative_walker() -> String {
+    let talk = "local tick, draw = game.tick, game.draw
+        function game.draw(state) draw(state) print('drew') end
+        function game.tick(state, dt)
+            tick(state, dt)
+            if input.released('jump') then print('jumped') end
+            if time.tick % 10 > 0 then return end
+            if state.player.on_ground then print('standing') end
+            if state.player.position.z < -3 then print('walked') end
+            if camera.forward.x > 0.1 then print('turned right') end
+        end
+        return game";
+    WALKER.replace("return game", talk)
+}
+
+#[test]
+fn keys_and_mouse_play_the_game_through_a_resize_and_a_minimise_and_the_recording_repeats_it() {
+    let (desk, screen) = (Desk::with(&talkative_walker()), Screen::new());
+    let game = Playing::start(&desk, &screen, "run game --record played.txt --stats played.json");
+    assert!(
+        screen.xdotool(&format!("getwindowgeometry {}", game.window)).contains("320x240"),
+        "it is fitted to the screen"
+    );
+    game.wait_for("standing");
+    screen.xdotool("keydown w");
+    game.wait_for("walked");
+    screen.xdotool("keyup w key --delay 0 space");
+    game.wait_for("jumped");
+    screen.xdotool("mousemove_relative 80 0 key F3");
+    game.wait_for("turned right");
+
+    for change in [
+        "windowsize --sync W 123 201",
+        "windowminimize --sync W windowactivate --sync W",
+        "key F11",
+        "key F11",
+    ] {
+        screen.xdotool(&change.replace('W', &game.window));
+        game.wait_for_frames();
+    }
+    game.wait_for("standing");
+    screen.xdotool("key --delay 0 space");
+    game.wait_for("jumped");
+    assert_eq!(game.close(&screen), Some(0));
+
+    let played: Value = serde_json::from_str(&desk.read("played.json")).unwrap();
+    assert_eq!(played["state"]["jumps"], 2);
+    assert_eq!(desk.stats("run game --input played.txt")["state_hash"], played["state_hash"]);
+}
+
+#[test]
+fn a_script_error_waits_for_its_fix_and_the_game_goes_on() {
+    let script = |tick: &str| {
+        format!(
+            "return {{ start = function(state) state.kept = 'kept' end,\ntick = function(state) {tick} end }}"
+        )
+    };
+    let (desk, screen) = (Desk::with(&script("if")), Screen::new());
+    let game = Playing::start(&desk, &screen, "run game");
+    game.wait_for("main.luau:2: syntax error");
+    desk.write("game/main.luau", script("if time.tick == 5 then state.kept ..= ' twice' error('boom') end"));
+    game.wait_for("main.luau:2: boom");
+    desk.write("game/main.luau", script("if time.tick == 6 then print(state.kept) end"));
+    game.wait_for("kept twice");
+    assert_eq!(game.close(&screen), Some(0));
+}
+
+#[test]
+fn a_window_that_is_destroyed_under_it_ends_the_run_in_good_order() {
+    let (desk, screen) = (Desk::with(&talkative_walker()), Screen::new());
+    let mut game = Playing::start(&desk, &screen, "run game --stats played.json");
+    game.wait_for("standing");
+    screen.xdotool(&format!("windowclose {}", game.window));
+    assert_eq!(
+        game.process.0.wait().unwrap().code(),
+        Some(0),
+        "{:?}",
+        game.lines.try_iter().collect::<Vec<_>>()
+    );
+    assert!(desk.read("played.json").contains("state_hash"));
+}
