@@ -14,7 +14,7 @@ use karst_world::Pace;
 use serde_json::{Value, json};
 
 use crate::headless::Studio;
-use crate::output::{check_writable, write_png};
+use crate::output::{check_writable, write_picture};
 use crate::play::Play;
 use crate::run::DEFAULT_PICTURE;
 use crate::show::Show;
@@ -107,7 +107,7 @@ pub fn fly(subject: &Subject, settings: &Settings, options: &FlyOptions, started
         "triangles": stats.triangles,
     });
     if let Some(path) = &options.screenshot {
-        write_png(path, &flight.picture.read(&flight.studio.gpu)?)?;
+        write_picture(path, &flight.picture.read(&flight.studio.gpu)?)?;
     }
     Ok(figures)
 }

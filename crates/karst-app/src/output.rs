@@ -3,10 +3,15 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use image::ImageEncoder;
+use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder, ImageFormat};
 use karst_core::material::Image;
 use karst_core::{Error, Result};
 use tempfile::NamedTempFile;
+
+const STDOUT: &str = "/dev/stdout";
+const JPEG_QUALITY: u8 = 92;
 
 /// Fails now, rather than after a long run, if `path` cannot be written.
 pub fn check_writable(path: &Path) -> Result<()> {
@@ -28,22 +33,31 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
         file.as_file().sync_all()?;
         file.persist(destination).map(drop).map_err(|failure| failure.error)
     };
-    let stream = || std::fs::File::options().append(true).open(path)?.write_all(bytes);
+    let stream = || match path.to_str() {
+        Some(STDOUT) => std::io::stdout().write_all(bytes),
+        _ => std::fs::File::options().append(true).open(path)?.write_all(bytes),
+    };
     (if is_stream(path) { stream() } else { replace() }).map_err(|error| unwritable(path, &error))
 }
 
-pub fn write_png(path: &Path, image: &Image) -> Result<()> {
+/// As PNG, unless the name asks for JPEG.
+pub fn write_picture(path: &Path, image: &Image) -> Result<()> {
     let rgb: Vec<u8> = image.pixels.iter().flat_map(|[red, green, blue, _]| [*red, *green, *blue]).collect();
     let mut bytes = Vec::new();
-    image::codecs::png::PngEncoder::new(&mut bytes)
-        .write_image(&rgb, image.width, image.height, image::ExtendedColorType::Rgb8)
-        .expect("the pixels match the size");
+    let (width, height, color) = (image.width, image.height, ExtendedColorType::Rgb8);
+    match ImageFormat::from_path(path) {
+        Ok(ImageFormat::Jpeg) => {
+            JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).write_image(&rgb, width, height, color)
+        }
+        _ => PngEncoder::new(&mut bytes).write_image(&rgb, width, height, color),
+    }
+    .expect("the pixels match the size");
     write_file(path, &bytes)
 }
 
 /// A pipe or a device, which renaming would replace instead of feed.
 fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| !metadata.is_file()) || path == Path::new("/dev/stdout")
+    path.metadata().is_ok_and(|metadata| !metadata.is_file()) || path == Path::new(STDOUT)
 }
 
 /// A link stays a link.

@@ -1,12 +1,12 @@
 //! A game being played: its inputs, its recording and its view.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use karst_assets::Files;
 use karst_core::frame::{FrameData, View};
 use karst_core::view::Camera;
-use karst_core::{Result, TICKS_PER_SECOND};
+use karst_core::{Result, TICKS_PER_SECOND, nearest_name};
 use karst_game::{ENGINE_VERSION, Game, Header, Inputs, Playback, Recorder, Settings, Sources};
 use karst_sim::{Input, LOOK_PITCH, LOOK_YAW, MAX_PITCH_DEG, PlayerId, Presenter, Viewpoint};
 use karst_world::Workers;
@@ -36,6 +36,12 @@ impl Play {
         let seed = settings.seed.or(playback.seed()).unwrap_or(0);
         let header = Header { seed, engine: ENGINE_VERSION.to_owned(), game: name.to_owned() };
         let players = playback.first_players();
+        for action in playback.actions().filter(|action| !settings.bindings.0.contains_key(*action)) {
+            let near = nearest_name(action, settings.bindings.0.keys().map(String::as_str));
+            if let Some(near) = near.filter(|near| near.len().abs_diff(action.len()) < 2) {
+                tracing::warn!("the input file sends `{action}`, which is not bound; did you mean `{near}`?");
+            }
+        }
         let bound = settings.bindings.0.keys().chain(playback.actions()).map(String::as_str);
         let workers = Arc::new(Workers::new(settings.worker_threads()));
         Self {
@@ -51,6 +57,19 @@ impl Play {
             workers,
             fixed_camera: None,
         }
+    }
+
+    /// For a game that never started, or whose state cannot be carried over to new scripts.
+    fn restart(&mut self) -> Result<()> {
+        if let Some(mut old) = self.game.take() {
+            tracing::warn!("`state` could not be kept, so the game starts again");
+            self.presenter.forget(&mut old.world_mut());
+        }
+        self.playback.rewind();
+        let players = self.playback.first_players();
+        self.inputs = players.iter().map(|id| (*id, Input::default())).collect();
+        self.recorder = self.recorder.as_ref().map(|_| Recorder::new(self.header.clone(), &players));
+        self.start()
     }
 
     /// How this run differs from the one that its input file was recorded in.
@@ -130,8 +149,8 @@ impl Show for Play {
 
     fn reload_if_changed(&mut self) -> Option<Result<()>> {
         self.sources.take_changed(&self.files).then(|| match &mut self.game {
-            Some(game) => game.reload(&self.sources),
-            None => self.start(),
+            Some(game) if game.check_state().is_ok() => game.reload(&self.sources),
+            _ => self.restart(),
         })
     }
 
@@ -144,9 +163,11 @@ impl Show for Play {
         let Some(game) = &self.game else {
             return Ok(json!({ "state_hash": null, "state": {}, "entities": {} }));
         };
-        let mut entities = Map::new();
+        let (mut entities, mut counts) = (Map::new(), BTreeMap::new());
         for (name, pose) in game.world().named_entities() {
-            entities.entry(name).or_insert_with(|| json!({ "position": pose.position.to_array() }));
+            let count = counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+            let name = if *count == 1 { name } else { format!("{name}#{count}") };
+            entities.insert(name, json!({ "position": pose.position.to_array() }));
         }
         Ok(json!({ "state_hash": game.state_hash()?, "state": game.state_json()?, "entities": entities }))
     }

@@ -13,7 +13,7 @@ use karst_world::Pace;
 use serde_json::json;
 
 use crate::headless::Studio;
-use crate::output::{check_writable, write_file, write_png};
+use crate::output::{check_writable, write_file, write_picture};
 use crate::play::Play;
 use crate::show::Show;
 use crate::viewer::Viewer;
@@ -152,7 +152,7 @@ fn play(
     let Some((mut studio, path)) = studio.zip(options.screenshot.as_ref()) else { return Ok(()) };
     let picture = studio.picture(size)?;
     *drawn = Some(studio.draw(show, &picture, Pace::Complete)?);
-    write_png(path, &picture.read(&studio.gpu)?)
+    write_picture(path, &picture.read(&studio.gpu)?)
 }
 
 fn read_playback(path: &Path) -> Result<Playback> {

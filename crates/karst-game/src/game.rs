@@ -16,6 +16,8 @@ pub type Inputs = BTreeMap<PlayerId, Input>;
 pub struct Game {
     host: Rc<RefCell<Host>>,
     script: Script,
+    /// A tick that failed is run again after the fix, and must still see its presses.
+    is_mid_tick: bool,
 }
 
 /// All that a game can change.
@@ -43,7 +45,7 @@ impl Game {
         // The first player's camera is there for `start` to place.
         host.world.players.entry(PlayerId::FIRST).or_default();
         let host = Rc::new(RefCell::new(host));
-        let mut game = Self { script: Script::load(&host, None, sources)?, host };
+        let mut game = Self { script: Script::load(&host, None, sources)?, host, is_mid_tick: false };
         game.script.run(Hook::Start)?;
         game.world_mut().players.retain(|id, _| players.contains(id));
         players.iter().try_for_each(|id| game.join(*id))?;
@@ -57,14 +59,17 @@ impl Game {
             self.script.run(Hook::Leave(id))?;
             self.world_mut().players.remove(&id);
         }
-        for (id, input) in inputs {
+        for id in inputs.keys() {
             if !self.world().players.contains_key(id) {
                 self.join(*id)?;
             }
-            self.world_mut().players.entry(*id).and_modify(|player| player.begin_tick(input));
+        }
+        if !std::mem::replace(&mut self.is_mid_tick, true) {
+            self.world_mut().players.iter_mut().for_each(|(id, player)| player.begin_tick(&inputs[id]));
         }
         inputs.keys().try_for_each(|id| self.script.run(Hook::Control(*id)))?;
         self.script.run(Hook::Tick)?;
+        self.is_mid_tick = false;
         let mut world = self.world_mut();
         world.step_physics();
         world.tick += 1;
@@ -123,6 +128,6 @@ impl Game {
 
     fn join(&mut self, id: PlayerId) -> Result<()> {
         self.world_mut().players.entry(id).or_default();
-        self.script.run(Hook::Join(id))
+        self.script.run(Hook::Join(id)).inspect_err(|_| drop(self.world_mut().players.remove(&id)))
     }
 }

@@ -12,7 +12,7 @@ const FORMAT: u32 = 1;
 const FIRST_LINE: &str = "# karst recording, format ";
 
 /// The action that brings a player in, at 1, or takes them out, at 0.
-const JOINED: &str = "joined";
+pub(crate) const JOINED: &str = "joined";
 
 const MAX_PLAYERS: u32 = 256;
 const MAX_ACTIONS: usize = 1_000;
@@ -120,6 +120,10 @@ impl Playback {
             first.is_none_or(|event| (event.tick == 0) == (event.value != 0.0))
         });
         players.into_iter().collect()
+    }
+
+    pub fn rewind(&mut self) {
+        self.played = 0;
     }
 
     /// Makes the changes up to and including `tick`.

@@ -196,6 +196,7 @@ impl FromScript for String {
     fn from_script(value: Val) -> Result<Self> {
         match value {
             Val::Other(Value::String(text)) => Ok(text.to_string_lossy()),
+            Val::Number(number) => Ok(number.to_string()),
             other => Err(expected("a string", &other)),
         }
     }

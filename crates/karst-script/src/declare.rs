@@ -9,7 +9,8 @@ use mlua::{Function, Lua, Table, Value};
 
 use crate::convert::{expected, vm_error};
 use crate::host::{Host, Phase};
-use crate::raw::{Val, spend_steps};
+use crate::raw::Val;
+use crate::watchdog::spend_steps;
 
 /// What a call costs against the watchdog, beyond anything that it charges itself.
 const STEPS_PER_CALL: usize = 40;

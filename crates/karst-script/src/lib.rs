@@ -13,6 +13,7 @@ mod reference;
 mod script;
 mod sources;
 mod vm;
+mod watchdog;
 
 pub use data::{Datum, ScriptData, TableData};
 pub use host::Host;

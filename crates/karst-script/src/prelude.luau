@@ -19,6 +19,8 @@ type Members = {
 type Native = {
 	prelude_name: string,
 	entity_id: (entity: any) -> number,
+	least_key: (t: Table) -> any,
+	is_playing: () -> boolean,
 	print: (line: string) -> (),
 	random: Call,
 	random_seed: Call,
@@ -68,7 +70,15 @@ local function place(key: any, length: number): (number, any)
 	return RANKS[kind] or unordered_key(key), key
 end
 
-local function sorted_keys(t: Table): { any }
+-- `also` counts as a key, even if it has been cleared.
+local function sorted_keys(t: Table, also: any): { any }
+	if also ~= nil and rawget(t, also) == nil then
+		local original = t
+		t = { [also] = true }
+		for key in raw_next, original do
+			t[key] = true
+		end
+	end
 	local length = array_length(t)
 	local ranks: { [number]: { any } } = {}
 	local entities: Table = {}
@@ -100,32 +110,41 @@ local function sorted_keys(t: Table): { any }
 	return keys
 end
 
+-- For each table that `next` is going through in this hook, the key that follows each key.
+local WEAK_KEYS = { __mode = "k" }
+local followers: { [Table]: Table } = setmetatable({}, WEAK_KEYS) :: any
+local LAST = {}
+
 local function next_in_order(t: Table, after: any): (any, any)
 	if type(t) ~= "table" then
 		error(`invalid argument #1 to 'next' (table expected, got {typeof(t)})`, 2)
 	end
-	local after_index = if after == nil then 0 else after
-	if type(after_index) == "number" and is_plain_array(t) and rawget(t, after_index + 1) ~= nil then
-		return after_index + 1, rawget(t, after_index + 1)
-	end
-	local length = array_length(t)
-	local after_rank, after_order = -1, nil
-	if after ~= nil then
-		-- The caller may have cleared `after`, which must not move it out of the array part.
-		after_rank, after_order = place(after, length + 1)
-	end
-	local best, best_rank, best_order = nil, math.huge, nil
-	for key in raw_next, t do
-		local rank, order = place(key, length)
-		local is_later = rank > after_rank or (rank == after_rank and order > after_order)
-		if is_later and (rank < best_rank or (rank == best_rank and order < best_order)) then
-			best, best_rank, best_order = key, rank, order
+	local key
+	if after == nil then
+		followers[t] = nil
+		key = if rawget(t, 1) ~= nil then 1 else native.least_key(t)
+		if key ~= nil and not RANKS[typeof(key)] then
+			unordered_key(key)
+		end
+	else
+		local following: any = followers[t]
+		if not following or following[after] == nil then
+			following = {}
+			local keys = sorted_keys(t, after)
+			for index, each in keys do
+				following[each] = if index < #keys then keys[index + 1] else LAST
+			end
+			followers[t] = following
+		end
+		key = following[after]
+		while key ~= LAST and rawget(t, key) == nil do
+			key = following[key]
 		end
 	end
-	if best == nil then
+	if key == nil or key == LAST then
 		return nil
 	end
-	return best, rawget(t, best)
+	return key, rawget(t, key)
 end
 
 local function walk(t: Table): any
@@ -190,6 +209,47 @@ end
 globals.math.lerp = lerp
 globals.vector.lerp = lerp
 
+-- An address differs in every run, so a value that would show one is numbered instead. Numbers
+-- that are given out while drawing are counted apart, since frames must not affect the game.
+local raw_tostring, raw_format = tostring, string.format
+local HAS_ADDRESS: { [string]: boolean } = { table = true, ["function"] = true, thread = true, buffer = true }
+local function new_names(): { count: number, numbers: Table }
+	return { count = 0, numbers = setmetatable({}, WEAK_KEYS) :: any }
+end
+local played_names, other_names = new_names(), new_names()
+
+local function tostring(value: any): string
+	local text = raw_tostring(value)
+	local kind = if HAS_ADDRESS[type(value)] then string.match(text, "^(%w+): 0x%x+$") else nil
+	if not kind then
+		return text
+	end
+	local names = if native.is_playing() then played_names else other_names
+	if not names.numbers[value] then
+		names.count += 1
+		names.numbers[value] = names.count
+	end
+	return raw_format("%s: %d", kind, names.numbers[value])
+end
+globals.tostring = tostring
+
+-- Interpolated strings come here too.
+function globals.string.format(pattern: string, ...: any): string
+	local count = select("#", ...)
+	for index = 1, count do
+		if HAS_ADDRESS[type((select(index, ...)))] then
+			local values: { any } = { ... }
+			for each = index, count do
+				values[each] = if HAS_ADDRESS[type(values[each])]
+					then tostring(values[each])
+					else values[each]
+			end
+			return raw_format(pattern, table.unpack(values, 1, count))
+		end
+	end
+	return raw_format(pattern, ...)
+end
+
 function globals.print(...: any)
 	local words: { any } = table.pack(...) :: any
 	for index = 1, select("#", ...) do
@@ -245,7 +305,7 @@ local function dress(meta: Table, members: Members, is_type: boolean): Table
 	function meta.__index(object: any, name: any): any
 		local getter = getters[name]
 		if not getter then
-			return functions[name] or error(members.refuse(tostring(name)), 2)
+			return rawget(functions, name) or error(members.refuse(tostring(name)), 2)
 		end
 		local result, problem = getter(if is_type then object else nil)
 		if problem then
@@ -292,7 +352,8 @@ end
 type Failure = { message: string, modules: { string }, lines: { number } }
 
 local function describe(problem: any): Failure
-	local failure: Failure = { message = tostring(problem), modules = {}, lines = {} }
+	local own = if type(problem) == "table" then rawget(problem, "message") else nil
+	local failure: Failure = { message = tostring(own or problem), modules = {}, lines = {} }
 	for level = 2, 40 do
 		local module, line = debug.info(level, "sl")
 		if module and line > 0 and module ~= native.prelude_name then
@@ -303,8 +364,8 @@ local function describe(problem: any): Failure
 	return failure
 end
 
--- Every table that can be reached from `roots` and is not frozen already.
-local function writable_tables(roots: { Table }): { Table }
+-- Every buffer that can be reached from `roots`, and every table that is not frozen already.
+local function writable_values(roots: { Table }): { Table }
 	local seen: { [Table]: boolean } = {}
 	local writable: { Table } = {}
 	while #roots > 0 do
@@ -317,6 +378,8 @@ local function writable_tables(roots: { Table }): { Table }
 			for _, value in raw_next, t do
 				if type(value) == "table" then
 					table.insert(roots, value)
+				elseif type(value) == "buffer" then
+					table.insert(writable, value :: any)
 				end
 			end
 		end
@@ -342,10 +405,11 @@ local prelude = {
 	checked = checked,
 	dress = dress,
 	run_module = run_module,
-	writable_tables = writable_tables,
+	writable_values = writable_values,
 }
 
 function prelude.try(hook: (...any) -> any, ...: any): (boolean, any)
+	table.clear(followers)
 	return xpcall(hook, describe, ...)
 end
 

@@ -1,26 +1,19 @@
-//! All direct use of Luau's C API: values that mlua would box, and the watchdog.
+//! Luau's C API, for values that mlua would box and for work on tables that must be fast.
 #![allow(unsafe_code)]
 
-use std::cell::{Cell, RefCell};
-use std::ffi::{CStr, c_int};
+use std::ffi::c_int;
 
 use glam::{DQuat, DVec3, Vec3};
 use karst_sim::EntityId;
 use mlua::state::RawLua;
 use mlua::{FromLua, IntoLua, Lua, Table, Value, ffi};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::watchdog::spend_steps;
 
 /// Clear of the tags that mlua uses.
 const POSITION_TAG: c_int = 64;
 const ROTATION_TAG: c_int = 65;
-
-/// The chunk name of Karst's own Luau code, which errors never point at.
-pub const PRELUDE: &str = "[karst]";
-
-/// Loop turns, calls and returns that one hook may take: about a second of plain Luau.
-const MAX_STEPS: i64 = 200_000_000;
-
-/// The script heap, garbage included.
-const MAX_HEAP_BYTES: usize = 2 << 30;
 
 /// A Luau value. Positions and rotations are tagged userdata of one allocation. An entity is a
 /// light userdata that holds its id, so it allocates nothing and works as a table key.
@@ -109,96 +102,80 @@ pub fn install(lua: &Lua, position: &Table, rotation: &Table, entity: &Table) ->
             ffi::lua_setuserdatametatable(state, ROTATION_TAG);
             ffi::lua_setuserdatametatable(state, POSITION_TAG);
             ffi::lua_setlightuserdataname(state, 0, c"entity".as_ptr());
-            // This key maps every address to 0, so `tostring({})` is the same in every run.
-            ffi::lua_setpointerencodekey(state, 0, 0, 0, 0);
-            (*ffi::lua_callbacks(state)).interrupt = Some(interrupt);
         })
     }
 }
 
-/// Why the watchdog stopped a script, and the module and line where it was.
-pub struct Stop {
-    pub out_of_memory: bool,
-    pub place: Option<(String, usize)>,
-}
-
-thread_local! {
-    static STEPS_LEFT: Cell<i64> = const { Cell::new(MAX_STEPS) };
-    static STOP: RefCell<Option<Stop>> = const { RefCell::new(None) };
-}
-
-/// Runs `hook` with a full allowance of steps.
-pub fn watched<T>(hook: impl FnOnce() -> T) -> Result<T, Stop> {
-    STEPS_LEFT.set(MAX_STEPS);
-    let result = hook();
-    STEPS_LEFT.set(MAX_STEPS);
-    STOP.take().map_or(Ok(result), Err)
-}
-
-/// Charges for work done outside the VM, so that a loop of slow calls is stopped as soon as any.
-pub fn spend_steps(steps: usize) {
-    STEPS_LEFT.set(STEPS_LEFT.get().saturating_sub(steps as i64));
-}
-
-/// Once it has fired it fires at every step, so no `pcall` can carry on past it.
-unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collector_state: c_int) {
-    const HEAP_CHECK_MASK: i64 = 1023;
-    let is_collecting = collector_state >= 0;
-    let steps_left = STEPS_LEFT.get().saturating_sub((!is_collecting).into());
-    STEPS_LEFT.set(steps_left);
-    if steps_left > 0 && steps_left & HEAP_CHECK_MASK != 0 && !is_collecting {
-        return;
-    }
-    // SAFETY: Luau passes its running state, and allows errors here except from the collector.
-    unsafe {
-        let out_of_memory = ffi::lua_totalbytes(state, -1) > MAX_HEAP_BYTES;
-        if steps_left > 0 && !out_of_memory {
-            return;
-        }
-        STEPS_LEFT.set(0);
-        STOP.with_borrow_mut(|stop| {
-            stop.get_or_insert_with(|| Stop { out_of_memory, place: game_frame(state) });
-        });
-        if !is_collecting {
-            ffi::lua_rawcheckstack(state, 1);
-            ffi::lua_pushnil(state);
-            ffi::lua_error(state);
-        }
-    }
-}
-
-/// The module and line of the innermost call that is the game's own.
-unsafe fn game_frame(state: *mut ffi::lua_State) -> Option<(String, usize)> {
-    // SAFETY: `lua_Debug` is plain data, and "sl" fills in the two fields that are read.
-    unsafe {
-        let mut frame: ffi::lua_Debug = std::mem::zeroed();
-        let mut level = 0;
-        while ffi::lua_getinfo(state, level, c"sl".as_ptr(), &mut frame) != 0 {
-            let module = CStr::from_ptr(frame.short_src).to_string_lossy();
-            if frame.currentline > 0 && module != PRELUDE {
-                return Some((module.into_owned(), frame.currentline as usize));
-            }
-            level += 1;
-        }
-        None
-    }
-}
-
-/// `set_read_only(tables, read_only)`. It takes no steps, so it works after the watchdog has fired.
+/// `set_read_only(values, read_only)` for tables. Buffers cannot be frozen, so it returns a checksum
+/// of those instead. It takes no steps, so it works after the watchdog has fired.
 pub fn set_read_only(lua: &Lua) -> mlua::Result<mlua::Function> {
     unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
-        // SAFETY: both types are checked before use, and a C function has spare stack slots.
+        // SAFETY: each type is checked before use, and a C function has spare stack slots.
         unsafe {
             ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
-            let read_only = ffi::lua_toboolean(state, 2);
-            let mut index = 1;
-            while ffi::lua_rawgeti(state, 1, index) == ffi::LUA_TTABLE {
-                ffi::lua_setreadonly(state, -1, read_only);
+            let (read_only, mut checksum) = (ffi::lua_toboolean(state, 2), 0);
+            for index in 1.. {
+                match ffi::lua_rawgeti(state, 1, index) {
+                    ffi::LUA_TTABLE => ffi::lua_setreadonly(state, -1, read_only),
+                    ffi::LUA_TBUFFER => {
+                        let mut length = 0;
+                        let bytes = ffi::lua_tobuffer(state, -1, &mut length).cast();
+                        checksum = xxh3_64_with_seed(std::slice::from_raw_parts(bytes, length), checksum);
+                    }
+                    _ => break,
+                }
                 ffi::lua_pop(state, 1);
-                index += 1;
+            }
+            ffi::lua_pushnumber(state, (checksum >> 11) as f64);
+        }
+        1
+    }
+    // SAFETY: `call` keeps to the rules for a Lua C function.
+    unsafe { lua.create_c_function(call) }
+}
+
+/// `least_key(table)`: the first key in Karst's order of a table without an array part, or a key
+/// that has no place in that order, or nil.
+pub fn least_key(lua: &Lua) -> mlua::Result<mlua::Function> {
+    const LEAST: c_int = 2;
+    const KEY: c_int = 3;
+    const ORDER: [c_int; 4] =
+        [ffi::LUA_TBOOLEAN, ffi::LUA_TNUMBER, ffi::LUA_TSTRING, ffi::LUA_TLIGHTUSERDATA];
+
+    unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
+        // SAFETY: the table is checked, each turn leaves the stack as it found it, and only two
+        // numbers or two strings are compared, which calls no metamethod.
+        unsafe {
+            ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
+            ffi::lua_settop(state, LEAST);
+            let (mut cursor, mut keys, mut least_rank) = (0, 0, ORDER.len());
+            loop {
+                cursor = ffi::lua_rawiter(state, 1, cursor);
+                if cursor < 0 {
+                    spend_steps(keys / 4);
+                    return 1;
+                }
+                keys += 1;
+                ffi::lua_pop(state, 1);
+                let kind = ffi::lua_type(state, KEY);
+                let Some(rank) = ORDER.iter().position(|known| *known == kind) else { return 1 };
+                let is_less = rank < least_rank
+                    || rank == least_rank
+                        && match kind {
+                            ffi::LUA_TBOOLEAN => ffi::lua_toboolean(state, KEY) == 0,
+                            ffi::LUA_TLIGHTUSERDATA => {
+                                ffi::lua_tolightuserdata(state, KEY) < ffi::lua_tolightuserdata(state, LEAST)
+                            }
+                            _ => ffi::lua_lessthan(state, KEY, LEAST) != 0,
+                        };
+                if is_less {
+                    least_rank = rank;
+                    ffi::lua_replace(state, LEAST);
+                } else {
+                    ffi::lua_pop(state, 1);
+                }
             }
         }
-        0
     }
     // SAFETY: `call` keeps to the rules for a Lua C function.
     unsafe { lua.create_c_function(call) }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use karst_assets::MAIN_SCRIPT;
 use karst_core::random::Random;
-use karst_core::{Error, Result, TICK_SECONDS};
+use karst_core::{Error, Result, TICK_SECONDS, nearest_name};
 use karst_sim::PlayerId;
 use mlua::{Function, Table, Value};
 
@@ -62,6 +62,7 @@ impl Script {
         let [state, view] = [(); 2].map(|()| vm.lua.create_table().map_err(vm_error));
         let script = Self { vm, game, state: state?, view: view? };
 
+        script.warn_of_misspelt_hooks();
         if let Some(data) = data {
             for id in data.players().chain(host.borrow().world.players.keys().copied().collect::<Vec<_>>()) {
                 script.vm.player(id).map_err(vm_error)?;
@@ -98,12 +99,8 @@ impl Script {
         let function = match self.game.raw_get(hook.name()).map_err(vm_error)? {
             Value::Nil => return Ok(()),
             Value::Function(function) => function,
-            other => {
-                return Err(self.in_main(Error::new(format!(
-                    "`{}` is a {}, not a function",
-                    hook.name(),
-                    other.type_name()
-                ))));
+            _ => {
+                return Err(self.in_main(Error::new(format!("the hook `{}` is not a function", hook.name()))));
             }
         };
         let player = |id| vm.player(id).map_err(vm_error);
@@ -126,15 +123,38 @@ impl Script {
     fn draw(&self, function: &Function) -> Result<Value> {
         let vm = &self.vm;
         let roots = vm.lua.create_sequence_from([&self.state, &vm.roots.entity_data]).map_err(vm_error)?;
-        let tables = vm.call(&vm.prelude("writable_tables"), roots)?;
-        vm.set_read_only.call::<()>((&tables, true)).map_err(vm_error)?;
+        let tables = vm.call(&vm.prelude("writable_values"), roots)?;
+        let buffers: f64 = vm.set_read_only.call((&tables, true)).map_err(vm_error)?;
         let result = vm.call(function, (&self.state, &self.view));
-        vm.set_read_only.call::<()>((&tables, false)).map_err(vm_error)?;
+        if vm.set_read_only.call::<f64>((&tables, false)).map_err(vm_error)? != buffers {
+            let error = Error::new("a buffer in `state` was written to, but `draw` may not change the game");
+            return Err(error.remedy("use `view`, or do this in `tick`"));
+        }
         result.map_err(|mut error| {
             let remedy = "readonly table: `draw` may not change the game; use `view`, or do this in `tick`";
             error.cause = error.cause.replacen("readonly table", remedy, 1);
             error
         })
+    }
+
+    fn warn_of_misspelt_hooks(&self) {
+        let hooks = ["start", "join", "leave", "control", "tick", "draw", "defaults"];
+        let missing = hooks.into_iter().filter(|hook| !self.game.contains_key(*hook).unwrap_or(true));
+        for (name, _) in
+            self.game.pairs::<String, Value>().flatten().filter(|(name, _)| !hooks.contains(&name.as_str()))
+        {
+            if let Some(meant) =
+                nearest_name(&name, missing.clone()).filter(|meant| meant.len().abs_diff(name.len()) < 2)
+            {
+                tracing::warn!(
+                    "{}",
+                    self.in_main(
+                        Error::new(format!("`{name}` is not a hook"))
+                            .remedy(format!("did you mean `{meant}`?"))
+                    )
+                );
+            }
+        }
     }
 
     fn in_main(&self, error: Error) -> Error {

@@ -12,9 +12,10 @@ use mlua::{Function, IntoLua, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, 
 
 use crate::convert::{FromScript, vm_error};
 use crate::declare::{Binder, Kind, Roots, Section};
-use crate::host::Host;
+use crate::host::{Host, Phase};
 use crate::loops::IN_ORDER;
-use crate::raw::{self, PRELUDE, Val, spend_steps};
+use crate::raw::{self, Val};
+use crate::watchdog::{self, PRELUDE, spend_steps};
 use crate::{Sources, api};
 
 /// Callers shown under an error.
@@ -36,6 +37,7 @@ impl Vm {
         let libraries =
             libraries.into_iter().fold(StdLib::BUFFER | StdLib::VECTOR | StdLib::DEBUG, |all, one| all | one);
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        watchdog::install(&lua)?;
         let sections = api::sections();
 
         // The compiler would take a field such as `time.tick` for a constant.
@@ -120,7 +122,7 @@ impl Vm {
 
     /// Runs script code under the watchdog.
     pub fn call(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Value> {
-        let outcome = raw::watched(|| self.prelude("try").call::<(bool, Value)>((function, arguments)));
+        let outcome = watchdog::watched(|| self.prelude("try").call::<(bool, Value)>((function, arguments)));
         match outcome {
             Ok(Ok((true, value))) => Ok(value),
             Ok(Ok((false, Value::Table(failure)))) => Err(self.failure(&failure).map_err(vm_error)?),
@@ -183,6 +185,11 @@ fn native_functions(
     let native = lua.create_table_from([("prelude_name", PRELUDE)])?;
     let entity_id = |_: &Lua, entity: mlua::LightUserData| Ok(entity.0.addr() as f64);
     native.raw_set("entity_id", lua.create_function(entity_id)?)?;
+
+    native.raw_set("least_key", raw::least_key(lua)?)?;
+    let shared = Rc::clone(host);
+    let is_playing = move |_: &Lua, ()| Ok(shared.borrow().phase == Phase::Playing);
+    native.raw_set("is_playing", lua.create_function(is_playing)?)?;
 
     let print = |_: &Lua, line: LuaString| {
         spend_steps(400 + line.as_bytes().len());

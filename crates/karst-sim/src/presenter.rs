@@ -9,7 +9,7 @@ use karst_core::view::Camera;
 use karst_world::{Eye, Pace, ScatterStream, Terrain, TerrainStream, Workers};
 
 use crate::entity::{Appearance, Motion};
-use crate::{Space, SpaceId, World};
+use crate::{EntityId, Space, SpaceId, World};
 
 /// How far from the camera the sun casts shadows, with terrain and without.
 const LANDSCAPE_SHADOWS_M: f32 = 3_000.0;
@@ -28,6 +28,7 @@ pub struct Presenter {
     models_shown: u64,
     ground_layers_shown: bool,
     landscape: Option<Landscape>,
+    forgotten: Vec<EntityId>,
 }
 
 struct Landscape {
@@ -38,7 +39,14 @@ struct Landscape {
 
 impl Presenter {
     pub fn new(workers: Arc<Workers>, view_distance_m: f64) -> Self {
-        Self { workers, view_distance_m, models_shown: 0, ground_layers_shown: false, landscape: None }
+        Self {
+            workers,
+            view_distance_m,
+            models_shown: 0,
+            ground_layers_shown: false,
+            landscape: None,
+            forgotten: Vec::new(),
+        }
     }
 
     /// Chunks that are loaded for drawing, and those still under way.
@@ -46,6 +54,12 @@ impl Presenter {
         self.landscape
             .as_ref()
             .map_or((0, 0), |landscape| (landscape.chunks.loaded(), landscape.chunks.pending()))
+    }
+
+    /// Takes away the entities of a world that is being replaced, with the next frame.
+    pub fn forget(&mut self, world: &mut World) {
+        self.forgotten.extend(world.handles.keys().copied().chain(world.unshown_despawns.drain(..)));
+        self.models_shown = 0;
     }
 
     /// Shows `space` as it was `progress` of the way through the last finished tick.
@@ -59,6 +73,7 @@ impl Presenter {
         pace: Pace,
     ) {
         let changes = &mut frame.changes;
+        changes.extend(self.forgotten.drain(..).map(|id| Change::RemoveObject(ObjectId::Entity(id.0))));
         for id in
             (std::mem::replace(&mut self.models_shown, world.models.count())..self.models_shown).map(ModelId)
         {

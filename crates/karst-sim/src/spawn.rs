@@ -1,6 +1,6 @@
 //! Making entities.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use karst_assets::Shape;
 use karst_core::{Error, Result};
 use serde::Serialize;
@@ -70,7 +70,11 @@ impl World {
         if let Some(settings) = spawn.character {
             let drawn_size_m =
                 appearance.as_ref().map(|look| self.models.bounds(look.model).size() * look.fit);
-            entity.add(Character::new(settings, drawn_size_m.or(spawn.size_m), spawn.velocity));
+            let mut character = Character::new(settings, drawn_size_m.or(spawn.size_m), spawn.velocity);
+            if let Some(ground_m) = self.space(spawn.space).ground_height_m(spawn.pose.position.xz()) {
+                character.spawned_above_ground(spawn.pose.position.y - ground_m);
+            }
+            entity.add(character);
         }
         self.last_entity.0 += 1;
         let id = self.last_entity;

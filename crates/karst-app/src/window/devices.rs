@@ -20,6 +20,8 @@ const PIXELS_PER_NOTCH: f64 = 50.0;
 pub struct Devices {
     pub controls: Controls,
     pub shows_figures: bool,
+    /// As last reported, since winit panics if a window that has just been destroyed is asked.
+    pub window_size: [u32; 2],
     gamepads: Gamepads,
     /// Degrees of yaw and pitch for each degree that a hand asks for, right and down.
     look_scale: DVec2,
@@ -38,6 +40,7 @@ impl Devices {
         Self {
             controls: Controls::new(settings.bindings.clone()),
             shows_figures: false,
+            window_size: [0; 2],
             gamepads: Gamepads::new(),
             look_scale: DVec2::new(-1.0, if settings.look_inverted { 1.0 } else { -1.0 })
                 * settings.look_speed,
@@ -109,7 +112,7 @@ impl Devices {
                 self.controls.set(&format!("Mouse{button:?}"), state.is_pressed().into());
             }
             WindowEvent::CursorMoved { position, .. } => {
-                let place = DVec2::new(position.x, position.y) / f64::from(window.inner_size().height.max(1));
+                let place = DVec2::new(position.x, position.y) / f64::from(self.window_size[1].max(1));
                 let moved = place - self.cursor.replace(place).unwrap_or(place);
                 match self.dragging {
                     Some(MouseButton::Left) => self.turn(moved * DRAG_DEG_PER_HEIGHT),
@@ -123,6 +126,7 @@ impl Devices {
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
                 self.scroll(pixels.y / PIXELS_PER_NOTCH)
             }
+            WindowEvent::Resized(size) => self.window_size = (*size).into(),
             WindowEvent::Focused(false) => {
                 self.dragging = None;
                 self.set_captured(window, false);

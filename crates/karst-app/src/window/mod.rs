@@ -169,7 +169,7 @@ impl App<'_> {
 
     fn paint(&mut self, now: Instant) {
         let Some((window, _)) = &self.open else { return };
-        let size: [u32; 2] = window.inner_size().into();
+        let size = self.devices.window_size;
         if self.frame.is_none() || now < self.next_fill {
             return;
         }
@@ -205,7 +205,7 @@ impl ApplicationHandler<Painted> for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
             match self.open(event_loop) {
-                Ok(open) => self.open = Some(open),
+                Ok(open) => self.devices.window_size = self.open.insert(open).0.inner_size().into(),
                 Err(error) => self.failure = Some(error),
             }
         }

@@ -64,7 +64,7 @@ fn numbers_in(value: &mut Value) -> Vec<&mut Value> {
 fn a_glb_with_changed_bytes_or_cut_anywhere() {
     assert_eq!(rich_gltf().model().triangles(), 4);
     let (whole, mut random) = (rich_gltf().glb(), fastrand::Rng::with_seed(1));
-    for _ in 0..3000 {
+    for _ in 0..cases(3000) {
         survives(vec![("a.glb", damaged(&whole, &mut random))]);
     }
     for length in 0..whole.len() {
@@ -96,11 +96,15 @@ fn a_gltf_with_any_number_replaced() {
 #[test]
 fn an_obj_and_its_materials_with_changed_bytes_or_cut_anywhere() {
     let mut random = fastrand::Rng::with_seed(2);
-    for _ in 0..2000 {
+    for _ in 0..cases(2000) {
         let (obj, mtl) = (damaged(OBJ.as_bytes(), &mut random), damaged(MTL.as_bytes(), &mut random));
         survives(vec![("a.obj", obj), ("a.mtl", mtl), ("a.png", image())]);
     }
     for length in 0..OBJ.len() {
         survives(vec![("a.obj", Vec::from(&OBJ.as_bytes()[..length])), ("a.mtl", MTL.into())]);
     }
+}
+
+fn cases(count: u64) -> u64 {
+    if std::env::var_os("KARST_SOAK").is_some() { 100 * count } else { count }
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use karst_core::{Error, Result};
+use karst_sim::{LOOK_PITCH, LOOK_YAW};
 use toml::Value;
 
 use super::values::wrong;
-use crate::recording::check_action;
+use crate::recording::{JOINED, check_action};
 
 /// Keys are named by their place on a US keyboard, so `W` is the same key in every layout.
 const CONTROLS: &str = "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z 0 1 2 3 4 5 6 7 8 9 \
@@ -52,6 +53,9 @@ impl Default for Bindings {
 impl Bindings {
     pub(super) fn set(&mut self, action: &str, value: &Value) -> Result<()> {
         check_action(action)?;
+        if [JOINED, LOOK_YAW, LOOK_PITCH].contains(&action) {
+            return Err(Error::new("Karst sends this action itself").remedy("choose another name"));
+        }
         let names = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let parse = |name: &Value| {
             binding(name.as_str().ok_or_else(|| wrong(name, "names in quotes, such as \"Space\""))?)

@@ -136,3 +136,65 @@ fn a_dropped_ball_falls_by_gravity_and_rests_on_the_ground() {
     assert!((run.step(60).unwrap().position().y - (20.0 - 9.81 / 2.0)).abs() < 0.05);
     assert!((run.step(240).unwrap().position().y - 0.5).abs() < 0.01);
 }
+
+#[test]
+fn no_speed_takes_it_over_a_wall() {
+    for speed in [2.0, 30.0, 250.0, 5_000.0] {
+        let wall =
+            "world.spawn { shape = 'box', at = position(0, 0, -3), size_m = vector.create(50, 1.2, 0.2) }";
+        let feet = walker("flat", DVec2::ZERO, speed, wall, "40 forward 1").step(160).unwrap().position();
+        assert!(feet.z > -2.6 && feet.y < 0.02, "{speed}: {feet}");
+    }
+}
+
+#[test]
+fn it_rides_a_platform_however_that_is_moved_and_keeps_its_speed_in_a_jump() {
+    for (body, tick) in [
+        ("kinematic", "if time.tick == 30 then state.lift.velocity = vector.create(3, 1.5, 0) end"),
+        ("static", "if time.tick >= 30 then state.lift.position += vector.create(3, 1.5, 0) / 60 end"),
+    ] {
+        let start = format!(
+            "state.me = world.spawn {{ name = 'me', at = position(0, 0.6), character = true }}
+            state.lift = world.spawn {{ shape = 'box', body = '{body}' }}"
+        );
+        let mut run =
+            hooks(&start, &format!("{tick} if time.tick == 150 then assert(state.me:jump(4)) end"), "");
+        assert!(run.step(150).unwrap().position().distance(DVec3::new(6.0, 3.5, 0.0)) < 0.02, "{body}");
+        assert!(run.step(120).unwrap().position().distance(DVec3::new(12.0, 6.5, 0.0)) < 0.1, "{body}");
+    }
+}
+
+#[test]
+fn it_pushes_what_is_light_and_not_what_is_heavy() {
+    let reach_m = |size_m: f64| {
+        let load = format!(
+            "world.spawn {{ shape = 'box', body = 'dynamic', size_m = {size_m}, at = position(0, {size_m} / 2, -3) }}"
+        );
+        -walker("flat", DVec2::ZERO, 5.0, &load, "30 forward 1").step(210).unwrap().position().z
+    };
+    assert!(reach_m(1.0) > 8.0 && reach_m(3.0) < 1.2, "{} {}", reach_m(1.0), reach_m(3.0));
+}
+
+#[test]
+fn what_starts_inside_the_ground_or_a_block_comes_out_on_top() {
+    let block = "world.spawn { shape = 'box', at = position(0, 2, 0), size_m = vector.create(9, 4, 9) }";
+    for (thing, rest_m) in [
+        (format!("character = true }} {block}"), 4.0),
+        ("shape = 'box', body = 'dynamic', at = position(0, -9) }".to_owned(), 0.5),
+    ] {
+        let start = format!("terrain.generate {{ preset = 'flat' }} world.spawn {{ name = 'it', {thing}");
+        assert!((hooks(&start, "", "").step(120).unwrap().position().y - rest_m).abs() < 0.02, "{thing}");
+    }
+}
+
+#[test]
+fn it_slides_round_what_it_meets_off_centre() {
+    for offset_m in [0.2, 0.5, 0.9] {
+        for shape in ["shape = 'sphere'", "shape = 'box', rotation = rotation { yaw_deg = 40 }"] {
+            let obstacle = format!("world.spawn {{ {shape}, size_m = 2, at = position({offset_m}, 0, -3) }}");
+            let feet =
+                walker("flat", DVec2::ZERO, 5.0, &obstacle, "40 forward 1").step(220).unwrap().position();
+            assert!(feet.z < -10.0, "{obstacle}: {feet}");
+        }
+    }
+}

@@ -86,3 +86,24 @@ fn maths_is_the_portable_library_s_and_is_never_fused() {
         );
     }
 }
+
+#[test]
+fn next_goes_through_a_large_table_and_through_one_that_is_being_cleared() {
+    let start = "local big, small = {}, { 1, 2, 3, [0] = 1, [false] = 1, x = 1 }
+        for i = 1, 50000 do big['k' .. i] = i end
+        state.sum, state.order = 0, ''
+        local key, value = next(big) while key do state.sum += value key, value = next(big, key) end
+        key = next(small) while key ~= nil do small[key] = nil state.order ..= `{key} ` key = next(small, key) end
+        state.empty = next(small) == nil";
+    assert_eq!(
+        hooks(start, "", "").state(),
+        json!({ "sum": 1_250_025_000, "order": "1 2 3 false 0 x ", "empty": true })
+    );
+}
+
+#[test]
+fn text_never_shows_an_address() {
+    let start = "local t, named = {}, setmetatable({}, { __tostring = function() return 'named' end })
+        state.text = table.concat({ tostring(t), `{print} {t} {named} {nil}`, ('%*'):format(buffer.create(1)) }, ' ')";
+    assert_eq!(hooks(start, "", "").state()["text"], "table: 1 function: 2 table: 1 named nil buffer: 3");
+}

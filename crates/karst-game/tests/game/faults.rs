@@ -24,8 +24,11 @@ fn mistakes_name_their_line_their_cause_and_what_was_meant() {
         ("world.spawn { model = '../../secret.glb' }", "outside"),
         ("terrain.generate { preset = 'valey' }", "did you mean `valley`"),
         ("terrain.hieght(0, 0)", "did you mean `height`"),
+        ("table.insert(3, 1, 1)", "to 'insert'"),
+        ("string.format('%d', 'a')", "to 'format'"),
+        ("terrain.scatter { model = 'a.glb', spacing_m = 0.1, solid_radius_m = 2 }", "crowd"),
         ("terrain.height('a', 0)", "number"),
-        ("state.me.jump(6)", "`:`"),
+        ("state.me.jump(6)", "colon"),
         ("for key in { [{}] = 1 } do end", "cannot iterate"),
         ("require('./nothing')", "no such file"),
         ("local function down() return 1 + down() end down()", "stack overflow"),
@@ -64,6 +67,10 @@ fn an_endless_loop_is_stopped_wherever_it_hides() {
         "coroutine.resume(coroutine.create(function() while true do end end))",
         "table.sort({ 1, 2 }, function() while true do end end)",
         "while true do terrain.height(0, 0) end",
+        "while true do state.text = string.rep('a', 1e7) end",
+        "table.move({}, 1, 2 ^ 31 - 2, 2)",
+        "local list = table.create(1e6, 0) while true do table.find(list, 1) end",
+        "local bytes = buffer.create(1e6) while true do buffer.fill(bytes, 0, 1) end",
     ] {
         assert!(error_in(tick).contains("endless loop"), "{tick}");
     }

@@ -11,7 +11,7 @@ use crate::convert::{
     Angle, Coordinate, Distance, Exposure, Fraction, Length, Pitch, Slope, Span, Visibility, named, within,
 };
 use crate::declare::{Call, declare, options};
-use crate::raw::spend_steps;
+use crate::watchdog::spend_steps;
 
 named!(Preset, "preset", Preset::NAMED);
 
@@ -43,7 +43,7 @@ options! {
         moisture: Option<Span>,
         /// The least and greatest. `{ 0.8, 1.2 }` by default.
         scale: Option<Span>,
-        /// Makes each copy a solid post, up to 2 m in radius. 0, the default, can be walked through.
+        /// Makes each copy a solid post, up to 2 m in radius, and needs a spacing of 1 m or more. 0, the default, can be walked through.
         solid_radius_m: Option<Distance>,
         /// How far the wind bends it, in metres for each metre of height. 0 by default.
         sway: Option<Fraction>,
@@ -88,7 +88,7 @@ declare! {
 
     /// The height of the ground anywhere, loaded or not.
     Reads height(call, x: Coordinate, z: Coordinate) -> f64 {
-        spend_steps(40);
+        spend_steps(300);
         Ok(ground(call)?.height_m(DVec2::new(x.0, z.0)))
     }
 
@@ -113,6 +113,10 @@ declare! {
             sway: options.sway.map_or(0.0, |sway| sway.0 as f32),
         };
         let solid_radius_m = check("`solid_radius_m`", options.solid_radius_m.map_or(0.0, |radius| radius.0), 0.0, 2.0)?;
+        if solid_radius_m > 0.0 && spacing_m < (solid_radius_m * most).max(1.0) {
+            let error = Error::new("solid copies would crowd into each other");
+            return Err(error.remedy("make `spacing_m` at least 1, and at least the radius of the largest copy"));
+        }
         let space = call.space_id();
         call.host.world.scatter(space, Scatter { model: options.model, rule, style, solid_radius_m })
     }

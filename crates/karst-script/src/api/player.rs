@@ -1,7 +1,7 @@
 //! What each player has: a camera and input.
 
-use glam::Vec3;
-use karst_core::{Result, nearest_name};
+use glam::{DVec3, Vec3};
+use karst_core::{Result, WORLD_LIMIT_M, nearest_name};
 use karst_sim::{CameraMount, EntityId, Player};
 
 use crate::convert::{Angle, Coordinate, Distance, FieldOfView, Pitch, Position};
@@ -65,7 +65,8 @@ declare! {
     Get position(call) -> Position {
         let player = call.player()?;
         let (rig, look) = (player.camera, player.input.look());
-        Ok(Position(call.host.world.camera(&rig, look, 1.0).position))
+        let limit = DVec3::splat(WORLD_LIMIT_M);
+        Ok(Position(call.host.world.camera(&rig, look, 1.0).position.clamp(-limit, limit)))
     }
 
     /// The unit vector that it looks along.

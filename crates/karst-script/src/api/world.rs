@@ -11,7 +11,8 @@ use crate::convert::{
     vm_error,
 };
 use crate::declare::{Options, declare, options};
-use crate::raw::{Val, spend_steps};
+use crate::raw::Val;
+use crate::watchdog::spend_steps;
 
 named!(Shape, "shape", [("box", Shape::Box), ("sphere", Shape::Sphere), ("capsule", Shape::Capsule)]);
 named!(
@@ -118,7 +119,7 @@ declare! {
 
     /// Makes an entity.
     Changes spawn(call, options: SpawnOptions) -> EntityId {
-        spend_steps(100);
+        spend_steps(150);
         let mut spawn = Spawn::at(options.at.map_or(DVec3::ZERO, |at| at.0));
         spawn.form = match (options.model, options.shape) {
             (Some(_), Some(_)) => return Err(Error::new("it has both `model` and `shape`").remedy("leave one out")),
@@ -134,6 +135,9 @@ declare! {
         spawn.body = options.body.unwrap_or(spawn.body);
         spawn.solid = options.solid.unwrap_or(spawn.solid);
         spawn.character = options.character.and_then(|character| character.0);
+        if spawn.character.is_some() && spawn.body == BodyKind::Dynamic {
+            return Err(Error::new("a character cannot be a dynamic body too").remedy("leave out `body`; it falls by itself"));
+        }
         spawn.velocity = options.velocity.map_or(spawn.velocity, |velocity| velocity.0);
         let entity = call.host.world.spawn(spawn)?;
         call.roots.entity_data.raw_set(Val::Entity(entity), options.data).map_err(vm_error)?;

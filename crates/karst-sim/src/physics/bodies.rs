@@ -2,7 +2,8 @@
 
 use glam::{DQuat, DVec3, Vec3Swizzles};
 use karst_core::{Result, TICK_SECONDS, WORLD_LIMIT_M};
-use rapier3d_f64::prelude::{ColliderBuilder, QueryFilter, RigidBodyBuilder};
+use karst_world::Terrain;
+use rapier3d_f64::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, Vector};
 
 use super::ground::Footprint;
 use super::{Body, Character, Physics, from_rapier, rapier_pose, to_rapier};
@@ -64,17 +65,19 @@ impl World {
 
         // Characters go after the step, which is what makes new colliders visible to queries.
         for (id, body, space) in movers {
+            let floor = self.entity(id).ok().and_then(|entity| entity.get::<&Character>()?.floor_entity());
+            let floor = floor.and_then(|floor| self.body(floor)).map(|(floor, _)| floor.0);
             let space = &mut self.spaces[space.0 as usize];
             let parts = self.entities.query_one_mut::<(&Motion, Option<&mut Character>)>(self.handles[&id]);
             let (motion, character) = parts.expect("every entity has a pose");
-            let (rapier, mut pose) = (&mut space.physics.rapier, motion.pose);
+            let (rapier, terrain, mut pose) =
+                (&mut space.physics.rapier, space.terrain.as_deref(), motion.pose);
             if let Some(character) = character {
-                let queries = rapier.query_pipeline_with_filter(
-                    QueryFilter::new().exclude_sensors().exclude_rigid_body(body.0),
-                );
-                pose.position = character.step(&queries, space.terrain.as_deref(), pose.position, pose.scale);
+                pose.position =
+                    character.step(rapier, [Some(body.0), floor], terrain, pose.position, pose.scale);
                 rapier.bodies[body.0].set_next_kinematic_translation(to_rapier(pose.position));
             } else {
+                terrain.into_iter().for_each(|terrain| surface(rapier, body, terrain));
                 let moved = rapier.bodies[body.0].position();
                 pose.position = from_rapier(moved.translation);
                 pose.rotation = DQuat::from_array(moved.rotation.to_array());
@@ -121,7 +124,9 @@ impl World {
         };
         // With no collider to give it mass, gravity would not move it.
         let builder = if identity.form.is_none() { builder.additional_mass(1.0) } else { builder };
-        let body = Body(self.spaces[identity.space.0 as usize].physics.rapier.insert_body(builder));
+        let body = Body(
+            self.spaces[identity.space.0 as usize].physics.rapier.insert_body(builder.user_data(id.0.into())),
+        );
         let added = if identity.body == BodyKind::Static {
             self.entities.insert(handle, (body,))
         } else {
@@ -173,6 +178,25 @@ impl World {
     pub(crate) fn remove_body(&mut self, id: EntityId) {
         if let Some((body, space)) = self.body(id) {
             self.space_mut(space).physics.rapier.remove_body(body.0);
+        }
+    }
+}
+
+/// Puts a dynamic body that is falling under the terrain back on it. Only a script can get it there.
+fn surface(rapier: &mut PhysicsWorld, body: Body, terrain: &Terrain) {
+    const FALLING: f64 = -2.0;
+    let rigid_body = &rapier.bodies[body.0];
+    let Some(collider) = rigid_body.colliders().first().map(|collider| &rapier.colliders[*collider]) else {
+        return;
+    };
+    if rigid_body.is_dynamic() && rigid_body.linvel().y < FALLING && !collider.is_sensor() {
+        let bounds = collider.compute_aabb();
+        let ground_m = terrain.height_m(from_rapier(bounds.center()).xz());
+        if bounds.maxs.y < ground_m {
+            let rigid_body = &mut rapier.bodies[body.0];
+            rigid_body
+                .set_translation(rigid_body.translation() + Vector::Y * (ground_m - bounds.mins.y), true);
+            rigid_body.set_linvel(Vector::ZERO, true);
         }
     }
 }

@@ -4,6 +4,7 @@ mod bodies;
 mod character;
 mod colliders;
 mod ground;
+mod mover;
 
 use glam::{DQuat, DVec3};
 use karst_core::TICK_SECONDS;

@@ -1,0 +1,205 @@
+//! Moves a capsule by sweeping it through Rapier's world.
+//!
+//! On the ground a stride is up, across and down, as in Quake: that climbs stairs and slopes at the
+//! speed asked for, and holds the feet to the ground on the way down.
+
+use glam::DVec3;
+use rapier3d_f64::parry::query::{DefaultQueryDispatcher, PersistentQueryDispatcher, ShapeCastOptions};
+use rapier3d_f64::prelude::{
+    Capsule, ContactManifold, Pose, QueryPipeline, Ray, RigidBodyHandle, Shape, Vector,
+};
+
+use super::{from_rapier, to_rapier};
+
+/// The gap kept round the capsule, so that sweeps along a surface do not start in contact with it.
+pub const SKIN_M: f64 = 0.01;
+
+/// Sweeps are exact to about this; a smaller correction would only make a still character tremble.
+const SWEEP_NOISE_M: f64 = 1e-4;
+
+const MAX_STRIDES: f64 = 32.0;
+
+pub struct Mover<'a> {
+    pub queries: &'a QueryPipeline<'a>,
+    pub capsule: Capsule,
+    pub step_m: f64,
+    pub floor_normal_y: f64,
+}
+
+pub struct Hit {
+    /// How far the capsule can go and still keep its skin.
+    distance_m: f64,
+    point: DVec3,
+    pub normal: DVec3,
+    /// `None` for the terrain and what is scattered on it.
+    pub body: Option<RigidBodyHandle>,
+}
+
+impl Mover<'_> {
+    pub fn sweep(&self, feet: DVec3, direction: DVec3, distance_m: f64) -> Option<Hit> {
+        let options = ShapeCastOptions {
+            max_time_of_impact: distance_m + SKIN_M,
+            stop_at_penetration: false,
+            ..Default::default()
+        };
+        let pose = Pose::from_translation(to_rapier(feet));
+        let (collider, hit) = self.queries.cast_shape(&pose, to_rapier(direction), &self.capsule, options)?;
+        Some(Hit {
+            distance_m: hit.time_of_impact - SKIN_M,
+            point: from_rapier(hit.witness1),
+            normal: from_rapier(hit.normal1),
+            body: self.queries.colliders[collider].parent(),
+        })
+    }
+
+    /// Moves on the level as far as it can, sliding along what it meets.
+    pub fn slide(&self, mut feet: DVec3, wish: DVec3) -> DVec3 {
+        let mut remaining = wish;
+        for _ in 0..4 {
+            let (direction, distance_m) = remaining.normalize_and_length();
+            if distance_m < 1e-9 || remaining.dot(wish) <= 0.0 {
+                break;
+            }
+            let Some(hit) = self.sweep(feet, direction, distance_m) else { return feet + remaining };
+            let travel = direction * hit.distance_m.max(0.0);
+            feet += travel;
+            let is_floor = hit.normal.y >= self.floor_normal_y;
+            remaining = along(remaining - travel, if is_floor { hit.normal } else { as_wall(hit.normal) });
+        }
+        feet
+    }
+
+    /// One tick's walk. Returns the feet, and whether they are still on the ground.
+    pub fn walk(&self, mut feet: DVec3, across: DVec3) -> (DVec3, bool) {
+        // In strides no longer than a step is high, so that speed does not carry it over a wall.
+        let strides = (across.length() / self.step_m.max(0.1)).ceil().clamp(1.0, MAX_STRIDES);
+        for done in 1..=strides as u32 {
+            let on_ground;
+            (feet, on_ground) = self.stride(feet, across / strides);
+            if !on_ground {
+                return (self.slide(feet, across * (1.0 - f64::from(done) / strides)), false);
+            }
+        }
+        (feet, true)
+    }
+
+    fn stride(&self, feet: DVec3, across: DVec3) -> (DVec3, bool) {
+        let drop_m =
+            (across.length() * rise_over_run(self.floor_normal_y).min(2.0)).max(self.step_m).max(SKIN_M);
+        let is_moving = across.length_squared() > 1e-18;
+        if let Some(landing) = is_moving.then(|| self.step_over(feet, across, drop_m)).flatten() {
+            return (landing, true);
+        }
+        let moved = self.slide(feet, across);
+        let Some(hit) = self.sweep(moved, DVec3::NEG_Y, drop_m) else { return (moved, false) };
+        if !is_moving || self.floor(&hit).is_some() {
+            let is_noise = hit.distance_m.abs() < SWEEP_NOISE_M;
+            return (if is_noise { moved } else { moved - DVec3::Y * hit.distance_m }, true);
+        }
+        // A steep face beside it may be met before the floor that is under it.
+        (
+            moved,
+            self.face_under(moved + DVec3::Y * SKIN_M, self.capsule.radius)
+                .is_some_and(|normal_y| normal_y >= self.floor_normal_y),
+        )
+    }
+
+    /// Where up, across and down lands, if that is a floor within reach.
+    fn step_over(&self, feet: DVec3, across: DVec3, drop_m: f64) -> Option<DVec3> {
+        let lift_m =
+            self.sweep(feet, DVec3::Y, self.step_m).map_or(self.step_m, |hit| hit.distance_m.max(0.0));
+        let above = self.slide(feet + DVec3::Y * lift_m, across);
+        let hit = self.sweep(above, DVec3::NEG_Y, lift_m + drop_m)?;
+        // The capsule's round end would roll it onto ledges that are higher than a step.
+        let slope_rise_m = (hit.point - feet).with_y(0.0).length() * rise_over_run(self.floor(&hit)?);
+        (hit.point.y - feet.y <= self.step_m + SKIN_M + slope_rise_m)
+            .then(|| above - DVec3::Y * hit.distance_m)
+    }
+
+    /// Rises or falls, slipping down slopes too steep to stand on. Returns whether it was stopped.
+    pub fn fly(&self, start: DVec3, rise_m: f64) -> (DVec3, bool) {
+        let (mut feet, mut remaining) = (start, DVec3::Y * rise_m);
+        for _ in 0..4 {
+            let (direction, distance_m) = remaining.normalize_and_length();
+            let hit = (distance_m > 1e-9).then(|| self.sweep(feet, direction, distance_m)).flatten();
+            let Some(hit) = hit else { return (feet + remaining, false) };
+            let travel = direction * hit.distance_m.max(0.0);
+            feet += travel;
+            if if rise_m < 0.0 { self.floor(&hit).is_some() } else { hit.normal.y < -0.5 } {
+                return (feet, true);
+            }
+            remaining = along(remaining - travel, hit.normal);
+        }
+        // Wedged between steep slopes: that has to count as standing, or it could never jump out.
+        (feet, (feet.y - start.y).abs() < 0.1 * rise_m.abs())
+    }
+
+    /// The upward part of the floor's normal, if what was hit is a floor. On an edge the contact's
+    /// own normal tilts, so a ray finds the face just beyond it.
+    fn floor(&self, hit: &Hit) -> Option<f64> {
+        let above = hit.point - as_wall(hit.normal) * SKIN_M + DVec3::Y * 4.0 * SKIN_M;
+        let face = self.face_under(above, 8.0 * SKIN_M).filter(|_| hit.normal.y > 0.0);
+        face.into_iter().chain([hit.normal.y]).find(|normal_y| *normal_y >= self.floor_normal_y)
+    }
+
+    /// The upward part of the normal of what is straight below `point`.
+    fn face_under(&self, point: DVec3, reach_m: f64) -> Option<f64> {
+        let (_, face) =
+            self.queries.cast_ray_and_get_normal(&Ray::new(to_rapier(point), -Vector::Y), reach_m, true)?;
+        (face.time_of_impact > 0.0).then_some(face.normal.y)
+    }
+
+    /// Pushes the capsule out of whatever has moved into it, or was there when it was placed.
+    pub fn free_of_overlaps(&self, mut feet: DVec3, ground_m: f64) -> DVec3 {
+        let mut manifolds: Vec<ContactManifold> = Vec::new();
+        for _ in 0..4 {
+            let pose = Pose::from_translation(to_rapier(feet));
+            let mut deepest = (-SWEEP_NOISE_M, Vector::ZERO, 0.0);
+            for (_, other) in self.queries.intersect_aabb_conservative(self.capsule.compute_aabb(&pose)) {
+                manifolds.clear();
+                let between = pose.inv_mul(other.position());
+                // A pair of shapes that Rapier cannot compare has no contacts.
+                let _ = DefaultQueryDispatcher.contact_manifolds(
+                    &between,
+                    &self.capsule,
+                    other.shape(),
+                    0.0,
+                    &mut manifolds,
+                    &mut None,
+                );
+                for manifold in &manifolds {
+                    if let Some(contact) =
+                        manifold.find_deepest_contact().filter(|contact| contact.dist < deepest.0)
+                    {
+                        deepest = (contact.dist, -manifold.local_n1, other.compute_aabb().maxs.y);
+                    }
+                }
+            }
+            let (distance_m, outward) = (deepest.0, from_rapier(deepest.1));
+            if outward == DVec3::ZERO {
+                break;
+            }
+            // Straight up out of a floor, so that being placed on a slope does not shift it sideways.
+            let way_out = if outward.y >= self.floor_normal_y { DVec3::Y / outward.y } else { outward };
+            feet += way_out * (SKIN_M - distance_m);
+            // Where the shortest way out leads into the ground, it comes out on top instead.
+            if outward.y < -0.5 && feet.y < ground_m - SKIN_M {
+                feet.y = deepest.2;
+            }
+        }
+        feet
+    }
+}
+
+/// `motion` without its part into a surface, leaning out a little so that the next sweep is clear.
+fn along(motion: DVec3, normal: DVec3) -> DVec3 {
+    motion - normal * (motion.dot(normal).min(0.0) * 1.0001)
+}
+
+fn as_wall(normal: DVec3) -> DVec3 {
+    normal.with_y(0.0).normalize_or_zero()
+}
+
+fn rise_over_run(normal_y: f64) -> f64 {
+    (1.0 - normal_y * normal_y).max(0.0).sqrt() / normal_y
+}
