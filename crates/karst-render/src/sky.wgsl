@@ -29,16 +29,13 @@ fn puffed_cloud_mass(uv: vec2f, level: f32) -> f32 {
 
 // The share of the sun that the clouds let through to a place.
 fn cloud_light(offset: vec3f) -> f32 {
-    if view.cloud_shade == 0.0 {
-        return 1.0;
-    }
     let rise_m = CLOUD_HEIGHT_M - view.height_m - offset.y;
     let place = view.cloud_place + offset.xz + view.sun.xz * (rise_m / max(view.sun.y, 0.2));
     return 1.0 - view.cloud_shade * smoothstep(0.0, 0.09, cloud_mass(place / CLOUD_TILE_M, 0.0));
 }
 
 fn with_clouds(clear: vec3f, direction: vec3f) -> vec3f {
-    if direction.y <= 0.0 || view.cloud_cover == 0.0 {
+    if direction.y * view.cloud_cover <= 0.0 {
         return clear;
     }
     // The layer bends down toward the horizon, and keeps above a camera that climbs.
@@ -61,11 +58,9 @@ fn with_clouds(clear: vec3f, direction: vec3f) -> vec3f {
 }
 
 fn sky_nits(direction: vec3f, cloudless: vec3f) -> vec3f {
-    var clear = cloudless;
-    if view.horizon_m > 1e29 {
-        // With no ground to fade into it, the lower half is the ground that lights things from below.
-        clear = mix(clear, daylight.ground_nits * 0.6, 1.0 - exp(9.0 * min(direction.y, 0.0)));
-    }
+    // With no ground to fade into it, the lower half is the ground that lights things from below.
+    let below = (1.0 - exp(9.0 * min(direction.y, 0.0))) * step(1e29, view.horizon_m);
+    let clear = mix(cloudless, daylight.ground_nits * 0.6, below);
     let disc = fade(SUN_RADIUS_RAD * 0.8, SUN_RADIUS_RAD * 1.3, distance(direction, view.sun));
     return with_clouds(clear + daylight.sun_lux * (disc * 3.0 * step(0.0, direction.y)), direction);
 }

@@ -1,4 +1,6 @@
 // What every pass knows of the view. An `offset` is a place less the camera's, in metres.
+//
+// Never branch on a uniform alone: some drivers then compile the shader again for each new value.
 
 const PI = 3.14159265;
 
@@ -57,10 +59,8 @@ fn direction_through(pixel: vec2f) -> vec3f {
 
 // Depth 0 is the sky, and comes out as very far.
 fn offset_at(pixel: vec2f, depth: f32) -> vec3f {
-    if view.far_m == 0.0 {
-        return (view.forward + across_picture(pixel)) * min(view.near_m / max(depth, 1e-30), 1e15);
-    }
-    return across_picture(pixel) + view.forward * mix(view.far_m, view.near_m, depth);
+    let in_perspective = (view.forward + across_picture(pixel)) * min(view.near_m / max(depth, 1e-30), 1e15);
+    return select(across_picture(pixel) + view.forward * mix(view.far_m, view.near_m, depth), in_perspective, view.far_m == 0.0);
 }
 
 fn toward_camera(offset: vec3f) -> vec3f {

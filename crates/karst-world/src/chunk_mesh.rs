@@ -35,7 +35,7 @@ pub fn build_chunk_mesh(terrain: &Terrain, key: ChunkKey) -> ChunkMesh {
 }
 
 /// The normal's x and z, moisture and hollowness, from the samples `reach` away.
-#[inline]
+#[inline(always)]
 fn shading(samples: &Samples, at: usize, reach: usize, texel_m: f32) -> [i8; 4] {
     let heights = &samples.heights_m;
     let [left, right, near, far] =

@@ -76,12 +76,10 @@ fn fragment(in: Covered) -> @location(0) vec4f {
     let behind = textureLoad(input_color, vec2i(pixel), 0).rgb;
     let bed = offset_at(pixel, depth_at(pixel));
     let drop_m = view.height_m - view.water_level_m;
-    if drop_m < 0.0 {
-        let swum_m = length(bed) * select(1.0, -drop_m / bed.y, bed.y > -drop_m);
-        return vec4(mix(deep_water(), behind, exp(-WATER_ABSORPTION_PER_M * (swum_m + 0.5))), 1.0);
-    }
-    if bed.y >= -drop_m {
-        return vec4(behind, 1.0);
+    // From under the water, or looking at something above it, there is no surface to draw.
+    if min(drop_m, -drop_m - bed.y) <= 0.0 {
+        let swum_m = (length(bed) * select(1.0, -drop_m / bed.y, bed.y > -drop_m) + 0.5);
+        return vec4(select(behind, mix(deep_water(), behind, exp(-WATER_ABSORPTION_PER_M * swum_m)), drop_m < 0.0), 1.0);
     }
 
     let offset = bed * (drop_m / -bed.y);

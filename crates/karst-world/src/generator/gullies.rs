@@ -60,10 +60,10 @@ fn cut_octave(
     heights: &mut [f32],
 ) {
     let [axis_x, axis_z] = lattice.axis();
-    let places = points.x.iter().zip(points.z);
+    let located = lattice.locate(points.x, points.z);
     let slopes = slopes_x.iter_mut().zip(slopes_z);
-    for (((height, depth), (x, z)), (slope_x, slope_z)) in
-        heights.iter_mut().zip(depths).zip(places).zip(slopes)
+    for (((height, depth), index), (slope_x, slope_z)) in
+        heights.iter_mut().zip(depths).zip(0..BATCH).zip(slopes)
     {
         // Along the contour. It shortens on level ground, where its direction means nothing.
         let steepness = (*slope_x * *slope_x + *slope_z * *slope_z + 0.02).sqrt();
@@ -72,7 +72,7 @@ fn cut_octave(
             (axis_x * across_x + axis_z * across_z, axis_x * across_z - axis_z * across_x);
 
         // Each corner holds a wave. Blending them as phasors keeps the stripes' contrast.
-        let Cell { within: [u, v], hashes } = lattice.cell(*x, *z);
+        let Cell { within: [u, v], hashes } = located.cell(index);
         let phase = |hash: u32, u: f32, v: f32| across_u * u + across_v * v + 0.3 * signed_unit(hash);
         let a = phase(hashes[0], u, v);
         let b = phase(hashes[1], u - 1.0, v);

@@ -98,17 +98,39 @@ impl Lattice {
         [(a / length) as f32, (b / length) as f32]
     }
 
+    /// This is all the work in `f64`. Kept apart, it lets the rest run twice as many points at once.
     #[inline(always)]
-    pub fn cell(self, x: f64, z: f64) -> Cell {
+    pub fn locate(self, x: &[f64], z: &[f64]) -> Located {
+        let mut located = Located { seed: self.seed, wholes: [[0; BATCH]; 2], fractions: [[0.0; BATCH]; 2] };
+        let [a, b] = self.turn;
+        for (axis, [per_x, per_z]) in [[a, b], [-b, a]].into_iter().enumerate() {
+            let parts = located.wholes[axis].iter_mut().zip(&mut located.fractions[axis]);
+            for ((whole, fraction), (x, z)) in parts.zip(x.iter().zip(z)) {
+                (*whole, *fraction) = split(per_x * x + per_z * z + self.shift[axis]);
+            }
+        }
+        located
+    }
+}
+
+/// Where a batch of points lies in a lattice, along each of its axes.
+pub(super) struct Located {
+    seed: u32,
+    wholes: [[u32; BATCH]; 2],
+    fractions: [[f32; BATCH]; 2],
+}
+
+impl Located {
+    #[inline(always)]
+    pub fn cell(&self, index: usize) -> Cell {
         const COLUMN: u32 = 0x9e37_79b1;
         const ROW: u32 = 0x85eb_ca77;
-        let (column, u) = split(self.turn[0] * x + self.turn[1] * z + self.shift[0]);
-        let (row, v) = split(self.turn[0] * z - self.turn[1] * x + self.shift[1]);
-        let (left, near) = (column.wrapping_mul(COLUMN).wrapping_add(self.seed), row.wrapping_mul(ROW));
+        let left = self.wholes[0][index].wrapping_mul(COLUMN).wrapping_add(self.seed);
+        let near = self.wholes[1][index].wrapping_mul(ROW);
         let (right, far) = (left.wrapping_add(COLUMN), near.wrapping_add(ROW));
         let hash = |key: u32| (key ^ (key >> 15)).wrapping_mul(0x2c1b_3c6d);
         Cell {
-            within: [u, v],
+            within: [self.fractions[0][index], self.fractions[1][index]],
             hashes: [hash(left ^ near), hash(right ^ near), hash(left ^ far), hash(right ^ far)],
         }
     }
@@ -139,8 +161,7 @@ pub(super) fn blend([u, v]: [f32; 2], corners: [f32; 4]) -> f32 {
 }
 
 #[inline(always)]
-fn gradient_noise(lattice: Lattice, x: f64, z: f64) -> f32 {
-    let Cell { within: [u, v], hashes } = lattice.cell(x, z);
+fn gradient_noise(Cell { within: [u, v], hashes }: Cell) -> f32 {
     let ramp = |hash: u32, u: f32, v: f32| signed_unit(hash) * u + signed_unit(hash << 12) * v;
     let corners = [
         ramp(hashes[0], u, v),
@@ -153,16 +174,18 @@ fn gradient_noise(lattice: Lattice, x: f64, z: f64) -> f32 {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn add_smooth(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut [f32]) {
-    for ((out, x), z) in out.iter_mut().zip(x).zip(z) {
-        *out += amplitude * gradient_noise(lattice, *x, *z);
+    let located = lattice.locate(x, z);
+    for (out, index) in out.iter_mut().zip(0..BATCH) {
+        *out += amplitude * gradient_noise(located.cell(index));
     }
 }
 
 /// Musgrave's ridged multifractal: each octave is weighted by the last, so crests are the roughest.
 #[multiversion(targets("x86_64+avx2"))]
 fn add_ridged(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, weights: &mut [f32], out: &mut [f32]) {
-    for (((out, weight), x), z) in out.iter_mut().zip(weights).zip(x).zip(z) {
-        let noise = gradient_noise(lattice, *x, *z);
+    let located = lattice.locate(x, z);
+    for ((out, weight), index) in out.iter_mut().zip(weights).zip(0..BATCH) {
+        let noise = gradient_noise(located.cell(index));
         // Rounding the crest a little keeps the slope continuous, which gullies need.
         let crest = 1.0 - (noise * noise + 0.0004).sqrt();
         let ridge = crest * crest * *weight;
