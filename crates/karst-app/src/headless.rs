@@ -22,7 +22,23 @@ impl Studio {
     pub fn headless(settings: &Settings) -> Result<Self> {
         let (gpu, format) = (Gpu::headless(settings.backend)?, Picture::FORMAT);
         let renderer = Renderer::new(&gpu, settings.render, format);
-        Ok(Self { gpu, renderer, format, frame: FrameData::default(), ui: Ui::default() })
+        Ok(Self {
+            gpu,
+            renderer,
+            format,
+            frame: FrameData { inspection: settings.inspection, ..FrameData::default() },
+            ui: Ui::default(),
+        })
+    }
+
+    /// Opening a GPU and reading files each take a while, so they are done at once.
+    pub fn headless_while<T>(settings: &Settings, load: impl FnOnce() -> Result<T>) -> Result<(Self, T)> {
+        std::thread::scope(|scope| {
+            let studio = scope.spawn(|| Self::headless(settings));
+            let loaded = load();
+            let studio = studio.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            loaded.and_then(|loaded| Ok((studio?, loaded)))
+        })
     }
 
     pub fn picture(&self, size: [u32; 2]) -> Result<Picture> {

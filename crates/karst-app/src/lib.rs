@@ -13,6 +13,6 @@ mod ui;
 mod viewer;
 mod window;
 
-pub use bench::{FlyOptions, fly};
+pub use bench::{BenchOptions, bench_flight, bench_scene, scene_settings};
 pub use log::{report_error, start_log};
 pub use run::{RunOptions, Subject, run};

@@ -138,7 +138,11 @@ impl Show for Play {
         // The newest look angles, which no tick may have seen yet.
         let look = self.inputs.get(&id).map(Input::look).unwrap_or_default();
         let own = world.camera(&rig, look, moment.progress);
-        let camera = self.fixed_camera.map_or(own, |fixed| Camera { projection: own.projection, ..fixed });
+        let camera = self.fixed_camera.map_or(own, |fixed| Camera {
+            position: fixed.position,
+            rotation: fixed.rotation,
+            ..own
+        });
         let viewpoints = [Viewpoint { camera, area: View::WHOLE_OUTPUT }];
         self.presenter.fill(frame, &mut world, rig.space, &viewpoints, moment.progress, moment.pace);
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use karst_assets::Files;
+use karst_core::model::Model;
 use karst_core::view::Camera;
 use karst_core::{Error, Result};
 use karst_game::{Playback, Settings};
@@ -28,6 +29,15 @@ pub struct Subject {
     pub files: Files,
     /// The model to show; `None` plays the folder as a game.
     pub model: Option<String>,
+}
+
+impl Subject {
+    /// Logs its warnings.
+    pub fn load_model(&self) -> Result<Model> {
+        let loaded = karst_assets::load_model(&self.files, self.model.as_deref().unwrap_or_default())?;
+        loaded.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        Ok(loaded.model)
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -110,9 +120,7 @@ fn open(
                 error.remedy("leave out `--input` and `--record`, and place the view with `--camera`")
             );
         }
-        let loaded = karst_assets::load_model(&subject.files, path)?;
-        loaded.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-        return Ok(Box::new(Viewer::new(loaded.model, options.camera)));
+        return Ok(Box::new(Viewer::new(subject.load_model()?, options.camera)));
     }
     let mut play =
         Play::new(subject.files.clone(), &subject.name, settings, playback, options.record.is_some());

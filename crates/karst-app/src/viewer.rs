@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Placement, Sky, View};
+use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Placement, PlainSky, Sky, View};
 use karst_core::model::Model;
 use karst_core::view::{Camera, Look, Projection};
-use karst_core::{Bounds, Result};
+use karst_core::{Bounds, Result, TICK_SECONDS};
 use karst_sim::MAX_PITCH_DEG;
 use serde_json::{Value, json};
 
@@ -25,6 +25,7 @@ pub struct Viewer {
     /// `None` frames the whole model, whatever the shape of the picture.
     chosen: Option<Orbit>,
     shown: Orbit,
+    pub sky: Sky,
     ticks: u64,
 }
 
@@ -36,6 +37,14 @@ struct Orbit {
 }
 
 impl Viewer {
+    pub const OBJECT: ObjectId = ObjectId::Entity(0);
+
+    pub fn turn_in_place(&mut self, yaw_deg: f64) {
+        let camera = &mut self.chosen.get_or_insert(self.shown).camera;
+        camera.rotation =
+            (glam::Quat::from_rotation_y(yaw_deg.to_radians() as f32) * camera.rotation).normalize();
+    }
+
     pub fn new(model: Model, camera: Option<Camera>) -> Self {
         let bounds = Some(model.bounds()).filter(|bounds| bounds.size().max_element() > 0.0);
         let bounds = bounds.unwrap_or(Bounds::of([Vec3::NEG_ONE, Vec3::ONE]));
@@ -43,6 +52,7 @@ impl Viewer {
             position: own.position.as_dvec3(),
             rotation: own.rotation,
             projection: own.projection,
+            focus: None,
         });
         let near_m = (bounds.size().length() * 1e-3).min(0.05);
         let camera = camera.map(|camera| match camera.projection {
@@ -55,7 +65,42 @@ impl Viewer {
             let distance_m = depth_m(&camera, bounds).max(bounds.size().length() * 0.05);
             Orbit { camera, distance_m: distance_m.into() }
         });
-        Self { unshown: Some(model), bounds, chosen, shown: framing(bounds, 1.0), ticks: 0 }
+        Self {
+            sky: sky_for(&model, bounds),
+            unshown: Some(model),
+            bounds,
+            chosen,
+            shown: framing(bounds, 1.0),
+            ticks: 0,
+        }
+    }
+}
+
+/// Daylight, unless the file has lights of its own. Those come in any unit, so the meter finds the exposure.
+fn sky_for(model: &Model, bounds: Bounds) -> Sky {
+    // A file's units may be millimetres, so no distance is far enough for haze.
+    let daylight = Sky {
+        sun: SUN,
+        cloud_cover: 0.0,
+        visibility_m: f32::INFINITY,
+        exposure_ev100: 14.5,
+        ..Sky::default()
+    };
+    let reach_m = (bounds.size().length() / 2.0).max(1e-3);
+    let lamp_lux: f32 =
+        model.lights.iter().map(|own| own.light.candela.max_element() / (reach_m * reach_m)).sum();
+    let sun_lux = model.sun.map_or(Vec3::ZERO, |sun| sun.lux);
+    let lux = lamp_lux + sun_lux.max_element();
+    if lux <= 0.0 {
+        return daylight;
+    }
+    Sky {
+        sun: model.sun.map_or(SUN, |sun| Look::along(-sun.direction.as_dvec3())),
+        // As an incident meter would have it.
+        exposure_ev100: (lux / 2.5).log2(),
+        auto_exposure: true,
+        plain: Some(PlainSky { color: Vec3::splat(0.06), ambient_nits: Vec3::splat(0.05 * lux), sun_lux }),
+        ..daylight
     }
 }
 
@@ -75,7 +120,7 @@ fn framing(bounds: Bounds, aspect: f32) -> Orbit {
     let distance_m = bounds.corners().map(needed_m).into_iter().fold(0.0, f32::max);
     let position = bounds.centre().as_dvec3() - FIRST_LOOK.forward() * f64::from(distance_m);
     let projection = Projection::Perspective { fov_y_rad: FOV_Y_RAD, near_m: distance_m * 1e-4 };
-    Orbit { camera: Camera { position, rotation, projection }, distance_m: distance_m.into() }
+    Orbit { camera: Camera { position, rotation, projection, focus: None }, distance_m: distance_m.into() }
 }
 
 impl Show for Viewer {
@@ -128,7 +173,7 @@ impl Show for Viewer {
             let (id, placements) = (ModelId(0), vec![Placement::at(DVec3::ZERO)]);
             frame.changes.push(Change::AddModel(id, Arc::new(model)));
             frame.changes.push(Change::AddObject {
-                id: ObjectId::Entity(0),
+                id: Self::OBJECT,
                 model: id,
                 style: ObjectStyle::default(),
                 placements,
@@ -141,8 +186,8 @@ impl Show for Viewer {
         let shadow_range_m = [(depth_m - radius_m).max(0.0), (depth_m + radius_m).max(radius_m) * 1.2];
         frame.views =
             vec![View { camera, area: View::WHOLE_OUTPUT, shadow_range_m, terrain: Default::default() }];
-        // A file's units may be millimetres, so no distance is far enough for haze.
-        frame.sky = Sky { sun: SUN, cloud_cover: 0.0, visibility_m: f32::INFINITY, exposure_ev100: 14.5 };
+        frame.sky = self.sky;
+        frame.time_s = self.ticks as f64 * TICK_SECONDS;
     }
 
     fn labels(&mut self) -> Result<Vec<String>> {

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 use karst_core::material::{Image, Material, Texture};
-use karst_core::model::{Mesh, Model, ModelCamera, Part};
+use karst_core::model::{Mesh, Model, ModelCamera, ModelLight, ModelSun, Part};
 use karst_core::{Bounds, Error, Result};
 
 use crate::files::{References, as_cause};
@@ -116,6 +116,20 @@ impl Builder {
         self.drawn_triangles.spend(self.model.meshes[part.mesh].triangles())?;
         self.model.parts.push(part);
         Ok(())
+    }
+
+    pub fn add_light(&mut self, light: ModelLight) {
+        self.model.lights.push(light);
+    }
+
+    pub fn add_sun(&mut self, sun: ModelSun) {
+        if self.model.sun.is_some() {
+            self.warn(
+                Error::new("there are several directional lights").remedy("only the brightest is used"),
+            );
+        }
+        self.model.sun =
+            Some(self.model.sun.filter(|old| old.lux.length() >= sun.lux.length()).unwrap_or(sun));
     }
 
     pub fn add_camera(&mut self, camera: ModelCamera) {

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{Affine3A, DVec3, Quat, Vec3};
 
+use crate::light::Light;
 use crate::model::Model;
+use crate::render::Inspection;
 use crate::terrain::{ChunkKey, ChunkMesh, Climate, GroundLayer, TerrainView};
 use crate::ui::{AtlasUpdate, UiDrawList};
 use crate::view::{Camera, Look};
@@ -20,6 +22,9 @@ pub struct FrameData {
     /// Since the last frame that was drawn, in order. Drawing empties the list.
     pub changes: Vec<Change>,
     pub ui: UiDrawList,
+    pub inspection: Inspection,
+    /// Whether to measure the GPU's time in each pass.
+    pub times_passes: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -45,6 +50,20 @@ pub struct Sky {
     /// The distance at which haze at height 0 leaves 5% of a surface's own light.
     pub visibility_m: f32,
     pub exposure_ev100: f32,
+    /// Whether exposure goes on from there to follow the picture.
+    pub auto_exposure: bool,
+    /// In place of the atmosphere, its clouds and its haze.
+    pub plain: Option<PlainSky>,
+}
+
+/// A backdrop of one colour and even light, for rooms, caves and studios.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+pub struct PlainSky {
+    /// Linear and relative to the exposure, as emission is.
+    pub color: Vec3,
+    /// From every direction.
+    pub ambient_nits: Vec3,
+    pub sun_lux: Vec3,
 }
 
 impl Default for Sky {
@@ -55,6 +74,8 @@ impl Default for Sky {
             cloud_cover: 0.4,
             visibility_m: 30_000.0,
             exposure_ev100: 14.0,
+            auto_exposure: false,
+            plain: None,
         }
     }
 }
@@ -66,7 +87,13 @@ pub struct ModelId(pub u64);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ObjectId {
     Entity(u64),
-    Scatter { rule: u32, x: i32, z: i32 },
+    /// An entity's own light.
+    Light(u64),
+    Scatter {
+        rule: u32,
+        x: i32,
+        z: i32,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -111,6 +138,10 @@ pub enum Change {
     },
     /// For an object of one copy.
     MoveObject(ObjectId, Placement),
+    /// Replaces the transform of each of its model's parts.
+    PoseObject(ObjectId, Vec<Affine3A>),
+    /// Makes or changes an object that is only a light.
+    SetLight(ObjectId, Light, Placement),
     RemoveObject(ObjectId),
     /// Replaces any chunk with this key.
     AddChunk(ChunkKey, ChunkMesh),

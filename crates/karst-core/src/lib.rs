@@ -7,6 +7,7 @@ pub mod bounds;
 pub mod color;
 pub mod error;
 pub mod frame;
+pub mod light;
 pub mod material;
 pub mod model;
 pub mod random;

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::Bounds;
+use crate::light::Light;
 use crate::material::{Image, Material};
 use crate::view::Projection;
 
@@ -73,6 +74,22 @@ pub struct ModelCamera {
     pub projection: Projection,
 }
 
+/// A point or spot light stored in a model file.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ModelLight {
+    pub light: Light,
+    pub position: Vec3,
+    pub direction: Vec3,
+}
+
+/// A directional light stored in a model file.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ModelSun {
+    pub lux: Vec3,
+    /// That in which its light travels.
+    pub direction: Vec3,
+}
+
 /// The default scene of a model file, in its rest pose. Every index in it is in range.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Model {
@@ -82,6 +99,9 @@ pub struct Model {
     pub images: Vec<Image>,
     pub parts: Vec<Part>,
     pub cameras: Vec<ModelCamera>,
+    pub lights: Vec<ModelLight>,
+    /// The brightest, if there are several.
+    pub sun: Option<ModelSun>,
 }
 
 impl Model {

@@ -28,6 +28,15 @@ pub struct Camera {
     pub position: DVec3,
     pub rotation: Quat,
     pub projection: Projection,
+    /// `None` is sharp at every distance.
+    pub focus: Option<Focus>,
+}
+
+/// A real lens, on a picture 24 mm high.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+pub struct Focus {
+    pub distance_m: f32,
+    pub f_stop: f32,
 }
 
 /// Where someone is looking. Yaw 0 faces −Z and grows to the left; pitch grows upward.

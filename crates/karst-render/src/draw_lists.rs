@@ -11,6 +11,7 @@ use wgpu::util::DrawIndexedIndirectArgs as Command;
 use crate::Gpu;
 use crate::buffers::GpuVec;
 use crate::culling::{Overlap, Sight};
+use crate::passes::WORKGROUP;
 use crate::scene::{Batch, Item, Models, Object, Objects};
 
 /// Copies with a view distance go, one by one, between this share of it and all of it.
@@ -18,7 +19,7 @@ const FIRST_FADE: f32 = 0.55;
 /// Each shrinks to nothing over this share.
 const FADE_BAND: f32 = 0.15;
 
-/// One instance in a draw, as the vertex shader receives it.
+/// One instance in a draw, as in `place.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Visible {
@@ -51,7 +52,8 @@ pub struct DrawLists {
     buckets: Vec<Vec<Visible>>,
     filled_buckets: Vec<u32>,
     blended: Vec<(f32, u32, Visible)>,
-    objects: Vec<(u32, u32, Overlap)>,
+    /// The distance, object and number of each group that is seen.
+    groups: Vec<([u32; 3], Overlap)>,
 }
 
 impl DrawLists {
@@ -60,11 +62,11 @@ impl DrawLists {
             commands: Vec::new(),
             visible: Vec::new(),
             gpu_commands: GpuVec::new(gpu, "draws", BufferUsages::INDIRECT, 1 << 10),
-            gpu_visible: GpuVec::new(gpu, "visible instances", BufferUsages::VERTEX, 1 << 14),
+            gpu_visible: GpuVec::new(gpu, "visible instances", BufferUsages::STORAGE, 1 << 14),
             buckets: Vec::new(),
             filled_buckets: Vec::new(),
             blended: Vec::new(),
-            objects: Vec::new(),
+            groups: Vec::new(),
         }
     }
 
@@ -75,44 +77,85 @@ impl DrawLists {
 
     pub fn upload(&mut self, gpu: &Gpu) -> Result<()> {
         self.gpu_commands.replace(gpu, &self.commands)?;
+        self.visible.resize(self.visible.len().next_multiple_of(WORKGROUP), Visible::zeroed());
         self.gpu_visible.replace(gpu, &self.visible)
     }
 
-    pub fn build(&mut self, models: &Models, objects: &Objects, camera: DVec3, sight: &Sight) -> DrawList {
+    pub fn build(
+        &mut self,
+        models: &Models,
+        objects: &mut Objects,
+        camera: DVec3,
+        sight: &Sight,
+    ) -> DrawList {
         self.buckets.resize_with(models.drawables.len(), Vec::new);
-        let mut found = std::mem::take(&mut self.objects);
-        found.extend(objects.all.iter().zip(0..).filter_map(|(object, index)| {
-            let offset = (object.origin - camera).as_vec3();
-            let bounds = Bounds { min: object.bounds.min + offset, max: object.bounds.max + offset };
-            let distance_m = Vec3::ZERO.max(bounds.min).min(bounds.max).length();
-            let is_wanted =
-                distance_m < object.style.view_distance_m && (object.style.casts_shadow || !sight.is_shadow);
-            let overlap = if is_wanted { sight.volume.overlap(bounds) } else { Overlap::Outside };
-            (overlap != Overlap::Outside).then_some((distance_m.to_bits(), index, overlap))
-        }));
+        let mut found = std::mem::take(&mut self.groups);
+        for (object, index) in
+            objects.all.iter().zip(0..).filter(|(object, _)| object.style.casts_shadow || !sight.is_shadow)
+        {
+            let offset = (object.origin() - camera).as_vec3();
+            let test = |bounds: Bounds, outer: Overlap| {
+                let bounds = Bounds { min: bounds.min + offset, max: bounds.max + offset };
+                let squared = Vec3::ZERO.max(bounds.min).min(bounds.max).length_squared();
+                let overlap = match outer {
+                    _ if squared >= object.style.view_distance_m.powi(2) => Overlap::Outside,
+                    Overlap::Partly => sight.volume.overlap(bounds),
+                    known => known,
+                };
+                (overlap != Overlap::Outside).then_some((squared.to_bits(), overlap))
+            };
+            let Some((_, outer)) = test(object.bounds, Overlap::Partly) else { continue };
+            for (group, number) in object.groups.iter().zip(0..) {
+                found.extend(
+                    test(group.bounds, outer).map(|(distance, overlap)| ([distance, index, number], overlap)),
+                );
+            }
+        }
+        // In the order of their instances, so that what has changed goes up in long runs.
+        for ([_, index, number], _) in &found {
+            objects.all[*index as usize].refresh(*number as usize, models, &mut objects.instances);
+        }
         if !sight.is_shadow {
             // Near before far, so that the depth test spares the shading of what is hidden.
-            found.sort_unstable_by_key(|(distance, index, _)| (*distance, *index));
+            found.sort_unstable_by_key(|(key, _)| *key);
         }
-        for (_, index, overlap) in found.drain(..) {
+        for ([_, index, number], overlap) in found.drain(..) {
             let object = &objects.all[index as usize];
-            self.add_items(models, object, (object.origin - camera).as_vec3(), overlap, sight);
+            self.add_items(
+                models,
+                object,
+                number as usize,
+                (object.origin() - camera).as_vec3(),
+                overlap,
+                sight,
+            );
         }
-        self.objects = found;
+        self.groups = found;
         self.finish(models)
     }
 
-    fn add_items(&mut self, models: &Models, object: &Object, offset: Vec3, overlap: Overlap, sight: &Sight) {
-        let sway = (object.style.sway * 65_535.0).ceil() as u16;
-        let per_view_distance = object.style.view_distance_m.recip();
-        for (item, instance) in object.items.iter().zip(object.first_instance..) {
+    fn add_items(
+        &mut self,
+        models: &Models,
+        object: &Object,
+        group: usize,
+        offset: Vec3,
+        overlap: Overlap,
+        sight: &Sight,
+    ) {
+        let sway = if object.style.sway > 0.0 { ((object.style.sway * 65_535.0) as u16).max(1) } else { 0 };
+        let (per_view_distance, items) = (object.style.view_distance_m.recip(), object.items_of(group));
+        for (item, instance) in
+            object.items[items.clone()].iter().zip(object.first_instance + items.start as u32..)
+        {
             let centre = item.centre + offset;
             if overlap == Overlap::Partly && !sight.volume.touches_sphere(centre, item.radius_m) {
                 continue;
             }
             let distance_m = centre.length();
-            let last_share = FIRST_FADE + FADE_BAND + (1.0 - FIRST_FADE - FADE_BAND) * item.chance;
-            let size = ((last_share - distance_m * per_view_distance) / FADE_BAND).min(1.0);
+            let share = distance_m * per_view_distance;
+            let last_share = || FIRST_FADE + FADE_BAND + (1.0 - FIRST_FADE - FADE_BAND) * object.chance(item);
+            let size = if share < FIRST_FADE { 1.0 } else { ((last_share() - share) / FADE_BAND).min(1.0) };
             if size <= 0.0 || (sight.is_shadow && item.radius_m < 0.5 * sight.error_m) {
                 continue;
             }

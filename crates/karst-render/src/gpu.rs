@@ -17,7 +17,8 @@ pub struct Gpu {
 
 const NEEDED: DownlevelFlags =
     DownlevelFlags::COMPUTE_SHADERS.union(DownlevelFlags::VERTEX_STORAGE).union(DownlevelFlags::BASE_VERTEX);
-const WELCOME: Features = Features::INDIRECT_FIRST_INSTANCE.union(Features::DEPTH_CLIP_CONTROL);
+const WELCOME: Features =
+    Features::INDIRECT_FIRST_INSTANCE.union(Features::DEPTH_CLIP_CONTROL).union(Features::TIMESTAMP_QUERY);
 
 impl Gpu {
     pub fn headless(backend: Backend) -> Result<Self> {

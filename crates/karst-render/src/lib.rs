@@ -2,17 +2,24 @@
 
 mod buffers;
 mod cascades;
+mod clusters;
+mod commands;
 mod culling;
 mod draw_lists;
+mod features;
 mod gpu;
 mod ground;
+mod light_shadows;
 mod lighting;
+mod lights;
 mod noise;
 mod passes;
 mod picture;
+mod plan;
 mod renderer;
 mod scene;
 mod setup;
+mod stage;
 mod textures;
 mod view;
 

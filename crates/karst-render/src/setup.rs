@@ -11,6 +11,13 @@ pub const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 pub const SHADOW_FORMAT: TextureFormat = TextureFormat::Depth16Unorm;
 
+/// As `Packed` in `surface.wgsl`.
+pub const G_BUFFER_FORMATS: [TextureFormat; 2] = [TextureFormat::Rg32Uint, TextureFormat::R32Uint];
+
+const SUM: wgpu::BlendComponent =
+    wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
+pub const ADDING: wgpu::BlendState = wgpu::BlendState { color: SUM, alpha: SUM };
+
 pub const FRAGMENT: ShaderStages = ShaderStages::FRAGMENT;
 pub const VERTEX: ShaderStages = ShaderStages::VERTEX;
 
@@ -21,6 +28,7 @@ pub const TEXTURE: BindingType =
     texture_binding(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
 pub const TEXTURE_ARRAY: BindingType =
     texture_binding(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array);
+pub const WORDS: BindingType = texture_binding(TextureSampleType::Uint, TextureViewDimension::D2);
 /// Depth is read as a plain number, which OpenGL needs.
 pub const DEPTH: BindingType =
     texture_binding(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
@@ -93,6 +101,21 @@ pub fn target(gpu: &Gpu, label: &str, [width, height]: [u32; 2], format: Texture
     texture(gpu, label, [width, height, 1], 1, format, usage).create_view(&Default::default())
 }
 
+/// The array, and each of its layers.
+pub fn shadow_maps(gpu: &Gpu, side: u32, layers: u32) -> (wgpu::TextureView, Vec<wgpu::TextureView>) {
+    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+    let maps = texture(gpu, "shadows", [side, side, layers], 1, SHADOW_FORMAT, usage);
+    let layer = |base_array_layer| {
+        maps.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(TextureViewDimension::D2),
+            base_array_layer,
+            array_layer_count: Some(1),
+            ..Default::default()
+        })
+    };
+    (array_view(&maps), (0..layers).map(layer).collect())
+}
+
 pub fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor {
         dimension: Some(TextureViewDimension::D2Array),
@@ -136,7 +159,7 @@ pub struct Pipeline<'a> {
     pub primitive: wgpu::PrimitiveState,
     pub depth: Option<wgpu::DepthStencilState>,
     pub fragment: Option<&'a str>,
-    pub color: Option<wgpu::ColorTargetState>,
+    pub colors: Vec<Option<wgpu::ColorTargetState>>,
 }
 
 impl<'a> Pipeline<'a> {
@@ -144,7 +167,6 @@ impl<'a> Pipeline<'a> {
         label: &'a str,
         shader: &'a wgpu::ShaderModule,
         groups: &'a [Option<&'a wgpu::BindGroupLayout>],
-        format: TextureFormat,
     ) -> Self {
         Self {
             label,
@@ -156,17 +178,8 @@ impl<'a> Pipeline<'a> {
             primitive: wgpu::PrimitiveState::default(),
             depth: None,
             fragment: Some("fragment"),
-            color: Some(format.into()),
+            colors: Vec::new(),
         }
-    }
-
-    /// Draws depth alone, as the sun sees it. Casters between the cascade and the sun are flattened
-    /// onto its near side: by the GPU if it can, or else by the vertex shader.
-    pub fn into_shadow(mut self, gpu: &Gpu, fragment: Option<&'a str>) -> Self {
-        self.primitive.unclipped_depth = gpu.has(wgpu::Features::DEPTH_CLIP_CONTROL);
-        let bias = wgpu::DepthBiasState { constant: -2, slope_scale: -1.5, clamp: 0.0 };
-        let depth = Some(wgpu::DepthStencilState { format: SHADOW_FORMAT, bias, ..depth_test(true) });
-        Self { vertex: "shadow_vertex", depth, fragment, color: None, ..self }
     }
 
     pub fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
@@ -174,7 +187,6 @@ impl<'a> Pipeline<'a> {
         let layout =
             wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: self.groups, immediate_size: 0 };
         let options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
-        let targets: Vec<_> = self.color.into_iter().map(Some).collect();
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label,
             layout: Some(&gpu.device.create_pipeline_layout(&layout)),
@@ -191,7 +203,7 @@ impl<'a> Pipeline<'a> {
                 module: self.shader,
                 entry_point: Some(entry),
                 compilation_options: options,
-                targets: &targets,
+                targets: &self.colors,
             }),
             multiview_mask: None,
             cache: None,
@@ -210,38 +222,19 @@ pub fn depth_test(writes: bool) -> wgpu::DepthStencilState {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Start {
-    Cleared,
-    Kept,
-}
-
-pub fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    label: &str,
-    color: Option<&wgpu::TextureView>,
-    depth: Option<&wgpu::TextureView>,
-    start: Start,
-) -> wgpu::RenderPass<'a> {
-    fn operations<V>(start: Start, clear: V) -> wgpu::Operations<V> {
-        let load = if start == Start::Cleared { wgpu::LoadOp::Clear(clear) } else { wgpu::LoadOp::Load };
-        wgpu::Operations { load, store: wgpu::StoreOp::Store }
-    }
-    let ops = operations(start, wgpu::Color::BLACK);
-    let color = [color.map(|view| wgpu::RenderPassColorAttachment {
-        view,
-        depth_slice: None,
-        resolve_target: None,
-        ops,
-    })];
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some(label),
-        color_attachments: if color[0].is_some() { &color } else { &[] },
-        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-            view,
-            depth_ops: Some(operations(start, 0.0)),
-            stencil_ops: None,
-        }),
-        ..Default::default()
+pub fn compute_pipeline(
+    gpu: &Gpu,
+    shader: &wgpu::ShaderModule,
+    entry: &str,
+    groups: &[Option<&wgpu::BindGroupLayout>],
+) -> wgpu::ComputePipeline {
+    let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
+    gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some(entry),
+        layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+        module: shader,
+        entry_point: Some(entry),
+        compilation_options: Default::default(),
+        cache: None,
     })
 }

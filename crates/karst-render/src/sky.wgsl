@@ -15,6 +15,9 @@ const HAZE_TINT = vec3(0.68, 1.0, 1.5);
 const SUN_RADIUS_RAD = 0.009;
 
 fn clear_sky_nits(direction: vec3f) -> vec3f {
+    if !ATMOSPHERE {
+        return daylight.ambient;
+    }
     return textureSampleLevel(sky_map, clamping, sky_map_uv(direction), 0.0).rgb * SKY_MAP_NITS;
 }
 
@@ -35,7 +38,7 @@ fn cloud_light(offset: vec3f) -> f32 {
 }
 
 fn with_clouds(clear: vec3f, direction: vec3f) -> vec3f {
-    if direction.y * view.cloud_cover <= 0.0 {
+    if !ATMOSPHERE || direction.y * view.cloud_cover <= 0.0 {
         return clear;
     }
     // The layer bends down toward the horizon, and keeps above a camera that climbs.
@@ -57,12 +60,24 @@ fn with_clouds(clear: vec3f, direction: vec3f) -> vec3f {
     return mix(clear, nits, cover);
 }
 
+// Each cell of a grid round the sky holds a star, and most are too faint to see. By day they are lost in the blue.
+fn star_nits(direction: vec3f) -> vec3f {
+    let place = direction * 90.0;
+    var hash = dot(bitcast<vec3u>(vec3i(floor(place))), vec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du));
+    hash = (hash ^ (hash >> 15u)) * 0x2c1b3c6du;
+    let chance = unpack4x8unorm(hash ^ (hash >> 13u));
+    let apart = distance(direction, normalize(floor(place) + 0.25 + 0.5 * chance.xyz));
+    let size = max(1.3 * view.half_height / view.size_px.y, 4e-4);
+    let brightness = 22.0 * pow(chance.w, 24.0) * smoothstep(0.0, 0.25, direction.y) * (4e-4 / size);
+    return mix(vec3(1.0, 0.85, 0.7), vec3(0.75, 0.85, 1.0), chance.x) * brightness * fade(0.0, 2.0 * size, apart);
+}
+
 fn sky_nits(direction: vec3f, cloudless: vec3f) -> vec3f {
     // With no ground to fade into it, the lower half is the ground that lights things from below.
     let below = (1.0 - exp(9.0 * min(direction.y, 0.0))) * step(1e29, view.horizon_m);
     let clear = mix(cloudless, daylight.ground_nits * 0.6, below);
     let disc = fade(SUN_RADIUS_RAD * 0.8, SUN_RADIUS_RAD * 1.3, distance(direction, view.sun));
-    return with_clouds(clear + daylight.sun_lux * (disc * 3.0 * step(0.0, direction.y)), direction);
+    return with_clouds(clear + (daylight.sun_lux * disc * 3.0 + star_nits(direction)) * step(0.0, direction.y), direction);
 }
 
 // Light that has come through the air: what is left of its own, and what the air has added, exposed.
@@ -98,6 +113,24 @@ fn air_toward(direction: vec3f, offset: vec3f, gone: f32) -> Air {
 
 // For what is not seen against the clouds.
 fn air_between(offset: vec3f) -> Air {
+    if !ATMOSPHERE {
+        let gone = horizon_fade(offset);
+        return Air(vec3(1.0 - gone), view.backdrop * gone);
+    }
     let kept = haze_kept(offset) * (1.0 - horizon_fade(offset));
     return Air(kept, exposed(clear_sky_nits(-toward_camera(offset)) * (1.0 - kept)));
+}
+
+// Fades a pixel into the sky behind it, which is all that is left where nothing was drawn. Alpha
+// is 0 on a plain backdrop, which the meter must not heed since it does not change with exposure.
+fn through_air(light: vec3f, pixel: vec2f, offset: vec3f, is_sky: bool) -> vec4f {
+    if INSPECTION != SHOW_PICTURE {
+        return vec4(light, 1.0);
+    }
+    let gone = select(horizon_fade(offset), 1.0, is_sky);
+    if !ATMOSPHERE {
+        return vec4(mix(light, view.backdrop, gone), 1.0 - gone);
+    }
+    let air = air_toward(direction_through(pixel), offset, gone);
+    return vec4(light * air.kept + air.added, 1.0);
 }

@@ -15,6 +15,8 @@ pub const MAX_LAYERS: usize = 255;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Encoding {
     Srgb,
+    /// sRGB, drawn where alpha is at least this.
+    Cutout(u8),
     Linear,
 }
 
@@ -44,14 +46,32 @@ pub fn upload(gpu: &Gpu, images: &[&Image], layers: u32, encoding: Encoding) -> 
     let levels = longest.ilog2() + 1;
     let size = [(width >> skipped).max(1), (height >> skipped).max(1), layers];
     let format =
-        if encoding == Encoding::Srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
+        if encoding == Encoding::Linear { TextureFormat::Rgba8Unorm } else { TextureFormat::Rgba8UnormSrgb };
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
     let texture = setup::texture(gpu, name, size, levels - skipped, format, usage);
     for (image, layer) in images.iter().zip(0..) {
-        let mut image = Cow::Borrowed(*image);
+        let (original, mut image) = (*image, Cow::Borrowed(*image));
+        let cutoff = if let Encoding::Cutout(cutoff) = encoding { Some(cutoff) } else { None };
+        let coverage = cutoff.map(|cutoff| {
+            (
+                cutoff,
+                original.pixels.iter().filter(|texel| texel[3] >= cutoff).count() as f64
+                    / original.pixels.len() as f64,
+            )
+        });
         for level in 0..levels {
             if level >= skipped {
-                write(gpu, &texture, level - skipped, [0, 0, layer], image.width, &image.pixels);
+                let kept = coverage
+                    .filter(|_| level > 0)
+                    .map(|(cutoff, share)| with_coverage(&image.pixels, cutoff, share));
+                write(
+                    gpu,
+                    &texture,
+                    level - skipped,
+                    [0, 0, layer],
+                    image.width,
+                    kept.as_ref().unwrap_or(&image.pixels),
+                );
             }
             image = Cow::Owned(halved(&image, encoding));
         }
@@ -59,7 +79,7 @@ pub fn upload(gpu: &Gpu, images: &[&Image], layers: u32, encoding: Encoding) -> 
     texture
 }
 
-/// Writes rows of `width` texels, of four bytes each.
+/// Writes rows of `width` texels.
 pub fn write<T: bytemuck::Pod>(
     gpu: &Gpu,
     texture: &wgpu::Texture,
@@ -75,7 +95,11 @@ pub fn write<T: bytemuck::Pod>(
             ..texture.as_image_copy()
         },
         bytemuck::cast_slice(texels),
-        wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None },
+        wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(size_of::<T>() as u32 * width),
+            rows_per_image: None,
+        },
         wgpu::Extent3d { width, height: texels.len() as u32 / width, depth_or_array_layers: 1 },
     );
 }
@@ -112,4 +136,23 @@ fn halved(image: &Image, encoding: Encoding) -> Image {
         }));
     }
     Image { name: String::new(), width, height, pixels }
+}
+
+/// Scales alpha so that `share` of the texels pass the cutoff, or thin leaves would vanish with
+/// distance (Castaño, 2010).
+fn with_coverage(texels: &[[u8; 4]], cutoff: u8, share: f64) -> Vec<[u8; 4]> {
+    let mut alphas: Vec<u8> = texels.iter().map(|texel| texel[3]).collect();
+    let wanted = ((share * texels.len() as f64).round() as usize).max(1);
+    let least = *alphas.select_nth_unstable(texels.len() - wanted).1;
+    let scale = if least == 0 || share == 0.0 || share == 1.0 {
+        1.0
+    } else {
+        (f32::from(cutoff) + 1.0) / f32::from(least)
+    };
+    texels
+        .iter()
+        .map(|&[red, green, blue, alpha]| {
+            [red, green, blue, (f32::from(alpha) * scale.max(1.0)).round() as u8]
+        })
+        .collect()
 }

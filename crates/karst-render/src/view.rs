@@ -4,10 +4,13 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use karst_core::frame::{FrameData, View};
 use karst_core::render::RenderOptions;
-use karst_core::view::{Camera, Projection};
+use karst_core::view::{Camera, Focus, Projection};
+use wgpu::BufferUsages;
 
 use crate::cascades::{CASCADES, Cascades};
+use crate::clusters::Grid;
 use crate::culling::Volume;
+use crate::light_shadows::FACES;
 use crate::{Gpu, setup};
 
 pub const WGSL: &str = include_str!("view.wgsl");
@@ -19,7 +22,7 @@ const TIME_PERIOD_S: f64 = 1_000.0;
 
 const CLOUD_VELOCITY: DVec2 = DVec2::new(7.0, 3.0);
 
-/// Stands for water, a horizon or an end of shadows that is not there.
+/// Stands for water, a horizon or a limit that is not there.
 const NEVER_M: f32 = 1.0e30;
 
 pub struct Lens {
@@ -28,11 +31,11 @@ pub struct Lens {
     up: Vec3,
     pub forward: Vec3,
     /// Half the picture: one metre away in perspective, and anywhere if not.
-    half_size: Vec2,
+    pub half_size: Vec2,
     near_m: f32,
     /// `None` in perspective.
     far_m: Option<f32>,
-    size_px: Vec2,
+    pub size_px: Vec2,
 }
 
 impl Lens {
@@ -66,6 +69,40 @@ impl Lens {
         let [left, right, bottom, top] =
             [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
         Volume::new(&[left, right, bottom, top, self.forward.extend(-self.near_m)])
+    }
+
+    /// Along its right, up and forward.
+    pub fn along_axes(&self, offset: Vec3) -> Vec3 {
+        Vec3::new(offset.dot(self.right), offset.dot(self.up), offset.dot(self.forward))
+    }
+
+    /// What a circle covers along one side of the picture, in the units of `half_size`.
+    pub fn extent(&self, across_m: f32, depth_m: f32, radius_m: f32) -> [f32; 2] {
+        if self.far_m.is_some() {
+            return [across_m - radius_m, across_m + radius_m];
+        }
+        let tangent_m = (across_m * across_m + depth_m * depth_m - radius_m * radius_m).sqrt();
+        // The test also fails on NaN, which is a camera inside the circle.
+        [-1.0, 1.0].map(|side| {
+            let ahead = depth_m * tangent_m - side * radius_m * across_m;
+            if ahead > 0.0 { (across_m * tangent_m + side * radius_m * depth_m) / ahead } else { side * 1e9 }
+        })
+    }
+
+    /// The depth and radius of a sphere that holds all that lies between two edges of a row of the picture.
+    pub fn cut_by_row(&self, centre: Vec2, radius_m: f32, [low, high]: [f32; 2]) -> (f32, f32) {
+        let unit_m = if self.far_m.is_some() { 1.0 } else { centre.y };
+        let edge = match centre.x {
+            across_m if across_m < low * unit_m => low,
+            across_m if across_m > high * unit_m => high,
+            _ => return (centre.y, radius_m),
+        };
+        let slope = if self.far_m.is_some() { 0.0 } else { edge };
+        let (beyond, per_length) = (centre.x - edge * unit_m, 1.0 / (1.0 + slope * slope));
+        (
+            centre.y + beyond * slope * per_length,
+            (radius_m * radius_m - beyond * beyond * per_length).max(0.0).sqrt(),
+        )
     }
 
     /// The size of a pixel for each metre of distance, and that which it has at any.
@@ -114,49 +151,66 @@ struct Uniform {
     snow_line_m: f32,
     shadow_texel: f32,
     cloud_shade: f32,
-    most_shadow_depth: f32,
+    most_depth: f32,
+    backdrop: Vec4,
+    grid: Grid,
+    focus_m_and_far_blur: Vec2,
     /// A binding starts at a multiple of 256 bytes.
-    padding: [Vec4; 11],
+    padding: [Vec4; 8],
 }
 
-/// The camera's uniforms, and a copy for each cascade that differs only in its projection.
+/// What a view's uniforms are made from.
+pub struct Setting<'a> {
+    pub frame: &'a FrameData,
+    pub view: &'a View,
+    pub lens: &'a Lens,
+    pub cascades: &'a Cascades,
+    pub grid: Grid,
+    pub options: &'a RenderOptions,
+}
+
+/// The camera's uniforms, and a copy for each shadow map that differs only in its projection.
 pub struct ViewUniforms {
     pub layout: wgpu::BindGroupLayout,
-    pub camera: wgpu::BindGroup,
-    pub cascades: [wgpu::BindGroup; CASCADES],
+    /// As in `view.wgsl`; the meter writes it.
+    pub adaptation: wgpu::Buffer,
+    groups: Vec<wgpu::BindGroup>,
     buffer: wgpu::Buffer,
 }
 
 impl ViewUniforms {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, options: &RenderOptions) -> Self {
         const BYTES: u64 = size_of::<Uniform>() as u64;
         const { assert!(BYTES.is_multiple_of(256)) };
-        let layout = setup::layout(
-            gpu,
-            "view",
-            &[(wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE, setup::UNIFORM)],
-        );
-        let buffer = setup::buffer(gpu, "view", BYTES * (1 + CASCADES as u64), wgpu::BufferUsages::UNIFORM);
-        let group = |index: usize| {
-            let binding = wgpu::BufferBinding {
-                buffer: &buffer,
-                offset: index as u64 * BYTES,
-                size: BYTES.try_into().ok(),
-            };
-            setup::bind(gpu, &layout, &[wgpu::BindingResource::Buffer(binding)])
+        let count = (1 + CASCADES + FACES * options.shadowed_lights as usize) as u64;
+        let stages = wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE;
+        let layout = setup::layout(gpu, "view", &[(stages, setup::UNIFORM); 2]);
+        let buffer = setup::buffer(gpu, "view", BYTES * count, BufferUsages::UNIFORM);
+        let adaptation = setup::buffer(gpu, "adaptation", 16, BufferUsages::UNIFORM | BufferUsages::STORAGE);
+        let group = |index: u64| {
+            let own =
+                wgpu::BufferBinding { buffer: &buffer, offset: index * BYTES, size: BYTES.try_into().ok() };
+            setup::bind(gpu, &layout, &[wgpu::BindingResource::Buffer(own), adaptation.as_entire_binding()])
         };
-        Self { camera: group(0), cascades: std::array::from_fn(|index| group(index + 1)), layout, buffer }
+        let uniforms = Self { groups: (0..count).map(group).collect(), layout, adaptation, buffer };
+        uniforms.reset_adaptation(gpu);
+        uniforms
     }
 
-    pub fn write(
-        &self,
-        gpu: &Gpu,
-        frame: &FrameData,
-        view: &View,
-        lens: &Lens,
-        cascades: &Cascades,
-        options: &RenderOptions,
-    ) {
+    pub fn camera(&self) -> &wgpu::BindGroup {
+        &self.groups[0]
+    }
+
+    pub fn shadow(&self, index: usize) -> &wgpu::BindGroup {
+        &self.groups[1 + index]
+    }
+
+    pub fn reset_adaptation(&self, gpu: &Gpu) {
+        gpu.queue.write_buffer(&self.adaptation, 0, bytemuck::bytes_of(&Vec4::ONE));
+    }
+
+    pub fn write(&self, gpu: &Gpu, setting: &Setting, shadow_projections: &[Mat4]) {
+        let Setting { frame, view, lens, cascades, grid, options } = *setting;
         let (sky, place, cell) = (&frame.sky, lens.position.xz(), lens.position.floor());
         let wrapped = |place: DVec2, period_m: f64| place.rem_euclid(DVec2::splat(period_m)).as_vec2();
         // Koschmieder: visibility is where 5% is left, which is three optical depths.
@@ -173,9 +227,7 @@ impl ViewUniforms {
             sun_right_and_cloud_cover: cascades.axes.x_axis.extend(sky.cloud_cover),
             sun_up_and_haze: cascades.axes.y_axis.extend(haze_per_m),
             cascades: cascades.all.map(|cascade| cascade.centre.extend(cascade.radius_m)),
-            cascade_ends_m: cascades
-                .all
-                .map(|cascade| if options.shadows { cascade.end_m } else { -NEVER_M }),
+            cascade_ends_m: cascades.all.map(|cascade| cascade.end_m),
             fine_place: wrapped(place, FINE_PERIOD_M),
             coarse_place: wrapped(place, COARSE_PERIOD_M),
             cloud_place: wrapped(place - CLOUD_VELOCITY * frame.time_s, COARSE_PERIOD_M),
@@ -189,14 +241,36 @@ impl ViewUniforms {
             water_level_m: frame.climate.and_then(|climate| climate.water_level_m).unwrap_or(-NEVER_M),
             snow_line_m: frame.climate.map_or(0.0, |climate| climate.snow_line_m),
             shadow_texel: 1.0 / options.shadow_size as f32,
-            cloud_shade: if frame.climate.is_some() && options.shadows { 0.7 } else { 0.0 },
-            most_shadow_depth: if gpu.has(wgpu::Features::DEPTH_CLIP_CONTROL) { NEVER_M } else { 1.0 },
+            cloud_shade: if frame.climate.is_some() && sky.plain.is_none() {
+                0.7 + 0.25 * sky.cloud_cover.powi(4)
+            } else {
+                0.0
+            },
+            most_depth: NEVER_M,
+            backdrop: sky.plain.map_or(Vec4::ZERO, |plain| plain.color.extend(0.0)),
+            grid,
+            focus_m_and_far_blur: view
+                .camera
+                .focus
+                .map_or(Vec2::ZERO, |focus| Vec2::new(focus.distance_m, far_blur(lens, focus))),
             padding: Zeroable::zeroed(),
         };
-        let mut all = [camera; 1 + CASCADES];
-        for (uniform, cascade) in all[1..].iter_mut().zip(&cascades.all) {
-            uniform.clip_from_offset = cascades.clip_from_offset(cascade);
-        }
+        let shadow = |clip_from_offset: &Mat4| {
+            let is_flat = clip_from_offset.row(3) == Vec4::W;
+            let most_depth =
+                if is_flat && !gpu.has(wgpu::Features::DEPTH_CLIP_CONTROL) { 1.0 } else { NEVER_M };
+            let mut uniform = camera;
+            (uniform.clip_from_offset, uniform.most_depth) = (*clip_from_offset, most_depth);
+            uniform
+        };
+        let all: Vec<Uniform> = [camera].into_iter().chain(shadow_projections.iter().map(shadow)).collect();
         gpu.queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(&all));
     }
+}
+
+/// The radius of the blur of what is very far, as a share of the picture's height, by the thin lens.
+fn far_blur(lens: &Lens, focus: Focus) -> f32 {
+    const PICTURE_M: f32 = 0.024;
+    let length_m = PICTURE_M / (2.0 * lens.half_size.y);
+    length_m * length_m / (focus.f_stop * (focus.distance_m - length_m).max(1e-3)) / (2.0 * PICTURE_M)
 }

@@ -4,6 +4,29 @@
 
 const PI = 3.14159265;
 
+// As `Features`.
+override ATMOSPHERE = false;
+override SUN = false;
+override SUN_SHADOWS = false;
+override POINT_LIGHTS = false;
+override SHAPED_LIGHTS = false;
+override LIGHT_SHADOWS = false;
+override SSAO = false;
+override BLOOM = false;
+override TONEMAPPER = 0u;
+override INSPECTION = 0u;
+
+const SHOW_PICTURE = 0u;
+const SHOW_COLOR = 1u;
+const SHOW_NORMAL = 2u;
+const SHOW_ROUGHNESS = 3u;
+const SHOW_METALLIC = 4u;
+const SHOW_OCCLUSION = 5u;
+const SHOW_EMISSION = 6u;
+const SHOW_DEPTH = 7u;
+const SHOW_LIGHTS = 8u;
+const SHOW_OVERDRAW = 10u;
+
 struct View {
     clip_from_offset: mat4x4f,
     right: vec3f,
@@ -41,10 +64,26 @@ struct View {
     snow_line_m: f32,
     shadow_texel: f32,
     cloud_shade: f32,
-    most_shadow_depth: f32,
+    most_depth: f32,
+    // The colour of a plain sky.
+    backdrop: vec3f,
+    // As `Grid` in clusters.rs.
+    cells: vec3u,
+    tiles_per_px: f32,
+    slicing: vec2f,
+    focus_m: f32,
+    far_blur: f32,
+}
+
+// What automatic exposure multiplies the view's own by, and what it has just multiplied that by.
+struct Adaptation {
+    scale: f32,
+    change: f32,
+    unused: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<uniform> adaptation: Adaptation;
 
 // From the middle of the picture to a pixel: one metre away in perspective, and anywhere if not.
 fn across_picture(pixel: vec2f) -> vec3f {
@@ -67,17 +106,29 @@ fn toward_camera(offset: vec3f) -> vec3f {
     return select(-view.forward, -normalize(offset), view.far_m == 0.0);
 }
 
-fn shadow_clip(offset: vec3f) -> vec4f {
+fn clip_of(offset: vec3f) -> vec4f {
     let clip = view.clip_from_offset * vec4(offset, 1.0);
-    return vec4(clip.xy, min(clip.z, view.most_shadow_depth), 1.0);
+    return vec4(clip.xy, min(clip.z, view.most_depth), clip.w);
 }
 
 // Keeps a highlight within what a half float holds.
 fn exposed(nits: vec3f) -> vec3f {
-    return min(nits * view.exposure, vec3(1000.0));
+    return min(nits * (view.exposure * adaptation.scale), vec3(1000.0));
 }
 
 // From 1 at `start` to 0 at `end`.
 fn fade(start: f32, end: f32, value: f32) -> f32 {
     return 1.0 - smoothstep(start, end, value);
+}
+
+// Black in place of NaN, infinity or less than nothing, so that one bad pixel cannot spread. It
+// tests the bits, since a compiler may assume that there are no NaNs.
+fn finite(light: vec3f) -> vec3f {
+    return select(vec3(0.0), light, bitcast<vec3u>(light) < vec3(0x7f800000u));
+}
+
+// From black through blue, green and yellow to red.
+fn heat(share: f32) -> vec3f {
+    let ramp = saturate(1.5 - abs(4.0 * saturate(share) - vec3(3.5, 2.2, 1.0))) * saturate(8.0 * share);
+    return ramp * ramp;
 }

@@ -184,6 +184,9 @@ ranged! {
     Distance: 0.0, MAX_LENGTH_M;
     Speed: 0.0, MAX_SPEED;
     Fraction: 0.0, 1.0;
+    Brightness: 0.0, 1e9;
+    Cone: 0.1, 180.0;
+    FStop: 0.01, 64.0;
     Slope: 0.0, 89.0;
     Pitch: -90.0, 90.0;
     Angle: -1e12, 1e12;

@@ -275,7 +275,7 @@ pub(crate) use declare;
 /// Declares a table of named arguments.
 macro_rules! options {
     (struct $name:ident { $($(#[doc = $doc:literal])+ $field:ident: $type:ty,)+ }) => {
-        struct $name {
+        pub(crate) struct $name {
             $($field: $type,)+
         }
 

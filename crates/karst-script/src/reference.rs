@@ -1,5 +1,7 @@
 //! The Luau definitions and the manual's API page, written from the declarations.
 
+use std::collections::BTreeSet;
+
 use crate::api::sections;
 use crate::declare::{Field, Item, Kind, Options, Section};
 
@@ -12,9 +14,10 @@ const PLAYER: &str = "export type Player = { id: number, input: Input, camera: C
 pub fn definitions() -> String {
     let sections = sections();
     let mut text = format!("-- Written by `karst api --definitions`.\n\n{DEFINITIONS_HEAD}\n{PLAYER}");
-    for options in
-        sections.iter().flat_map(|section| &section.items).flat_map(|item| options_in(&item.parameters))
-    {
+    let mut described = BTreeSet::new();
+    let all =
+        sections.iter().flat_map(|section| &section.items).flat_map(|item| options_in(&item.parameters));
+    for options in all.filter(|options| described.insert(options.name)) {
         text += &format!("\nexport type {} = {{\n", options.name);
         for field in &options.fields {
             text += &format!("\t---{}\n\t{}: {},\n", field.doc, field.name, field.luau_type);
@@ -71,6 +74,7 @@ pub fn reference() -> String {
                     [Scripting](scripting.md) covers the hooks and the rules.\nA `?` marks what may be left out. \
                     Calls marked † change the game, so `draw` and a script's top level cannot make them.\n"
         .to_owned();
+    let mut described = BTreeSet::new();
     for section in sections() {
         let heading = if section.name.is_empty() { "Globals" } else { section.name };
         text += &format!("\n## {heading}\n\n{}\n\n| Call | Meaning |\n| --- | --- |\n", section.doc.trim());
@@ -87,7 +91,8 @@ pub fn reference() -> String {
             text +=
                 &row(&[&format!("`{}`", signature(&section, item)), &format!("{}{note}", item.doc.trim())]);
         }
-        for options in section.items.iter().flat_map(|item| options_in(&item.parameters)) {
+        let all = section.items.iter().flat_map(|item| options_in(&item.parameters));
+        for options in all.filter(|options| described.insert(options.name)) {
             text += &format!("\n### {}\n\n| Field | Type | Meaning |\n| --- | --- | --- |\n", options.name);
             for field in &options.fields {
                 text += &row(&[

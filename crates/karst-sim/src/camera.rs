@@ -1,7 +1,7 @@
 //! Each player's camera.
 
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
-use karst_core::view::{Camera, Look, Projection};
+use karst_core::view::{Camera, Focus, Look, Projection};
 use serde::Serialize;
 
 use crate::entity::{Identity, Motion};
@@ -32,13 +32,20 @@ pub struct CameraRig {
     pub space: SpaceId,
     pub mount: CameraMount,
     pub fov_deg: f64,
+    pub focus: Option<Focus>,
     /// What the game has added to the player's own look angles.
     pub turn: Look,
 }
 
 impl Default for CameraRig {
     fn default() -> Self {
-        Self { space: SpaceId::default(), mount: CameraMount::Unset, fov_deg: 55.0, turn: Look::default() }
+        Self {
+            space: SpaceId::default(),
+            mount: CameraMount::Unset,
+            fov_deg: 55.0,
+            focus: None,
+            turn: Look::default(),
+        }
     }
 }
 
@@ -86,7 +93,7 @@ impl World {
             }
         };
         let projection = Projection::Perspective { fov_y_rad: rig.fov_deg.to_radians() as f32, near_m: 0.1 };
-        Camera { position, rotation: look.rotation().as_quat(), projection }
+        Camera { position, rotation: look.rotation().as_quat(), projection, focus: rig.focus }
     }
 
     /// Leaves every camera that follows `entity` where it is.

@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec3, Vec3};
 use karst_core::frame::ModelId;
+use karst_core::light::Light;
 use serde::Serialize;
 
 use crate::{Form, PlayerId, SpaceId};
@@ -84,6 +85,12 @@ pub(crate) struct Appearance {
     pub lift_m: f32,
     /// Linear.
     pub color: Vec3,
+    /// Whether the renderer has been told of it.
+    pub shown: bool,
+}
+
+pub(crate) struct Lamp {
+    pub light: Light,
     /// Whether the renderer has been told of it.
     pub shown: bool,
 }

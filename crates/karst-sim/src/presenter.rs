@@ -8,8 +8,8 @@ use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Place
 use karst_core::view::Camera;
 use karst_world::{Eye, Pace, ScatterStream, Terrain, TerrainStream, Workers};
 
-use crate::entity::{Appearance, Motion};
-use crate::{EntityId, Space, SpaceId, World};
+use crate::entity::{Appearance, Lamp, Motion};
+use crate::{Space, SpaceId, World};
 
 /// How far from the camera the sun casts shadows, with terrain and without.
 const LANDSCAPE_SHADOWS_M: f32 = 3_000.0;
@@ -28,7 +28,7 @@ pub struct Presenter {
     models_shown: u64,
     ground_layers_shown: bool,
     landscape: Option<Landscape>,
-    forgotten: Vec<EntityId>,
+    forgotten: Vec<ObjectId>,
 }
 
 struct Landscape {
@@ -58,7 +58,9 @@ impl Presenter {
 
     /// Takes away the entities of a world that is being replaced, with the next frame.
     pub fn forget(&mut self, world: &mut World) {
-        self.forgotten.extend(world.handles.keys().copied().chain(world.unshown_despawns.drain(..)));
+        self.forgotten
+            .extend(world.handles.keys().flat_map(|id| [ObjectId::Entity(id.0), ObjectId::Light(id.0)]));
+        self.forgotten.append(&mut world.unshown_removals);
         self.models_shown = 0;
     }
 
@@ -73,7 +75,7 @@ impl Presenter {
         pace: Pace,
     ) {
         let changes = &mut frame.changes;
-        changes.extend(self.forgotten.drain(..).map(|id| Change::RemoveObject(ObjectId::Entity(id.0))));
+        changes.extend(self.forgotten.drain(..).map(Change::RemoveObject));
         for id in
             (std::mem::replace(&mut self.models_shown, world.models.count())..self.models_shown).map(ModelId)
         {
@@ -134,7 +136,18 @@ impl Presenter {
 }
 
 fn show_entities(world: &mut World, progress: f64, changes: &mut Vec<Change>) {
-    changes.extend(world.unshown_despawns.drain(..).map(|id| Change::RemoveObject(ObjectId::Entity(id.0))));
+    changes.extend(world.unshown_removals.drain(..).map(Change::RemoveObject));
+    let mut lamps = world.entities.view_mut::<(&Motion, &mut Lamp)>();
+    world.unshown_lights.retain(|entity| {
+        let (motion, lamp) =
+            lamps.get_mut(world.handles[entity]).expect("only entities with lights are listed");
+        let pose = motion.between_ticks(world.tick, progress);
+        let placement = Placement { rotation: pose.rotation.as_quat(), ..Placement::at(pose.position) };
+        changes.push(Change::SetLight(ObjectId::Light(entity.0), lamp.light, placement));
+        lamp.shown = true;
+        motion.is_moving(world.tick)
+    });
+    drop(lamps);
     let mut parts = world.entities.view_mut::<(&Motion, &mut Appearance)>();
     world.unshown_changes.retain(|entity| {
         let (motion, look) = parts.get_mut(world.handles[entity]).expect("only drawn entities are listed");

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3};
 use karst_core::frame::Sky;
+use karst_core::light::Light;
 use karst_core::random::Random;
 use karst_world::generator::GENERATOR_VERSION;
 use serde::Serialize;
@@ -36,6 +37,7 @@ struct EntitySnapshot {
     identity: Identity,
     pose: Pose,
     color: Option<Vec3>,
+    light: Option<Light>,
     /// Linear, then angular.
     velocities: Option<[DVec3; 2]>,
     character: Option<Character>,
@@ -62,6 +64,7 @@ impl World {
                 identity: identity.clone(),
                 pose: motion.pose,
                 color: appearance.map(|look| look.color),
+                light: self.light(*id).ok().flatten(),
                 velocities: body.map(|body| self.space(identity.space).physics.velocities(*body)),
                 character: character.cloned(),
             })

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3};
 use karst_assets::Files;
+use karst_core::frame::ObjectId;
+use karst_core::light::Light;
 use karst_core::random::Random;
 use karst_core::{Error, Result};
 use rustc_hash::FxHashSet;
 
-use crate::entity::{Appearance, Identity, Motion};
+use crate::entity::{Appearance, Identity, Lamp, Motion};
 use crate::models::Models;
 use crate::physics::Character;
 use crate::space::LoadedScatter;
@@ -29,7 +31,9 @@ pub struct World {
     pub(crate) last_entity: EntityId,
     /// Drawn entities that differ from what the renderer last heard.
     pub(crate) unshown_changes: FxHashSet<EntityId>,
-    pub(crate) unshown_despawns: Vec<EntityId>,
+    pub(crate) unshown_removals: Vec<ObjectId>,
+    /// The same for lights.
+    pub(crate) unshown_lights: FxHashSet<EntityId>,
 }
 
 impl World {
@@ -44,7 +48,8 @@ impl World {
             handles: BTreeMap::new(),
             last_entity: EntityId(0),
             unshown_changes: FxHashSet::default(),
-            unshown_despawns: Vec::new(),
+            unshown_removals: Vec::new(),
+            unshown_lights: FxHashSet::default(),
         }
     }
 
@@ -85,12 +90,13 @@ impl World {
     }
 
     pub fn despawn(&mut self, id: EntityId) -> Result<()> {
+        self.set_light(id, None)?;
         let entity = self.entity(id)?;
         let (handle, shown) = (entity.entity(), entity.get::<&Appearance>().is_some_and(|look| look.shown));
         self.release_cameras(id);
         self.remove_body(id);
         self.unshown_changes.remove(&id);
-        self.unshown_despawns.extend(shown.then_some(id));
+        self.unshown_removals.extend(shown.then_some(ObjectId::Entity(id.0)));
         self.handles.remove(&id);
         self.entities.despawn(handle).expect("the handle was just looked up");
         Ok(())
@@ -132,6 +138,29 @@ impl World {
         Ok(())
     }
 
+    pub fn light(&self, id: EntityId) -> Result<Option<Light>> {
+        Ok(self.entity(id)?.get::<&Lamp>().map(|lamp| lamp.light))
+    }
+
+    pub fn set_light(&mut self, id: EntityId, light: Option<Light>) -> Result<()> {
+        let handle = self.entity(id)?.entity();
+        let shown = self.entities.get::<&Lamp>(handle).is_ok_and(|lamp| lamp.shown);
+        match light {
+            Some(light) => self
+                .entities
+                .insert_one(handle, Lamp { light, shown })
+                .expect("the entity was just looked up"),
+            None => drop(self.entities.remove_one::<Lamp>(handle)),
+        }
+        if light.is_some() {
+            self.unshown_lights.insert(id);
+        } else {
+            self.unshown_lights.remove(&id);
+            self.unshown_removals.extend(shown.then_some(ObjectId::Light(id.0)));
+        }
+        Ok(())
+    }
+
     /// Sets the level velocity that a character tries for in this tick.
     pub fn walk(&mut self, id: EntityId, velocity: DVec3) -> Result<()> {
         self.character(id)?.walk(velocity);
@@ -166,11 +195,14 @@ impl World {
     }
 
     pub(crate) fn record_move(&mut self, id: EntityId, pose: Pose) {
-        let parts = self.entities.query_one_mut::<(&mut Motion, Option<&Appearance>)>(self.handles[&id]);
-        let (motion, appearance) = parts.expect("every entity has a pose");
+        let parts = self
+            .entities
+            .query_one_mut::<(&mut Motion, Option<&Appearance>, Option<&Lamp>)>(self.handles[&id]);
+        let (motion, appearance, lamp) = parts.expect("every entity has a pose");
         if motion.pose != pose {
             motion.move_to(pose, self.tick);
             self.unshown_changes.extend(appearance.map(|_| id));
+            self.unshown_lights.extend(lamp.map(|_| id));
         }
     }
 }

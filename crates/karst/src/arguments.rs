@@ -1,10 +1,11 @@
 //! The command line. Its doc comments are the help.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use clap::{Args, Parser, Subcommand};
 use glam::DVec3;
-use karst_app::RunOptions;
+use karst_app::{BenchOptions, RunOptions};
 use karst_core::WORLD_LIMIT_M;
 use karst_core::view::{Camera, Look};
 
@@ -51,18 +52,51 @@ pub enum Bench {
         /// How far
         #[arg(long, value_name = "N", default_value_t = 2.0, value_parser = kilometres)]
         km: f64,
-        /// How many frames to time, instead of a distance
-        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
-        frames: Option<u64>,
-        /// The picture's size [default: 1280x720]
-        #[arg(long, value_name = "WxH", value_parser = size)]
-        size: Option<[u32; 2]>,
-        /// Saves the last frame
-        #[arg(long, value_name = "F.png")]
-        screenshot: Option<PathBuf>,
         #[command(flatten)]
-        set: SetArguments,
+        options: BenchArguments,
     },
+    /// Draws a model file through its first camera, by its own lights and with no effects
+    Scene {
+        file: PathBuf,
+        /// Turns the camera this far to the left in each frame
+        #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = degrees, allow_hyphen_values = true)]
+        turn: f64,
+        /// Turns every object by one degree in each frame
+        #[arg(long)]
+        spin: bool,
+        #[command(flatten)]
+        options: BenchArguments,
+    },
+}
+
+#[derive(Args)]
+pub struct BenchArguments {
+    /// How many frames to time [default: the whole flight, or 60 of a scene]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    frames: Option<u64>,
+    /// The picture's size [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// Saves the last frame
+    #[arg(long, value_name = "F.png")]
+    screenshot: Option<PathBuf>,
+    /// Adds the GPU's time in each pass
+    #[arg(long)]
+    passes: bool,
+    #[command(flatten)]
+    pub set: SetArguments,
+}
+
+impl BenchArguments {
+    pub fn options(self, started: Instant) -> BenchOptions {
+        BenchOptions {
+            started,
+            frames: self.frames,
+            size: self.size,
+            screenshot: self.screenshot,
+            times_passes: self.passes,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -116,6 +150,10 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 
 fn kilometres(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|km| *km > 0.0 && *km <= 100_000.0).ok_or("use a number above 0, up to 100000")
+}
+
+fn degrees(text: &str) -> Result<f64, &'static str> {
+    text.parse::<f64>().ok().filter(|degrees| degrees.abs() <= 360.0).ok_or("use a number from -360 to 360")
 }
 
 fn setting(text: &str) -> Result<(String, String), &'static str> {

@@ -21,6 +21,7 @@ pub fn describe(file: &Path, as_json: bool) -> Result<String> {
         ("materials", model.materials.len()),
         ("images", model.images.len()),
         ("cameras", model.cameras.len()),
+        ("lights", model.lights.len() + usize::from(model.sun.is_some())),
     ];
     if as_json {
         let mut facts: serde_json::Value = counts.into_iter().collect();

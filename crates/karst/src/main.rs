@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use arguments::{Arguments, Bench, Command, RunArguments, SetArguments};
 use clap::Parser;
-use karst_app::{FlyOptions, Subject};
+use karst_app::Subject;
 use karst_core::{Error, Result};
 use karst_game::Settings;
 
@@ -23,24 +23,38 @@ fn main() -> ExitCode {
         Some(Command::Info { file, json }) => info::describe(&file, json).and_then(|text| print(&text)),
         Some(Command::Api { definitions: true }) => print(&karst_script::definitions()),
         Some(Command::Api { definitions: false }) => print(&karst_script::reference()),
-        Some(Command::Bench(Bench::Fly { km, frames, size, screenshot, set })) => {
-            let (valley, options) = (subject::valley(), FlyOptions { km, frames, size, screenshot });
-            let figures = settle(&valley, &set)
-                .and_then(|settings| karst_app::fly(&valley, &settings, &options, started));
-            figures.and_then(|figures| print(&format!("{figures}\n")))
+        Some(Command::Bench(bench)) => {
+            measure(bench, started).and_then(|figures| print(&format!("{figures}\n")))
         }
     };
     outcome.inspect_err(karst_app::report_error).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 fn run(subject: &Subject, arguments: RunArguments) -> Result<()> {
-    karst_app::run(subject, &settle(subject, &arguments.set)?, &arguments.into())
+    karst_app::run(subject, &settle(subject, own_settings(subject)?, &arguments.set)?, &arguments.into())
 }
 
-/// Works out the settings, and starts the log that they describe.
-fn settle(subject: &Subject, arguments: &SetArguments) -> Result<Settings> {
-    let mut settings =
-        if subject.model.is_none() { Settings::of_game(&subject.files)? } else { Settings::default() };
+fn measure(bench: Bench, started: Instant) -> Result<serde_json::Value> {
+    match bench {
+        Bench::Fly { km, options } => {
+            let valley = subject::valley();
+            let settings = settle(&valley, own_settings(&valley)?, &options.set)?;
+            karst_app::bench_flight(&valley, &settings, km, &options.options(started))
+        }
+        Bench::Scene { file, turn, spin, options } => {
+            let scene = subject::model(&file)?;
+            let settings = settle(&scene, karst_app::scene_settings(), &options.set)?;
+            karst_app::bench_scene(&scene, &settings, turn, spin, &options.options(started))
+        }
+    }
+}
+
+fn own_settings(subject: &Subject) -> Result<Settings> {
+    if subject.model.is_none() { Settings::of_game(&subject.files) } else { Ok(Settings::default()) }
+}
+
+/// Applies `--set`, and starts the log that the settings then describe.
+fn settle(subject: &Subject, mut settings: Settings, arguments: &SetArguments) -> Result<Settings> {
     arguments.set.iter().try_for_each(|(key, value)| settings.override_with(key, value))?;
     karst_app::start_log(&settings.log, &subject.name)?;
     Ok(settings)

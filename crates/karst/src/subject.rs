@@ -26,6 +26,10 @@ pub fn at(path: &Path) -> Result<Subject> {
     if path.is_file() && path.ends_with(MAIN_SCRIPT) {
         return game(path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")));
     }
+    model(path)
+}
+
+pub fn model(path: &Path) -> Result<Subject> {
     let (files, model) = Files::lone_file(path)?;
     Ok(Subject { name: name_of(path), files, model: Some(model) })
 }

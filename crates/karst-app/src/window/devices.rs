@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use glam::DVec2;
+use karst_core::render::Inspection;
 use karst_game::Settings;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
@@ -20,11 +21,13 @@ const PIXELS_PER_NOTCH: f64 = 50.0;
 pub struct Devices {
     pub controls: Controls,
     pub shows_figures: bool,
+    pub inspection: Inspection,
     /// As last reported, since winit panics if a window that has just been destroyed is asked.
     pub window_size: [u32; 2],
     gamepads: Gamepads,
     /// Degrees of yaw and pitch for each degree that a hand asks for, right and down.
     look_scale: DVec2,
+    is_alt_down: bool,
     can_capture: bool,
     is_captured: bool,
     dragging: Option<MouseButton>,
@@ -40,11 +43,13 @@ impl Devices {
         Self {
             controls: Controls::new(settings.bindings.clone()),
             shows_figures: false,
+            inspection: settings.inspection,
             window_size: [0; 2],
             gamepads: Gamepads::new(),
             look_scale: DVec2::new(-1.0, if settings.look_inverted { 1.0 } else { -1.0 })
                 * settings.look_speed,
             can_capture,
+            is_alt_down: false,
             is_captured: false,
             dragging: None,
             cursor: None,
@@ -94,6 +99,7 @@ impl Devices {
                     _ if !state.is_pressed() || *is_synthetic => {}
                     KeyCode::Escape => self.set_captured(window, false),
                     KeyCode::F3 => self.shows_figures = !self.shows_figures,
+                    KeyCode::F4 if !self.is_alt_down => self.inspection = self.inspection.next(),
                     KeyCode::F11 => window.set_fullscreen(
                         window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
                     ),
@@ -126,6 +132,7 @@ impl Devices {
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
                 self.scroll(pixels.y / PIXELS_PER_NOTCH)
             }
+            WindowEvent::ModifiersChanged(keys) => self.is_alt_down = keys.state().alt_key(),
             WindowEvent::Resized(size) => self.window_size = (*size).into(),
             WindowEvent::Focused(false) => {
                 self.dragging = None;

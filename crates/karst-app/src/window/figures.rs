@@ -37,7 +37,7 @@ impl Figures {
                 .zip(self.frames.iter().skip(1))
                 .map(|(a, b)| (*b - *a).as_secs_f64() * 1_000.0);
             let mean_ms = gaps.clone().sum::<f64>() / gaps.len().max(1) as f64;
-            let FrameStats { draw_calls, triangles } = self.last_frame.unwrap_or_default();
+            let FrameStats { draw_calls, triangles, pass_ms } = self.last_frame.clone().unwrap_or_default();
             let rows = [
                 ("frame", format!("{mean_ms:.1} ms")),
                 ("slowest", format!("{:.1} ms", gaps.fold(0.0, f64::max))),
@@ -47,7 +47,9 @@ impl Figures {
                 ("on the way", pending.to_string()),
                 ("memory", format!("{:.0} MB", memory::resident_mb())),
             ];
-            (now, rows.map(|(name, value)| format!("{name:<11}{value:>10}")).join("\n"))
+            let rows =
+                rows.into_iter().chain(pass_ms.into_iter().map(|(pass, ms)| (pass, format!("{ms:.2} ms"))));
+            (now, rows.map(|(name, value)| format!("{name:<11}{value:>10}")).collect::<Vec<_>>().join("\n"))
         };
         self.text.get_or_insert_with(write).1.clone()
     }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use karst_core::frame::FrameData;
+use karst_core::render::Inspection;
 use karst_core::{Error, Result};
 use karst_game::Settings;
 use karst_render::FrameStats;
@@ -178,7 +179,7 @@ impl App<'_> {
             return;
         }
         let labels = if self.script_error.is_none() { self.show.labels() } else { Ok(Vec::new()) };
-        let overlays = Overlays {
+        let mut overlays = Overlays {
             labels: labels.unwrap_or_else(|error| {
                 self.pause(error);
                 Vec::new()
@@ -186,6 +187,9 @@ impl App<'_> {
             figures: self.devices.shows_figures.then(|| self.figures.text(now, self.show.chunks())),
             error: self.script_error.as_ref().map(Error::to_string),
         };
+        if self.devices.inspection != Inspection::Picture {
+            overlays.labels = vec![format!("Showing {}; F4 shows the next", self.devices.inspection.name())];
+        }
         let (Some(mut frame), Some((window, painter))) = (self.frame.take(), &mut self.open) else { return };
         let pace = self
             .last_fill
@@ -196,6 +200,7 @@ impl App<'_> {
             &mut frame,
             Moment { size, progress: running.map_or(1.0, |clock| clock.progress(now)), pace },
         );
+        (frame.inspection, frame.times_passes) = (self.devices.inspection, self.devices.shows_figures);
         self.ui.fill(&mut frame, &overlays, size);
         painter.paint(window, frame, size);
     }

@@ -41,6 +41,44 @@ pub struct Document {
     pub samplers: Vec<Sampler>,
     #[serde(default)]
     pub images: Vec<Image>,
+    #[serde(default)]
+    pub extensions: DocumentExtensions,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct DocumentExtensions {
+    #[serde(rename = "KHR_lights_punctual")]
+    pub punctual: Lights,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Lights {
+    pub lights: Vec<Light>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Light {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub color: Option<[f32; 3]>,
+    pub intensity: Option<f32>,
+    pub range: Option<f32>,
+    pub spot: Spot,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Spot {
+    pub inner_cone_angle: f32,
+    pub outer_cone_angle: Option<f32>,
+}
+
+#[derive(Deserialize)]
+pub struct LightLink {
+    pub light: usize,
 }
 
 #[derive(Deserialize)]
@@ -75,6 +113,8 @@ pub struct Node {
 pub struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Instancing,
+    #[serde(rename = "KHR_lights_punctual")]
+    pub punctual: Option<LightLink>,
 }
 
 #[derive(Deserialize, Default)]

@@ -8,13 +8,11 @@ use crate::text::excerpt;
 
 pub const DRACO: &str = "KHR_draco_mesh_compression";
 
-/// Blender marks its lights as required, though the model is whole without them.
-const LIGHTS: &str = "KHR_lights_punctual";
-
-const SUPPORTED: [&str; 10] = [
+const SUPPORTED: [&str; 11] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_transmission",
@@ -26,9 +24,7 @@ const SUPPORTED: [&str; 10] = [
 
 pub fn check(document: &Document, builder: &mut Builder) -> Result<()> {
     let is_unsupported = |name: &&String| !SUPPORTED.contains(&name.as_str());
-    if let Some(name) =
-        document.extensions_required.iter().filter(is_unsupported).find(|name| *name != LIGHTS)
-    {
+    if let Some(name) = document.extensions_required.iter().find(is_unsupported) {
         return Err(required(name));
     }
     for name in document.extensions_used.iter().filter(is_unsupported) {

@@ -9,6 +9,7 @@ mod compression;
 mod container;
 mod document;
 mod extensions;
+mod lights;
 mod materials;
 mod nodes;
 mod pose;

@@ -1,4 +1,4 @@
-//! Turns the default scene's nodes into parts and cameras.
+//! Turns the default scene's nodes into parts, cameras and lights.
 
 use std::f32::consts::PI;
 
@@ -12,7 +12,7 @@ use super::buffers::Source;
 use super::document::{Camera, Node, Primitive};
 use super::materials::Materials;
 use super::pose::{self, Pose};
-use super::{item, nodes, place, primitives};
+use super::{item, lights, nodes, place, primitives};
 use crate::builder::Builder;
 use crate::geometry;
 use crate::limits::{self, Budget};
@@ -67,6 +67,13 @@ impl Scene<'_> {
         let document = self.source.document;
         if let Some(index) = node.camera {
             self.builder.add_camera(camera(item(&document.cameras, "camera", index)?, model_from_node)?);
+        }
+        if let Some(link) = &node.extensions.punctual {
+            lights::add(
+                item(&document.extensions.punctual.lights, "light", link.light)?,
+                model_from_node,
+                self.builder,
+            )?;
         }
         let Some(index) = node.mesh else { return Ok(()) };
         let mesh = item(&document.meshes, "mesh", index)?;

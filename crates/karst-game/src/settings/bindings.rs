@@ -11,7 +11,7 @@ use crate::recording::{JOINED, check_action};
 
 /// Keys are named by their place on a US keyboard, so `W` is the same key in every layout.
 const CONTROLS: &str = "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z 0 1 2 3 4 5 6 7 8 9 \
-    F1 F2 F4 F5 F6 F7 F8 F9 F10 F12 Up Down Left Right Space Enter Tab Backspace Escape Insert Delete Home End \
+    F1 F2 F5 F6 F7 F8 F9 F10 F12 Up Down Left Right Space Enter Tab Backspace Escape Insert Delete Home End \
     PageUp PageDown ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight CapsLock Backquote Minus Equal \
     BracketLeft BracketRight Backslash Semicolon Quote Comma Period Slash \
     Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9 \

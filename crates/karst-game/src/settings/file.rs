@@ -5,7 +5,7 @@ use karst_core::{Error, Result};
 use toml::Value;
 use toml::de::{DeTable, DeValue};
 
-use super::{LOG_FOLDER, SETTINGS_FILE, Settings};
+use super::{LOG_FOLDER, QUALITY, SETTINGS_FILE, Settings};
 
 const FORMAT: i64 = 1;
 const MAX_BYTES: u64 = 1 << 20;
@@ -29,7 +29,7 @@ impl Settings {
         let mut places = Vec::new();
         find_keys(DeTable::parse(text).map_err(syntax_error)?.get_ref(), &mut Vec::new(), &mut places);
         // The format goes first, since a newer file's other keys would only mislead.
-        places.sort_by_key(|(path, offset)| (path != &["format"], *offset));
+        places.sort_by_key(|(path, offset)| (path != &["format"], path.join(".") != QUALITY, *offset));
         let values = Value::Table(text.parse().map_err(syntax_error)?);
 
         let mut settings = Self::default();

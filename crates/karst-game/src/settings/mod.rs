@@ -7,7 +7,7 @@ mod values;
 use std::path::PathBuf;
 
 pub use bindings::{Binding, Bindings, controls};
-use karst_core::render::{Backend, RenderOptions};
+use karst_core::render::{Backend, Inspection, Path, Quality, RenderOptions, Tonemapper};
 use karst_core::{Error, Result};
 use toml::Value;
 use tracing::level_filters::LevelFilter;
@@ -26,6 +26,7 @@ pub struct Settings {
     pub backend: Backend,
     pub view_distance_m: f64,
     pub render: RenderOptions,
+    pub inspection: Inspection,
     pub log: LogSettings,
     pub look_speed: f64,
     pub look_inverted: bool,
@@ -59,6 +60,7 @@ impl Default for Settings {
             backend: Backend::Auto,
             view_distance_m: 8_000.0,
             render: RenderOptions::default(),
+            inspection: Inspection::Picture,
             log: LogSettings {
                 level: LevelFilter::INFO,
                 to_terminal: true,
@@ -78,6 +80,9 @@ type Setter = fn(&mut Settings, &Value) -> Result<()>;
 /// Only the player may set this one, since it says where output goes.
 const LOG_FOLDER: &str = "log.folder";
 
+/// It sets several others, so a file applies it before them.
+const QUALITY: &str = "render.quality";
+
 const LEVELS: [(&str, LevelFilter); 6] = [
     ("off", LevelFilter::OFF),
     ("error", LevelFilter::ERROR),
@@ -96,8 +101,16 @@ const KEYS: &[(&str, Setter)] = &[
     ("window.fullscreen", |s, v| flag(v).map(|on| s.window.fullscreen = on)),
     ("window.title", |s, v| text(v).map(|title| s.window.title = Some(title))),
     ("window.vsync", |s, v| flag(v).map(|on| s.window.vsync = on)),
-    ("render.backend", |s, v| choice(v, &Backend::NAMED).map(|backend| s.backend = backend)),
+    ("render.backend", |s, v| choice(v, Backend::NAMED).map(|backend| s.backend = backend)),
     ("render.view_distance_m", |s, v| number(v, 250.0..=100_000.0).map(|metres| s.view_distance_m = metres)),
+    (QUALITY, |s, v| choice(v, Quality::NAMED).map(|quality| s.render.set_quality(quality))),
+    ("render.path", |s, v| choice(v, Path::NAMED).map(|path| s.render.path = path)),
+    ("render.shadowed_lights", |s, v| whole(v, 0..=32).map(|count| s.render.shadowed_lights = count as u32)),
+    ("render.ssao", |s, v| flag(v).map(|on| s.render.ssao = on)),
+    ("render.bloom", |s, v| flag(v).map(|on| s.render.bloom = on)),
+    ("render.dof", |s, v| flag(v).map(|on| s.render.dof = on)),
+    ("render.tonemapper", |s, v| choice(v, Tonemapper::NAMED).map(|curve| s.render.tonemapper = curve)),
+    ("render.inspect", |s, v| choice(v, Inspection::NAMED).map(|shown| s.inspection = shown)),
     ("render.shadows", |s, v| flag(v).map(|on| s.render.shadows = on)),
     ("render.shadow_size", |s, v| whole(v, 256..=8192).map(|texels| s.render.shadow_size = texels as u32)),
     ("render.anisotropy", |s, v| whole(v, 1..=16).map(|samples| s.render.anisotropy = samples as u16)),

@@ -15,6 +15,14 @@ title = "1984"
 vsync = false
 [render]
 backend = "gl"
+path = "forward"
+shadowed_lights = 1
+ssao = true
+bloom = true
+dof = true
+tonemapper = "aces"
+inspect = "normal"
+quality = "low"
 view_distance_m = 4000
 shadows = false
 shadow_size = 512

@@ -4,18 +4,24 @@ use karst_core::frame::Sky;
 use wgpu::{BindingResource, ShaderStages};
 
 use super::{COVER_WGSL, Shared};
-use crate::setup::{self, Pipeline, Start};
+use crate::commands::{Commands, Start};
+use crate::setup::{self, Pipeline};
 use crate::{Gpu, view};
 
+#[derive(Default)]
 pub struct Atmosphere {
-    paint_sky: wgpu::RenderPipeline,
-    gather_light: wgpu::ComputePipeline,
-    gather_group: wgpu::BindGroup,
+    painter: Option<Painter>,
     shown: Option<Sky>,
 }
 
-impl Atmosphere {
-    pub fn new(gpu: &Gpu, shared: &Shared) -> Self {
+struct Painter {
+    paint_sky: wgpu::RenderPipeline,
+    gather_light: wgpu::ComputePipeline,
+    gather_group: wgpu::BindGroup,
+}
+
+impl Painter {
+    fn new(gpu: &Gpu, shared: &Shared) -> Self {
         let parts =
             [view::WGSL, COVER_WGSL, include_str!("../daylight.wgsl"), include_str!("atmosphere.wgsl")];
         let shader = setup::shader(gpu, "atmosphere", &parts);
@@ -27,44 +33,46 @@ impl Atmosphere {
         let resources = [
             shared.lighting.daylight.as_entire_binding(),
             BindingResource::TextureView(&shared.lighting.sky_map),
-            BindingResource::Sampler(&setup::sampler(gpu, wgpu::AddressMode::ClampToEdge)),
+            BindingResource::Sampler(&shared.lighting.clamping),
         ];
-        let groups = wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[view_layout, Some(&layout)],
-            ..Default::default()
-        };
+        let colors = vec![Some(setup::HDR_FORMAT.into())];
         Self {
-            paint_sky: Pipeline::new("sky", &shader, &[view_layout], setup::HDR_FORMAT).build(gpu),
-            gather_light: gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some("daylight"),
-                layout: Some(&gpu.device.create_pipeline_layout(&groups)),
-                module: &shader,
-                entry_point: Some("gather_light"),
-                compilation_options: Default::default(),
-                cache: None,
-            }),
+            paint_sky: Pipeline { colors, ..Pipeline::new("sky", &shader, &[view_layout]) }.build(gpu),
+            gather_light: setup::compute_pipeline(
+                gpu,
+                &shader,
+                "gather_light",
+                &[view_layout, Some(&layout)],
+            ),
             gather_group: setup::bind(gpu, &layout, &resources),
-            shown: None,
         }
     }
+}
 
-    /// Returns the number of draw calls.
-    pub fn update(&mut self, encoder: &mut wgpu::CommandEncoder, shared: &Shared, sky: Sky) -> u32 {
+impl Atmosphere {
+    pub fn update(&mut self, commands: &mut Commands, shared: &Shared, sky: Sky) {
         if self.shown.replace(sky) == Some(sky) {
-            return 0;
+            return;
         }
-        let mut pass =
-            setup::begin_pass(encoder, "sky", Some(&shared.lighting.sky_map), None, Start::Cleared);
-        pass.set_pipeline(&self.paint_sky);
-        pass.set_bind_group(0, &shared.view.camera, &[]);
-        pass.draw(0..3, 0..1);
-        drop(pass);
-
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.gather_light);
-        pass.set_bind_group(0, &shared.view.camera, &[]);
-        pass.set_bind_group(1, &self.gather_group, &[]);
+        if let Some(plain) = sky.plain {
+            let daylight = [plain.sun_lux, plain.ambient_nits].map(|light| light.extend(0.0));
+            return commands.gpu.queue.write_buffer(
+                &shared.lighting.daylight,
+                0,
+                bytemuck::bytes_of(&daylight),
+            );
+        }
+        let painter = self.painter.get_or_insert_with(|| Painter::new(commands.gpu, shared));
+        commands.pass("sky", (&[&shared.lighting.sky_map], Start::Cleared), None, |pass| {
+            pass.set_pipeline(&painter.paint_sky);
+            pass.set_bind_group(0, shared.view.camera(), &[]);
+            pass.draw(0..3, 0..1);
+            1
+        });
+        let mut pass = commands.encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&painter.gather_light);
+        pass.set_bind_group(0, shared.view.camera(), &[]);
+        pass.set_bind_group(1, &painter.gather_group, &[]);
         pass.dispatch_workgroups(1, 1, 1);
-        1
     }
 }

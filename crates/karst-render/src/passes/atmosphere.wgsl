@@ -17,7 +17,7 @@ const DUST_ANISOTROPY = 0.75;
 const SCATTERED_AGAIN = vec3(0.010, 0.026, 0.060);
 const GROUND_ALBEDO = vec3(0.17, 0.17, 0.14);
 // So that a night is dark blue, not black.
-const NIGHT_NITS = vec3(1.0, 1.8, 4.0);
+const NIGHT_NITS = vec3(0.22, 0.4, 1.0);
 
 // Of air, dust and ozone.
 fn densities(place: vec3f) -> vec3f {

@@ -1,5 +1,7 @@
 // Finds where each jagged edge steps, and blends across it by how near the step is (Lottes, 2009).
 
+@group(2) @binding(1) var input_color: texture_2d<f32>;
+
 const LEAST_CONTRAST = 0.04;
 const RELATIVE_CONTRAST = 0.125;
 

@@ -1,20 +1,23 @@
-//! Draws models, in colour or into a shadow map.
+//! Draws models.
+
+use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 use wgpu::util::DrawIndexedIndirectArgs;
 use wgpu::{VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
+use super::place::{Placed, Placer};
 use super::{Purpose, Shared};
-use crate::draw_lists::{DrawLists, Run, Visible};
-use crate::scene::{Attributes, Models, Objects, Variant};
+use crate::draw_lists::{DrawLists, Run};
+use crate::scene::{Attributes, Models, Variant};
 use crate::setup::{self, Pipeline};
 use crate::{Gpu, lighting, view};
 
 const BUFFERS: [Option<VertexBufferLayout>; 3] = [
     Some(VertexBufferLayout {
-        array_stride: size_of::<Visible>() as u64,
+        array_stride: size_of::<Placed>() as u64,
         step_mode: VertexStepMode::Instance,
-        attributes: &vertex_attr_array![0 => Uint32x2, 1 => Unorm16x2],
+        attributes: &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 7 => Float32x4, 8 => Uint32x4, 9 => Uint32x4],
     }),
     Some(VertexBufferLayout {
         array_stride: 12,
@@ -31,86 +34,91 @@ const BUFFERS: [Option<VertexBufferLayout>; 3] = [
 pub struct Meshes {
     shader: wgpu::ShaderModule,
     layout: wgpu::BindGroupLayout,
-    /// The instances and materials, and the group that binds them.
-    bound: Option<([wgpu::Buffer; 2], wgpu::BindGroup)>,
-    pipelines: FxHashMap<(Purpose, Variant), wgpu::RenderPipeline>,
+    /// The materials, and the group that binds them.
+    bound: Option<(wgpu::Buffer, wgpu::BindGroup)>,
+    pub placer: Placer,
+    pipelines: RefCell<FxHashMap<(Purpose, Variant), wgpu::RenderPipeline>>,
+    gpu: Gpu,
     draws_indirectly: bool,
 }
 
 impl Meshes {
-    pub fn new(gpu: &Gpu) -> Self {
-        let bindings = [(setup::VERTEX, setup::STORAGE); 2];
+    pub fn new(gpu: &Gpu, shared: &Shared) -> Self {
         Self {
-            shader: setup::shader(gpu, "meshes", &[view::WGSL, lighting::WGSL, include_str!("meshes.wgsl")]),
-            layout: setup::layout(gpu, "instances and materials", &bindings),
+            shader: setup::shader(
+                gpu,
+                "meshes",
+                &[view::WGSL, lighting::WGSL, include_str!("material.wgsl"), include_str!("meshes.wgsl")],
+            ),
+            layout: setup::layout(gpu, "materials", &[(setup::VERTEX, setup::STORAGE)]),
+            placer: Placer::new(gpu, shared),
             bound: None,
-            pipelines: FxHashMap::default(),
+            pipelines: RefCell::default(),
+            gpu: gpu.clone(),
             draws_indirectly: gpu.has(wgpu::Features::INDIRECT_FIRST_INSTANCE),
         }
     }
 
-    /// Follows the scene's buffers as they grow.
-    pub fn bind(&mut self, gpu: &Gpu, models: &Models, objects: &Objects) {
-        let buffers = [&objects.instances.gpu.buffer, &models.materials.table.buffer];
-        if self.bound.as_ref().is_none_or(|(old, _)| old.each_ref() != buffers) {
-            let group = setup::bind(gpu, &self.layout, &buffers.map(wgpu::Buffer::as_entire_binding));
-            self.bound = Some((buffers.map(Clone::clone), group));
+    /// Follows the materials as they grow.
+    pub fn bind(&mut self, gpu: &Gpu, models: &Models) {
+        let materials = &models.materials.table.buffer;
+        if self.bound.as_ref().is_none_or(|(old, _)| old != materials) {
+            self.bound =
+                Some((materials.clone(), setup::bind(gpu, &self.layout, &[materials.as_entire_binding()])));
         }
     }
 
-    /// Builds the pipeline for a variant, unless there is one.
-    pub fn prepare(
-        &mut self,
-        gpu: &Gpu,
+    fn build(
+        &self,
         shared: &Shared,
         models: &Models,
         purpose: Purpose,
         variant: Variant,
-    ) {
-        let variant = for_purpose(variant, purpose);
-        self.pipelines.entry((purpose, variant)).or_insert_with(|| {
-            let [view, lighting, scene] = shared.layouts(&self.layout);
-            let groups =
-                [view, lighting.filter(|_| purpose == Purpose::Color), scene, Some(&models.materials.layout)];
-            let constants = [
-                ("TEXTURES", variant.textures.into()),
-                ("CUTS_OUT", variant.cuts_out.into()),
-                ("BLENDS", variant.blends.into()),
-                ("UNLIT", variant.unlit.into()),
-                ("MIRRORED", variant.mirrored.into()),
-            ];
-            let mut pipeline = Pipeline {
-                constants: &constants,
-                vertex: "vertex",
-                buffers: &BUFFERS,
-                depth: Some(setup::depth_test(!variant.blends)),
-                color: Some(wgpu::ColorTargetState {
-                    blend: variant.blends.then_some(wgpu::BlendState::ALPHA_BLENDING),
-                    ..setup::HDR_FORMAT.into()
-                }),
-                ..Pipeline::new("meshes", &self.shader, &groups, setup::HDR_FORMAT)
-            };
-            pipeline.primitive.front_face =
-                if variant.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
-            pipeline.primitive.cull_mode = (!variant.double_sided).then_some(wgpu::Face::Back);
-            match (purpose, variant.cuts_out) {
-                (Purpose::Color, _) => pipeline,
-                (Purpose::Shadow, false) => {
-                    Pipeline { buffers: &BUFFERS[..2], ..pipeline.into_shadow(gpu, None) }
-                }
-                (Purpose::Shadow, true) => Pipeline {
-                    vertex: "cutout_shadow_vertex",
-                    ..pipeline.into_shadow(gpu, Some("cutout_shadow"))
-                },
+    ) -> wgpu::RenderPipeline {
+        let groups =
+            [&shared.layouts(purpose.is_lit(), &self.layout)[..], &[Some(&models.materials.layout)]].concat();
+        let mut constants = purpose.constants();
+        constants.extend([
+            ("TEXTURES", variant.textures.into()),
+            ("CUTS_OUT", variant.cuts_out.into()),
+            ("BLENDS", variant.blends.into()),
+            ("UNLIT", variant.unlit.into()),
+            ("MIRRORED", variant.mirrored.into()),
+        ]);
+        let pipeline = Pipeline {
+            constants: &constants,
+            buffers: &BUFFERS,
+            ..Pipeline::new("meshes", &self.shader, &groups)
+        };
+        let mut pipeline = purpose.apply(&self.gpu, pipeline);
+        pipeline.primitive.front_face =
+            if variant.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
+        pipeline.primitive.cull_mode = (!variant.double_sided).then_some(wgpu::Face::Back);
+        if variant.blends {
+            pipeline
+                .colors
+                .iter_mut()
+                .flatten()
+                .for_each(|color| color.blend = Some(wgpu::BlendState::ALPHA_BLENDING));
+        }
+        match (purpose.needs_only_outline(), variant.cuts_out) {
+            (true, true) => (pipeline.vertex, pipeline.fragment) = ("vertex", Some("cut_out")),
+            (true, false) => pipeline.buffers = &BUFFERS[..2],
+            (false, _) if variant.textures == 0 => {
+                pipeline.vertex = "plain_vertex";
+                pipeline.fragment =
+                    Some(if purpose == Purpose::GBuffer { "plain_g_buffer" } else { "plain_fragment" });
             }
-            .build(gpu)
-        });
+            (false, _) => {}
+        }
+        pipeline.build(&self.gpu)
     }
 
     /// Returns the number of draw calls.
     pub fn draw(
         &self,
         pass: &mut wgpu::RenderPass,
+        shared: &Shared,
         purpose: Purpose,
         models: &Models,
         lists: &DrawLists,
@@ -118,13 +126,19 @@ impl Meshes {
     ) -> u32 {
         let Some((_, group)) = self.bound.as_ref().filter(|_| !runs.is_empty()) else { return 0 };
         pass.set_bind_group(2, group, &[]);
-        pass.set_vertex_buffer(0, lists.gpu_visible.buffer.slice(..));
+        pass.set_vertex_buffer(0, self.placer.placed.buffer.slice(..));
         pass.set_vertex_buffer(1, models.positions.buffer.slice(..));
         pass.set_vertex_buffer(2, models.attributes.buffer.slice(..));
         pass.set_index_buffer(models.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
         let mut calls = 0;
         for Run { batch, commands } in runs {
-            pass.set_pipeline(&self.pipelines[&(purpose, for_purpose(batch.variant, purpose))]);
+            let variant = for_purpose(batch.variant, purpose);
+            pass.set_pipeline(
+                self.pipelines
+                    .borrow_mut()
+                    .entry((purpose, variant))
+                    .or_insert_with(|| self.build(shared, models, purpose, variant)),
+            );
             pass.set_bind_group(3, &models.materials.groups[batch.group as usize], &[]);
             if self.draws_indirectly {
                 let offset = u64::from(commands.start) * size_of::<DrawIndexedIndirectArgs>() as u64;
@@ -146,17 +160,15 @@ impl Meshes {
     }
 }
 
-/// A shadow needs only the outline, so most variants share one pipeline.
+/// Where only the outline matters, most variants share one pipeline.
 fn for_purpose(variant: Variant, purpose: Purpose) -> Variant {
-    let cuts_out = variant.cuts_out || variant.blends;
-    match purpose {
-        Purpose::Color => variant,
-        Purpose::Shadow => Variant {
-            blends: false,
-            cuts_out,
-            unlit: false,
-            textures: variant.textures & u8::from(cuts_out),
-            ..variant
-        },
-    }
+    let cuts_out = (variant.cuts_out || variant.blends) && purpose != Purpose::Overdraw;
+    let outline = Variant {
+        blends: false,
+        cuts_out,
+        unlit: false,
+        textures: variant.textures & u8::from(cuts_out),
+        ..variant
+    };
+    if purpose.needs_only_outline() { outline } else { variant }
 }

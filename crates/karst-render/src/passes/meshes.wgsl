@@ -1,4 +1,4 @@
-// Models. Whatever is the same over a material is read once a vertex, not once a pixel.
+// Models.
 
 // A bit for each texture slot that is used.
 override TEXTURES: u32;
@@ -7,26 +7,7 @@ override BLENDS: bool;
 override UNLIT: bool;
 override MIRRORED: bool;
 
-struct Instance {
-    // The rows of the matrix, each followed by the fraction of a metre on that axis.
-    x: vec4f,
-    y: vec4f,
-    z: vec4f,
-    cell: vec3i,
-    tint: u32,
-}
-
-struct Material {
-    base_color: vec4f,
-    // Metalness, roughness, and the strengths of the normal and occlusion maps.
-    factors: vec4f,
-    emissive_cutoff: vec4f,
-    layers: vec4u,
-    uv_rows: array<vec4f, 10>,
-}
-
-@group(2) @binding(0) var<storage> instances: array<Instance>;
-@group(2) @binding(1) var<storage> materials: array<Material>;
+@group(2) @binding(0) var<storage> materials: array<Material>;
 @group(3) @binding(0) var color_maps: texture_2d_array<f32>;
 @group(3) @binding(1) var color_sampler: sampler;
 @group(3) @binding(2) var finish_maps: texture_2d_array<f32>;
@@ -38,9 +19,13 @@ struct Material {
 @group(3) @binding(8) var emissive_maps: texture_2d_array<f32>;
 @group(3) @binding(9) var emissive_sampler: sampler;
 
+// As in place.wgsl, and the vertex's own position.
 struct Placed {
-    @location(0) instance_and_material: vec2u,
-    @location(1) size_and_sway: vec2f,
+    @location(0) x: vec4f,
+    @location(1) y: vec4f,
+    @location(7) z: vec4f,
+    @location(8) factors_and_emission: vec4u,
+    @location(9) color_and_lean: vec4u,
     @location(2) position: vec3f,
 }
 
@@ -51,33 +36,57 @@ struct Attributes {
     @location(6) color: vec4f,
 }
 
+// All that a material without textures passes on. Each more would slow small triangles.
+struct Plain {
+    @builtin(position) @invariant clip: vec4f,
+    // Then 1 for foliage.
+    @location(0) normal: vec4f,
+    @location(1) color: vec4f,
+    @location(2) @interpolate(flat, either) factors_and_emission: vec4u,
+}
+
 struct Varyings {
-    @builtin(position) clip: vec4f,
-    @location(0) offset: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) tangent: vec4f,
-    @location(3) color: vec4f,
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) normal: vec4f,
+    @location(1) color: vec4f,
+    @location(2) @interpolate(flat, either) factors_and_emission: vec4u,
+    @location(3) tangent: vec4f,
     @location(4) color_finish_uvs: vec4f,
     @location(5) normal_occlusion_uvs: vec4f,
     @location(6) emissive_uv: vec2f,
-    @location(7) @interpolate(flat, either) factors: vec4f,
-    @location(8) @interpolate(flat, either) emissive_cutoff: vec4f,
-    // Two words of layers, and whether this is foliage.
-    @location(9) @interpolate(flat, either) indices: vec3u,
+    @location(7) @interpolate(flat, either) layers: vec2u,
 }
 
-fn offset_of(placed: Placed, instance: Instance) -> vec3f {
-    let origin = vec3f(instance.cell - view.cell) + (vec3(instance.x.w, instance.y.w, instance.z.w) - view.fraction);
-    var local = placed.position * mat3x3(instance.x.xyz, instance.y.xyz, instance.z.xyz) * placed.size_and_sway.x;
-    let sway = placed.size_and_sway.y;
-    if sway > 0.0 {
-        // Gusts roll across the land, and each plant flutters at its own moment.
-        let place = view.fine_place + origin.xz;
-        let gust = sin(2.0 * PI * (dot(place, vec2(7.0, 3.0)) / 256.0 - 0.23 * view.time_s));
-        let flutter = sin(2.0 * PI * (0.61 * view.time_s + 7.0 * instance.x.w) + local.y);
-        local += vec3(0.45 + 0.45 * gust + 0.2 * flutter, 0.0, 0.2 + 0.2 * gust - 0.25 * flutter) * (sway * max(local.y, 0.0));
-    }
-    return origin + local;
+fn unhalved(words: vec2u) -> vec4f {
+    return vec4(unpack2x16float(words.x), unpack2x16float(words.y));
+}
+
+fn matrix_of(placed: Placed) -> mat3x3f {
+    return mat3x3(placed.x.xyz, placed.y.xyz, placed.z.xyz);
+}
+
+@vertex
+fn outline_vertex(placed: Placed) -> @builtin(position) @invariant vec4f {
+    return placed_clip(placed);
+}
+
+fn placed_clip(placed: Placed) -> vec4f {
+    let local = placed.position * matrix_of(placed);
+    let lean = unpack2x16float(placed.color_and_lean.z) * max(local.y, 0.0);
+    return clip_of(vec3(placed.x.w, placed.y.w, placed.z.w) + (local + vec3(lean.x, 0.0, lean.y)));
+}
+
+fn plain(placed: Placed, attributes: Attributes) -> Plain {
+    // The cofactors turn a normal as the inverse transpose does, and exist even when a scale is 0.
+    let rows = matrix_of(placed);
+    let cofactors = mat3x3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    let normal = unit(attributes.normal.xyz * cofactors * select(1.0, -1.0, MIRRORED));
+    let color = attributes.color * unhalved(placed.color_and_lean.xy);
+    return Plain(placed_clip(placed), vec4(normal, f32(placed.color_and_lean.w >= FOLIAGE_BIT)), color, placed.factors_and_emission);
+}
+
+fn widened(in: Plain) -> Varyings {
+    return Varyings(in.clip, in.normal, in.color, in.factors_and_emission, vec4(0.0), vec4(0.0), vec4(0.0), vec2(0.0), vec2(0u));
 }
 
 fn uv_for(slot: u32, material: u32, sets: vec4f) -> vec2f {
@@ -88,40 +97,26 @@ fn uv_for(slot: u32, material: u32, sets: vec4f) -> vec2f {
     return vec3(uv, 1.0) * mat2x3(materials[material].uv_rows[2u * slot].xyz, materials[material].uv_rows[2u * slot + 1u].xyz);
 }
 
-fn varyings(placed: Placed, attributes: Attributes) -> Varyings {
-    let instance = instances[placed.instance_and_material.x];
-    let index = placed.instance_and_material.y;
-    let tint = unpack4x8unorm(instance.tint);
-    let handedness = select(1.0, -1.0, MIRRORED);
-    // The cofactors turn a normal as the inverse transpose does, and exist even when a scale is 0.
-    let cofactors = mat3x3(cross(instance.y.xyz, instance.z.xyz), cross(instance.z.xyz, instance.x.xyz), cross(instance.x.xyz, instance.y.xyz));
-
-    var out: Varyings;
-    out.offset = offset_of(placed, instance);
-    out.clip = view.clip_from_offset * vec4(out.offset, 1.0);
-    out.normal = unit(attributes.normal.xyz * cofactors * handedness);
-    if has(2u) {
-        let tangent = attributes.tangent.xyz * mat3x3(instance.x.xyz, instance.y.xyz, instance.z.xyz);
-        out.tangent = vec4(unit(tangent), attributes.tangent.w * handedness);
-    }
-    out.color_finish_uvs = vec4(uv_for(0u, index, attributes.uvs), uv_for(1u, index, attributes.uvs));
-    out.normal_occlusion_uvs = vec4(uv_for(2u, index, attributes.uvs), uv_for(3u, index, attributes.uvs));
-    out.emissive_uv = uv_for(4u, index, attributes.uvs);
-    out.color = attributes.color * materials[index].base_color * tint * tint;
-    out.factors = materials[index].factors;
-    out.emissive_cutoff = materials[index].emissive_cutoff;
-    out.indices = vec3(materials[index].layers.xy, u32(placed.size_and_sway.y > 0.0));
-    return out;
-}
-
 fn unit(direction: vec3f) -> vec3f {
     let size = dot(direction, direction);
     return select(vec3(0.0, 1.0, 0.0), direction * inverseSqrt(size), size > 1e-36);
 }
 
 @vertex
+fn plain_vertex(placed: Placed, attributes: Attributes) -> Plain {
+    return plain(placed, attributes);
+}
+
+@vertex
 fn vertex(placed: Placed, attributes: Attributes) -> Varyings {
-    return varyings(placed, attributes);
+    let material = placed.color_and_lean.w & ~FOLIAGE_BIT;
+    var out = widened(plain(placed, attributes));
+    out.tangent = vec4(unit(attributes.tangent.xyz * matrix_of(placed)), attributes.tangent.w * select(1.0, -1.0, MIRRORED));
+    out.color_finish_uvs = vec4(uv_for(0u, material, attributes.uvs), uv_for(1u, material, attributes.uvs));
+    out.normal_occlusion_uvs = vec4(uv_for(2u, material, attributes.uvs), uv_for(3u, material, attributes.uvs));
+    out.emissive_uv = uv_for(4u, material, attributes.uvs);
+    out.layers = materials[material].layers.xy;
+    return out;
 }
 
 fn has(slot: u32) -> bool {
@@ -129,7 +124,7 @@ fn has(slot: u32) -> bool {
 }
 
 fn layer_of(in: Varyings, slot: u32) -> u32 {
-    return (select(in.indices.x, in.indices.y, slot == 4u) >> (8u * (slot % 4u))) & 255u;
+    return (select(in.layers.x, in.layers.y, slot == 4u) >> (8u * (slot % 4u))) & 255u;
 }
 
 fn color_of(in: Varyings) -> vec4f {
@@ -140,12 +135,16 @@ fn color_of(in: Varyings) -> vec4f {
 }
 
 fn surface_of(in: Varyings, color: vec3f, is_front: bool) -> Surface {
+    let offset = offset_at(in.clip.xy, in.clip.z);
+    let factors = unhalved(in.factors_and_emission.xy);
+    if UNLIT {
+        return Surface(offset, vec3(0.0, 1.0, 0.0), color, 0.0, 0.0, 1.0, color, false, true);
+    }
     // A leaf's normal stands for the whole plant, so it is the same from both sides.
-    let is_foliage = in.indices.z != 0u;
+    let is_foliage = in.normal.w > 0.5;
     let side = select(-1.0, 1.0, is_front || is_foliage);
-    let smooth_normal = unit(in.normal);
-    var surface = Surface(in.offset, smooth_normal * side, smooth_normal * side, color, in.factors.x, in.factors.y, 1.0, 0.0);
-    surface.translucency = select(0.0, 0.45, is_foliage);
+    let smooth_normal = unit(in.normal.xyz);
+    var surface = Surface(offset, smooth_normal * side, color, factors.x, factors.y, 1.0, unhalved(in.factors_and_emission.zw).rgb, is_foliage, false);
     if has(1u) {
         let finish = textureSample(finish_maps, finish_sampler, in.color_finish_uvs.zw, layer_of(in, 1u));
         surface.metallic *= finish.b;
@@ -154,53 +153,64 @@ fn surface_of(in: Varyings, color: vec3f, is_front: bool) -> Surface {
     if has(2u) {
         let bump = textureSample(normal_maps, normal_sampler, in.normal_occlusion_uvs.xy, layer_of(in, 2u)).xyz * 2.0 - 1.0;
         let bitangent = cross(smooth_normal, in.tangent.xyz) * in.tangent.w;
-        surface.normal = side * unit((in.tangent.xyz * bump.x + bitangent * bump.y) * in.factors.z + smooth_normal * bump.z);
+        surface.normal = side * unit((in.tangent.xyz * bump.x + bitangent * bump.y) * factors.z + smooth_normal * bump.z);
     }
     if has(3u) {
         let open = textureSample(occlusion_maps, occlusion_sampler, in.normal_occlusion_uvs.zw, layer_of(in, 3u)).r;
-        surface.occlusion = mix(1.0, open, in.factors.w);
+        surface.occlusion = mix(1.0, open, factors.w);
+    }
+    if has(4u) {
+        surface.emission *= textureSample(emissive_maps, emissive_sampler, in.emissive_uv, layer_of(in, 4u)).rgb;
     }
     return surface;
 }
 
-@fragment
-fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+fn cut_away(in: Varyings, alpha: f32) {
+    if CUTS_OUT && alpha < unpack2x16float(in.factors_and_emission.w).y {
+        discard;
+    }
+}
+
+fn stored(in: Varyings, is_front: bool) -> Packed {
     let color = color_of(in);
     let surface = surface_of(in, color.rgb, is_front);
-    var glow = in.emissive_cutoff.rgb;
-    if has(4u) {
-        glow *= textureSample(emissive_maps, emissive_sampler, in.emissive_uv, layer_of(in, 4u)).rgb;
-    }
-    if CUTS_OUT && color.a < in.emissive_cutoff.w {
-        discard;
-    }
-    var light = color.rgb;
-    if !UNLIT {
-        light = exposed(lit_nits(surface)) + min(glow, vec3(1000.0));
-    }
+    cut_away(in, color.a);
+    return packed(surface);
+}
+
+fn lit(in: Varyings, is_front: bool) -> vec4f {
+    let color = color_of(in);
+    let surface = surface_of(in, color.rgb, is_front);
+    cut_away(in, color.a);
     if BLENDS {
         // These are drawn after the fog, so they bring their own.
-        let air = air_between(in.offset);
-        return vec4(light * air.kept + air.added, saturate(color.a));
+        let air = air_between(surface.offset);
+        return vec4(shaded_without_ssao(surface, in.clip.xy) * air.kept + air.added, saturate(color.a));
     }
-    return vec4(light, 1.0);
-}
-
-@vertex
-fn shadow_vertex(placed: Placed) -> @builtin(position) vec4f {
-    return shadow_clip(offset_of(placed, instances[placed.instance_and_material.x]));
-}
-
-@vertex
-fn cutout_shadow_vertex(placed: Placed, attributes: Attributes) -> Varyings {
-    var out = varyings(placed, attributes);
-    out.clip = shadow_clip(out.offset);
-    return out;
+    return vec4(shaded(surface, in.clip.xy), 1.0);
 }
 
 @fragment
-fn cutout_shadow(in: Varyings) {
-    if color_of(in).a < in.emissive_cutoff.w {
-        discard;
-    }
+fn g_buffer(in: Varyings, @builtin(front_facing) is_front: bool) -> Packed {
+    return stored(in, is_front);
+}
+
+@fragment
+fn plain_g_buffer(in: Plain, @builtin(front_facing) is_front: bool) -> Packed {
+    return stored(widened(in), is_front);
+}
+
+@fragment
+fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    return lit(in, is_front);
+}
+
+@fragment
+fn plain_fragment(in: Plain, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    return lit(widened(in), is_front);
+}
+
+@fragment
+fn cut_out(in: Varyings) {
+    cut_away(in, color_of(in).a);
 }

@@ -5,7 +5,8 @@ use karst_core::ui::{AtlasUpdate, UiDrawList, UiVertex};
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use crate::buffers::GpuVec;
-use crate::setup::{self, FRAGMENT, Pipeline, Start};
+use crate::commands::{Commands, Start};
+use crate::setup::{self, FRAGMENT, Pipeline};
 use crate::{Gpu, textures};
 
 pub struct Overlay {
@@ -32,11 +33,11 @@ impl Overlay {
                 step_mode: wgpu::VertexStepMode::Vertex,
                 attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
             })],
-            color: Some(wgpu::ColorTargetState {
+            colors: vec![Some(wgpu::ColorTargetState {
                 blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                 ..output.into()
-            }),
-            ..Pipeline::new("overlay", &shader, &[Some(&layout)], output)
+            })],
+            ..Pipeline::new("overlay", &shader, &[Some(&layout)])
         }
         .build(gpu);
         Self {
@@ -73,33 +74,34 @@ impl Overlay {
         }
     }
 
-    /// Returns the number of draw calls.
     pub fn draw(
         &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
+        commands: &mut Commands,
         ui: &UiDrawList,
         output: &wgpu::TextureView,
         [width, height]: [u32; 2],
-    ) -> Result<u32> {
-        let Some((_, group)) = self.atlas.as_ref().filter(|_| !ui.draws.is_empty()) else { return Ok(0) };
+    ) -> Result<()> {
+        let gpu = commands.gpu;
+        let Some((_, group)) = self.atlas.as_ref().filter(|_| !ui.draws.is_empty()) else { return Ok(()) };
         self.vertices.replace(gpu, &ui.vertices)?;
         self.indices.replace(gpu, &ui.indices)?;
         gpu.queue.write_buffer(&self.size, 0, bytemuck::bytes_of(&[width as f32, height as f32]));
 
-        let mut pass = setup::begin_pass(encoder, "overlay", Some(output), None, Start::Kept);
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, group, &[]);
-        pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
-        pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
-        for draw in &ui.draws {
-            let [left, top, right, bottom] = draw.clip_px;
-            let (right, bottom) = (right.min(width), bottom.min(height));
-            if left < right && top < bottom {
-                pass.set_scissor_rect(left, top, right - left, bottom - top);
-                pass.draw_indexed(draw.indices.clone(), 0, 0..1);
+        commands.pass("overlay", (&[output], Start::Kept), None, |pass| {
+            pass.set_pipeline(&self.pipeline);
+            pass.set_bind_group(0, group, &[]);
+            pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
+            pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
+            for draw in &ui.draws {
+                let [left, top, right, bottom] = draw.clip_px;
+                let (right, bottom) = (right.min(width), bottom.min(height));
+                if left < right && top < bottom {
+                    pass.set_scissor_rect(left, top, right - left, bottom - top);
+                    pass.draw_indexed(draw.indices.clone(), 0, 0..1);
+                }
             }
-        }
-        Ok(ui.draws.len() as u32)
+            ui.draws.len() as u32
+        });
+        Ok(())
     }
 }

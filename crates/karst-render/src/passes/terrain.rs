@@ -1,8 +1,10 @@
-//! Draws the ground, in colour or into a shadow map: all of it in one instanced call.
+//! Draws the ground: all of it in one instanced call.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use karst_core::terrain::{CHUNK_CELLS, GroundLayer};
+use rustc_hash::FxHashMap;
 use wgpu::BindingResource;
 
 use super::{Purpose, Shared};
@@ -15,8 +17,9 @@ use crate::{Gpu, lighting, view};
 const PATCH_CELLS: u32 = CHUNK_CELLS as u32 / 2;
 
 pub struct Terrain {
-    color: wgpu::RenderPipeline,
-    shadow: wgpu::RenderPipeline,
+    gpu: Gpu,
+    shader: wgpu::ShaderModule,
+    pipelines: RefCell<FxHashMap<Purpose, wgpu::RenderPipeline>>,
     indices: GpuVec<u32>,
     layout: wgpu::BindGroupLayout,
     /// Colour, then relief.
@@ -28,42 +31,21 @@ pub struct Terrain {
 impl Terrain {
     pub const PATCH_TRIANGLES: u32 = 2 * PATCH_CELLS * PATCH_CELLS;
 
-    pub fn new(gpu: &Gpu, shared: &Shared, layers: &[GroundLayer]) -> karst_core::Result<Self> {
+    pub fn new(gpu: &Gpu, layers: &[GroundLayer]) -> karst_core::Result<Self> {
         let array = (FRAGMENT, setup::TEXTURE_ARRAY);
         let layout =
             setup::layout(gpu, "terrain", &[(setup::VERTEX, setup::STORAGE), array, array, array, array]);
         let shader =
             setup::shader(gpu, "terrain", &[view::WGSL, lighting::WGSL, include_str!("terrain.wgsl")]);
-        let buffers = [Some(wgpu::VertexBufferLayout {
-            array_stride: size_of::<GpuPatch>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint32x2],
-        })];
-        let groups = shared.layouts(&layout);
-        let constants = [("LAYER_TEXELS", layers[0].color.width.into())];
-        let pipeline = || Pipeline {
-            constants: &constants,
-            vertex: "vertex",
-            buffers: &buffers,
-            depth: Some(setup::depth_test(true)),
-            ..Pipeline::new("terrain", &shader, &groups, setup::HDR_FORMAT)
-        };
-        let primitive = wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() };
-        let color = Pipeline { primitive, ..pipeline() }.build(gpu);
-        // Only slopes that face away from the sun are needed for its shadow, and they cannot shade themselves wrongly.
-        let primitive = wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Front), ..Default::default() };
-        let shadow = Pipeline { groups: &[groups[0], None, groups[2]], primitive, ..pipeline() }
-            .into_shadow(gpu, None)
-            .build(gpu);
-
         let mut indices =
             GpuVec::new(gpu, "terrain grid", wgpu::BufferUsages::INDEX, 3 * Self::PATCH_TRIANGLES as usize);
         indices.extend(gpu, &grid())?;
         let (colors, reliefs): (Vec<_>, Vec<_>) =
             layers.iter().map(|layer| (&layer.color, &layer.relief)).unzip();
         Ok(Self {
-            color,
-            shadow,
+            gpu: gpu.clone(),
+            shader,
+            pipelines: RefCell::default(),
             indices,
             layout,
             layers: [
@@ -100,17 +82,43 @@ impl Terrain {
     pub fn draw(
         &self,
         pass: &mut wgpu::RenderPass,
+        shared: &Shared,
         purpose: Purpose,
         ground: &Ground,
         patches: Range<u32>,
     ) -> u32 {
         let Some((.., group)) = self.bound.as_ref().filter(|_| !patches.is_empty()) else { return 0 };
-        pass.set_pipeline(if purpose == Purpose::Color { &self.color } else { &self.shadow });
+        pass.set_pipeline(
+            self.pipelines.borrow_mut().entry(purpose).or_insert_with(|| self.build(shared, purpose)),
+        );
         pass.set_bind_group(2, group, &[]);
         pass.set_vertex_buffer(0, ground.gpu_patches.buffer.slice(..));
         pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(0..3 * Self::PATCH_TRIANGLES, 0, patches);
         1
+    }
+
+    fn build(&self, shared: &Shared, purpose: Purpose) -> wgpu::RenderPipeline {
+        let buffers = [Some(wgpu::VertexBufferLayout {
+            array_stride: size_of::<GpuPatch>() as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint32x2],
+        })];
+        let constants =
+            [purpose.constants(), vec![("LAYER_TEXELS", self.layers[0].texture().width().into())]].concat();
+        // Slopes that face away from a light are enough for its shadow, and cannot shade themselves wrongly.
+        let cull_mode = Some(if purpose == Purpose::Shadow { wgpu::Face::Front } else { wgpu::Face::Back });
+        let (primitive, groups) = (
+            wgpu::PrimitiveState { cull_mode, ..Default::default() },
+            shared.layouts(purpose.is_lit(), &self.layout),
+        );
+        let pipeline = Pipeline {
+            constants: &constants,
+            buffers: &buffers,
+            primitive,
+            ..Pipeline::new("terrain", &self.shader, &groups)
+        };
+        purpose.apply(&self.gpu, pipeline).build(&self.gpu)
     }
 }
 

@@ -25,7 +25,7 @@ struct Patch {
 }
 
 struct Varyings {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     @location(0) offset_and_morph: vec4f,
     @location(1) atlas_uv: vec2f,
     @location(2) @interpolate(flat, either) page: u32,
@@ -52,8 +52,7 @@ fn varyings(quarter: Patch, index: u32) -> Varyings {
     let offset = vec3(place.x, point.z - f32(view.cell.y), place.y) - view.fraction;
 
     let texel = vec2f(vec2(slot % PAGE_SIDE, slot / PAGE_SIDE % PAGE_SIDE) * CHUNK_TEXELS) + 2.0 * point.xy + 0.5;
-    let clip = view.clip_from_offset * vec4(offset, 1.0);
-    return Varyings(clip, vec4(offset, morph), texel / f32(PAGE_SIDE * CHUNK_TEXELS), slot / (PAGE_SIDE * PAGE_SIDE));
+    return Varyings(clip_of(offset), vec4(offset, morph), texel / f32(PAGE_SIDE * CHUNK_TEXELS), slot / (PAGE_SIDE * PAGE_SIDE));
 }
 
 @vertex
@@ -62,8 +61,8 @@ fn vertex(quarter: Patch, @builtin(vertex_index) index: u32) -> Varyings {
 }
 
 @vertex
-fn shadow_vertex(quarter: Patch, @builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return shadow_clip(varyings(quarter, index).offset_and_morph.xyz);
+fn outline_vertex(quarter: Patch, @builtin(vertex_index) index: u32) -> @builtin(position) @invariant vec4f {
+    return varyings(quarter, index).clip;
 }
 
 struct Paint {
@@ -118,8 +117,7 @@ fn paint_at(place: vec3f, pixel_m: f32, coats: Coats) -> Paint {
     return paint;
 }
 
-@fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+fn surface_of(in: Varyings) -> Surface {
     let offset = in.offset_and_morph.xyz;
     // At a slant, between the short and the long side of the pixel's footprint.
     let sides_m = vec2(length(dpdx(offset)), length(dpdy(offset)));
@@ -159,6 +157,16 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let wetness = fade(0.05, 0.25, above_water_m);
     let roughness = mix(mix(0.95, 0.7, snow), 0.45, wetness * step(0.0, above_water_m));
     let occlusion = saturate(1.0 - 0.6 * hollowness);
-    let surface = Surface(offset, normalize(normal + paint.tilt), normal, paint.color * (1.0 - 0.4 * wetness), 0.0, roughness, occlusion, 0.0);
-    return vec4(exposed(lit_nits(surface)), 1.0);
+    let color = saturate(paint.color * (1.0 - 0.4 * wetness));
+    return Surface(offset, normalize(normal + paint.tilt), color, 0.0, roughness, occlusion, vec3(0.0), false, false);
+}
+
+@fragment
+fn g_buffer(in: Varyings) -> Packed {
+    return packed(surface_of(in));
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    return vec4(shaded(surface_of(in), in.clip.xy), 1.0);
 }

@@ -1,5 +1,8 @@
 // A level sheet of water without an edge. It mirrors what is on the screen, and the sky elsewhere.
 
+@group(2) @binding(1) var input_color: texture_2d<f32>;
+@group(2) @binding(2) var input_depth: texture_2d<f32>;
+
 const WATER_ABSORPTION_PER_M = vec3(0.55, 0.17, 0.14);
 const WATER_COLOR = vec3(0.002, 0.018, 0.028);
 

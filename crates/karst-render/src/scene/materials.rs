@@ -28,7 +28,7 @@ pub struct Variant {
     pub textures: u8,
 }
 
-/// As in `meshes.wgsl`.
+/// As in `material.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct GpuMaterial {
@@ -168,8 +168,12 @@ impl Materials {
 }
 
 fn slots(material: &Material) -> [Option<(Texture, Encoding)>; TEXTURE_SLOTS] {
+    let color = match material.alpha {
+        Alpha::Cutout(cutoff) => Encoding::Cutout((cutoff / material.base_color.w * 255.0).ceil() as u8),
+        _ => Encoding::Srgb,
+    };
     [
-        (material.base_color_texture, Encoding::Srgb),
+        (material.base_color_texture, color),
         (material.metallic_roughness_texture, Encoding::Linear),
         (material.normal_texture, Encoding::Linear),
         (material.occlusion_texture, Encoding::Linear),

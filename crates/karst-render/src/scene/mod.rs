@@ -6,4 +6,4 @@ mod objects;
 
 pub use materials::Variant;
 pub use models::{Attributes, Batch, Models};
-pub use objects::{Item, Object, Objects};
+pub use objects::{Item, LightId, Object, Objects, PlacedLight};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3};
 use karst_core::frame::ModelId;
-use karst_core::model::{Mesh, Model, Vertex};
+use karst_core::model::{Mesh, Model, ModelLight, Vertex};
 use karst_core::{Bounds, Result};
 use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
@@ -51,6 +51,11 @@ pub struct GpuPart {
     pub drawables: [u32; 2],
 }
 
+pub struct GpuModel {
+    pub parts: Vec<GpuPart>,
+    pub lights: Vec<ModelLight>,
+}
+
 struct GpuMesh {
     base_vertex: i32,
     /// Finest first, each with its error.
@@ -65,7 +70,7 @@ pub struct Models {
     pub indices: GpuVec<u32>,
     pub materials: Materials,
     pub drawables: Vec<Drawable>,
-    pub parts: FxHashMap<ModelId, Vec<GpuPart>>,
+    pub all: FxHashMap<ModelId, GpuModel>,
 }
 
 impl Models {
@@ -76,7 +81,7 @@ impl Models {
             indices: GpuVec::new(gpu, "triangles", BufferUsages::INDEX, 1 << 16),
             materials: Materials::new(gpu, anisotropy),
             drawables: Vec::new(),
-            parts: FxHashMap::default(),
+            all: FxHashMap::default(),
         }
     }
 
@@ -100,7 +105,7 @@ impl Models {
             }
         });
         let parts = parts.collect();
-        self.parts.insert(id, parts);
+        self.all.insert(id, GpuModel { parts, lights: model.lights.clone() });
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use karst_core::Result;
 use karst_sim::EntityId;
 use mlua::{Lua, Table, Value};
 
+use super::light::LightOptions;
 use crate::convert::{Color, Position, Scale, Speed, ToScript, Typed, Velocity, vm_error};
 use crate::declare::declare;
 use crate::host::Phase;
@@ -100,6 +101,11 @@ declare! {
     /// Sends a character upward at `speed` metres a second, and returns whether it left the ground.
     /// Gravity is 9.81 m/s².
     Changes jump(call, this: EntityId, speed: Speed) -> bool { call.host.world.jump(this, speed.0) }
+
+    /// Replaces its light, or with `nil` puts it out.
+    Changes set_light(call, this: EntityId, light: Option<LightOptions>) -> () {
+        call.host.world.set_light(this, light.map(Into::into))
+    }
 
     /// Removes it from the world.
     Changes despawn(call, this: EntityId) -> () {

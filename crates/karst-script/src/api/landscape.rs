@@ -1,4 +1,4 @@
-//! The ground and the sky.
+//! The ground.
 
 use glam::DVec2;
 use karst_core::frame::ObjectStyle;
@@ -7,9 +7,7 @@ use karst_sim::Scatter;
 use karst_world::generator::Preset;
 use karst_world::{ScatterRule, Terrain};
 
-use crate::convert::{
-    Angle, Coordinate, Distance, Exposure, Fraction, Length, Pitch, Slope, Span, Visibility, named, within,
-};
+use crate::convert::{Coordinate, Distance, Fraction, Length, Slope, Span, named, within};
 use crate::declare::{Call, declare, options};
 use crate::watchdog::spend_steps;
 
@@ -49,21 +47,6 @@ options! {
         sway: Option<Fraction>,
         /// `true` by default.
         casts_shadow: Option<bool>,
-    }
-}
-
-options! {
-    struct SkyOptions {
-        /// The yaw that faces the sun. 125 at first.
-        sun_yaw_deg: Option<Angle>,
-        /// Above the horizon. 35 at first.
-        sun_pitch_deg: Option<Pitch>,
-        /// From 0 to 1. 0.4 at first.
-        cloud_cover: Option<Fraction>,
-        /// How far one can see through the haze at height 0. 30,000 at first.
-        visibility_m: Option<Visibility>,
-        /// Lower is brighter. 14 at first, which suits daylight.
-        exposure_ev100: Option<Exposure>,
     }
 }
 
@@ -119,21 +102,5 @@ declare! {
         }
         let space = call.space_id();
         call.host.world.scatter(space, Scatter { model: options.model, rule, style, solid_radius_m })
-    }
-}
-
-declare! {
-    /// The sun, the clouds and the haze.
-    sky = "sky";
-
-    /// Changes what is named and keeps the rest.
-    Changes set(call, options: SkyOptions) -> () {
-        let sky = &mut call.space().sky;
-        sky.sun.yaw_deg = options.sun_yaw_deg.map_or(sky.sun.yaw_deg, |yaw| yaw.0);
-        sky.sun.pitch_deg = options.sun_pitch_deg.map_or(sky.sun.pitch_deg, |pitch| pitch.0);
-        sky.cloud_cover = options.cloud_cover.map_or(sky.cloud_cover, |cover| cover.0 as f32);
-        sky.visibility_m = options.visibility_m.map_or(sky.visibility_m, |visibility| visibility.0 as f32);
-        sky.exposure_ev100 = options.exposure_ev100.map_or(sky.exposure_ev100, |exposure| exposure.0 as f32);
-        Ok(())
     }
 }

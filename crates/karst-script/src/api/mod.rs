@@ -3,7 +3,9 @@
 mod app;
 mod entity;
 mod landscape;
+mod light;
 mod player;
+mod sky;
 mod space;
 mod world;
 
@@ -19,7 +21,7 @@ pub fn sections() -> Vec<Section> {
         world::world(),
         entity::entity(),
         landscape::terrain(),
-        landscape::sky(),
+        sky::sky(),
         camera(),
         input(),
         app::time(),

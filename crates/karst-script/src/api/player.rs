@@ -1,10 +1,11 @@
 //! What each player has: a camera and input.
 
 use glam::{DVec3, Vec3};
+use karst_core::view::Focus;
 use karst_core::{Result, WORLD_LIMIT_M, nearest_name};
 use karst_sim::{CameraMount, EntityId, Player};
 
-use crate::convert::{Angle, Coordinate, Distance, FieldOfView, Pitch, Position};
+use crate::convert::{Angle, Coordinate, Distance, FStop, FieldOfView, Pitch, Position};
 use crate::declare::{Call, declare, options};
 
 options! {
@@ -27,6 +28,10 @@ options! {
         pitch_deg: Option<Pitch>,
         /// From the top of the picture to the bottom. 55 at first.
         fov_deg: Option<FieldOfView>,
+        /// Keeps this distance sharp and blurs the rest. 0, as at first, keeps all sharp.
+        focus_m: Option<Distance>,
+        /// With `focus_m`: lower blurs more. 1.4 at first, for a lens on a picture 24 mm high.
+        f_stop: Option<FStop>,
     }
 }
 
@@ -51,6 +56,9 @@ declare! {
         rig.mount = options.at.map_or(rig.mount, |at| CameraMount::Fixed(at.0));
         rig.turn.yaw_deg = options.yaw_deg.map_or(rig.turn.yaw_deg, |yaw| yaw.0 - own.yaw_deg);
         rig.turn.pitch_deg = options.pitch_deg.map_or(rig.turn.pitch_deg, |pitch| pitch.0 - own.pitch_deg);
+        let distance_m = options.focus_m.map(|focus| focus.0 as f32).or(rig.focus.map(|focus| focus.distance_m));
+        let f_stop = options.f_stop.map(|stop| stop.0 as f32).or(rig.focus.map(|focus| focus.f_stop)).unwrap_or(1.4);
+        rig.focus = distance_m.filter(|distance_m| *distance_m > 0.0).map(|distance_m| Focus { distance_m, f_stop });
         rig.fov_deg = options.fov_deg.map_or(rig.fov_deg, |fov| fov.0);
         Ok(())
     }

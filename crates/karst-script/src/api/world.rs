@@ -6,6 +6,7 @@ use karst_core::{Error, Result};
 use karst_sim::{BodyKind, CharacterSettings, EntityId, Form, PlayerId, Spawn};
 use mlua::{Table, Value};
 
+use super::light::LightOptions;
 use crate::convert::{
     Color, Distance, Extent, FromScript, Length, Position, Scale, Slope, Typed, Velocity, expected, named,
     vm_error,
@@ -47,6 +48,8 @@ options! {
         solid: Option<bool>,
         /// Makes it walk and jump, as an upright capsule.
         character: Option<Character>,
+        /// Makes it give light, from its position.
+        light: Option<LightOptions>,
         /// In metres a second.
         velocity: Option<Velocity>,
         /// The player who controls it.
@@ -140,6 +143,7 @@ declare! {
         }
         spawn.velocity = options.velocity.map_or(spawn.velocity, |velocity| velocity.0);
         let entity = call.host.world.spawn(spawn)?;
+        call.host.world.set_light(entity, options.light.map(Into::into))?;
         call.roots.entity_data.raw_set(Val::Entity(entity), options.data).map_err(vm_error)?;
         Ok(entity)
     }

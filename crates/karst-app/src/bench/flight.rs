@@ -1,0 +1,64 @@
+//! A straight flight through a game's landscape.
+
+use std::time::Duration;
+
+use glam::{DVec2, DVec3};
+use karst_core::Result;
+use karst_core::frame::FrameData;
+use karst_core::view::{Camera, Look};
+use karst_game::{Playback, Settings};
+use karst_sim::SpaceId;
+use serde_json::Value;
+
+use super::{BenchOptions, Workload, measure};
+use crate::Subject;
+use crate::play::Play;
+use crate::show::Show;
+
+const METRES_A_FRAME: f64 = 10.0;
+const CLEARANCE_M: f64 = 25.0;
+
+struct Flight(Play);
+
+impl Workload for Flight {
+    fn show(&mut self) -> &mut dyn Show {
+        &mut self.0
+    }
+
+    fn advance(&mut self, index: u64, _: &mut FrameData) -> Result<()> {
+        self.0.tick(None)?;
+        let z = -(index as f64) * METRES_A_FRAME;
+        let ground_m = |ahead_m: f64| {
+            self.0
+                .game
+                .as_ref()?
+                .world()
+                .space(SpaceId::default())
+                .ground_height_m(DVec2::new(0.0, z - ahead_m))
+        };
+        let highest_m = [0.0, 40.0, 80.0].into_iter().filter_map(ground_m).fold(0.0, f64::max);
+        let rotation = Look { yaw_deg: 0.0, pitch_deg: -5.0 }.rotation().as_quat();
+        self.0.fixed_camera = Some(Camera {
+            position: DVec3::new(0.0, highest_m + CLEARANCE_M, z),
+            rotation,
+            ..Camera::default()
+        });
+        Ok(())
+    }
+
+    fn worker_time(&self) -> Duration {
+        self.0.workers.cpu_time()
+    }
+}
+
+pub fn bench_flight(
+    subject: &Subject,
+    settings: &Settings,
+    km: f64,
+    options: &BenchOptions,
+) -> Result<Value> {
+    measure(settings, options, (km * 1_000.0 / METRES_A_FRAME).round() as u64, || {
+        let mut play = Play::new(subject.files.clone(), &subject.name, settings, Playback::default(), false);
+        play.start().map(|()| Flight(play))
+    })
+}

@@ -1,0 +1,5 @@
+mod effects;
+mod ground;
+mod light;
+mod scenes;
+mod support;
