@@ -5,9 +5,10 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Placement, PlainSky, Sky, View};
 use karst_core::model::Model;
+use karst_core::rig::Rig;
 use karst_core::view::{Camera, Look, Projection};
 use karst_core::{Bounds, Result, TICK_SECONDS};
-use karst_sim::MAX_PITCH_DEG;
+use karst_sim::{Input, MAX_PITCH_DEG};
 use serde_json::{Value, json};
 
 use crate::controls::Controls;
@@ -26,6 +27,10 @@ pub struct Viewer {
     chosen: Option<Orbit>,
     shown: Orbit,
     pub sky: Sky,
+    rig: Option<Arc<Rig>>,
+    /// The clip that is playing, and the tick at which it began.
+    clip: Option<(usize, u64)>,
+    input: Input,
     ticks: u64,
 }
 
@@ -67,6 +72,9 @@ impl Viewer {
         });
         Self {
             sky: sky_for(&model, bounds),
+            rig: model.rig.clone(),
+            clip: None,
+            input: Input::default(),
             unshown: Some(model),
             bounds,
             chosen,
@@ -129,7 +137,12 @@ impl Show for Viewer {
     }
 
     fn tick(&mut self, controls: Option<&mut Controls>) -> Result<()> {
-        controls.into_iter().for_each(Controls::forget);
+        let was_down = self.input.value("jump") > 0.0;
+        controls.into_iter().for_each(|controls| controls.deliver(&mut self.input));
+        let clips = self.rig.as_ref().map_or(0, |rig| rig.clips.len());
+        if clips > 0 && !was_down && self.input.value("jump") > 0.0 {
+            self.clip = Some((self.clip.map_or(0, |(clip, _)| (clip + 1) % clips), self.ticks));
+        }
         self.ticks += 1;
         Ok(())
     }
@@ -168,7 +181,7 @@ impl Show for Viewer {
         self.chosen = Some(Orbit { camera, distance_m });
     }
 
-    fn fill(&mut self, frame: &mut FrameData, Moment { size: [width, height], .. }: Moment) {
+    fn fill(&mut self, frame: &mut FrameData, Moment { size: [width, height], progress, .. }: Moment) {
         if let Some(model) = self.unshown.take() {
             let (id, placements) = (ModelId(0), vec![Placement::at(DVec3::ZERO)]);
             frame.changes.push(Change::AddModel(id, Arc::new(model)));
@@ -178,6 +191,13 @@ impl Show for Viewer {
                 style: ObjectStyle::default(),
                 placements,
             });
+        }
+        if let Some((rig, (clip, first_tick))) = self.rig.as_ref().zip(self.clip) {
+            let (clip, mut pose) = (&rig.clips[clip], rig.rest_pose());
+            let time_s = ((self.ticks - first_tick) as f64 + progress) * TICK_SECONDS
+                % f64::from(clip.duration_s).max(1e-9);
+            clip.channels.iter().for_each(|channel| pose.follow(rig, channel.node, channel, time_s as f32));
+            frame.changes.push(Change::AnimateObject(Self::OBJECT, rig.resolve(pose)));
         }
         self.shown = self.chosen.unwrap_or_else(|| framing(self.bounds, width as f32 / height as f32));
         let camera = self.shown.camera;
@@ -191,7 +211,11 @@ impl Show for Viewer {
     }
 
     fn labels(&mut self) -> Result<Vec<String>> {
-        Ok(Vec::new())
+        let playing = self.rig.as_ref().zip(self.clip);
+        Ok(playing
+            .map(|(rig, (clip, _))| format!("{} ({} of {})", rig.clips[clip].name, clip + 1, rig.clips.len()))
+            .into_iter()
+            .collect())
     }
 
     fn reload_if_changed(&mut self) -> Option<Result<()>> {

@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec4};
 use karst_core::material::{Image, Material, Texture};
 use karst_core::model::{Mesh, Model, ModelCamera, ModelLight, ModelSun, Part};
+use karst_core::rig::Rig;
 use karst_core::{Bounds, Error, Result};
 
 use crate::files::{References, as_cause};
@@ -109,6 +110,14 @@ impl Builder {
         Ok(self.model.meshes.len() - 1)
     }
 
+    pub fn mesh_mut(&mut self, index: usize) -> &mut Mesh {
+        &mut self.model.meshes[index]
+    }
+
+    pub fn set_rig(&mut self, rig: Rig) {
+        self.model.rig = Some(rig.into());
+    }
+
     pub fn add_part(&mut self, part: Part) -> Result<()> {
         let bounds = self.mesh_bounds[part.mesh].transformed(part.model_from_mesh);
         geometry::check_position(bounds.min)?;
@@ -137,7 +146,7 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> LoadedModel {
-        if self.model.parts.is_empty() && self.warnings.is_empty() {
+        if self.model.parts.is_empty() && self.model.rig.is_none() && self.warnings.is_empty() {
             self.warn(Error::new("the scene has no triangles").remedy("export it with its meshes included"));
         }
         LoadedModel { model: self.model, warnings: self.warnings }

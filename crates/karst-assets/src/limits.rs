@@ -39,6 +39,11 @@ pub const TRIANGLES: Limit = Limit::new(32 * MILLION, "triangles", SIMPLIFY);
 pub const DRAWN_TRIANGLES: Limit = Limit::new(1000 * MILLION, "triangles, counting instances", SIMPLIFY);
 pub const PARTS: Limit = Limit::new(2 * MILLION, "placed meshes", SPLIT);
 
+pub const JOINTS: Limit = Limit::new(65_536, "joints in a skin", SIMPLIFY);
+pub const MORPH_WEIGHTS: Limit = Limit::new(MILLION, "morph targets on all nodes", SIMPLIFY);
+pub const MORPH_OFFSETS: Limit = Limit::new(4 * MILLION, "vertices times morph targets in a mesh", SIMPLIFY);
+pub const KEYS: Limit = Limit::new(4 * MILLION, "keys in an animation channel", SIMPLIFY);
+
 pub const JSON_OBJECTS: Limit = Limit::new(4 * MILLION, "JSON objects", SPLIT);
 pub const JSON_VALUES: Limit = Limit::new(64 * MILLION, "JSON values", SPLIT);
 pub const NODES: Limit = Limit::new(2 * MILLION, "nodes in the scene", SPLIT);

@@ -42,6 +42,9 @@ const METHODS: [Method; 5] = [
 
 /// Fills each mesh's `lods`, down to about a dozen triangles.
 pub fn add_lods(model: &mut Model) {
+    // Simpler versions add vertices, and copies that have them stay at rest.
+    model.rig = None;
+    model.meshes.iter_mut().for_each(|mesh| mesh.deform = None);
     for mesh in &mut model.meshes {
         mesh.lods = Simplifier::new(mesh).map(|simplifier| simplifier.levels()).unwrap_or_default();
     }

@@ -4,6 +4,9 @@ use std::fmt;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Of the names that could have been meant.
+const MOST_LISTED: usize = 40;
+
 /// Shown as `file:line: cause; remedy`. Bugs panic; only bad input becomes an `Error`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Error {
@@ -47,6 +50,9 @@ impl Error {
         let known: Vec<&str> = known.into_iter().collect();
         let remedy = match nearest_name(name, known.iter().copied()) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
+            None if known.len() > MOST_LISTED => {
+                format!("use one of `{}` and others", known[..MOST_LISTED].join("`, `"))
+            }
             None => format!("use one of `{}`", known.join("`, `")),
         };
         Self::new(format!("unknown {what} `{name}`")).remedy(remedy)

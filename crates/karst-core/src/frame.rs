@@ -7,6 +7,7 @@ use glam::{Affine3A, DVec3, Quat, Vec3};
 use crate::light::Light;
 use crate::model::Model;
 use crate::render::Inspection;
+use crate::rig::Posed;
 use crate::terrain::{ChunkKey, ChunkMesh, Climate, GroundLayer, TerrainView};
 use crate::ui::{AtlasUpdate, UiDrawList};
 use crate::view::{Camera, Look};
@@ -140,6 +141,8 @@ pub enum Change {
     MoveObject(ObjectId, Placement),
     /// Replaces the transform of each of its model's parts.
     PoseObject(ObjectId, Vec<Affine3A>),
+    /// For an object of one copy, whose model has a rig.
+    AnimateObject(ObjectId, Posed),
     /// Makes or changes an object that is only a light.
     SetLight(ObjectId, Light, Placement),
     RemoveObject(ObjectId),

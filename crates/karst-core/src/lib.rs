@@ -12,6 +12,7 @@ pub mod material;
 pub mod model;
 pub mod random;
 pub mod render;
+pub mod rig;
 pub mod terrain;
 pub mod ui;
 pub mod view;

@@ -1,10 +1,13 @@
 //! Meshes, and models made of them.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::Bounds;
 use crate::light::Light;
 use crate::material::{Image, Material};
+use crate::rig::{Deform, Rig};
 use crate::view::Projection;
 
 #[repr(C)]
@@ -39,6 +42,8 @@ pub struct Mesh {
     pub indices: Vec<u32>,
     /// Simpler versions over the same vertices, each with fewer triangles and a larger error.
     pub lods: Vec<MeshLod>,
+    /// How it bends, if it does. `vertices` are then in the rest pose.
+    pub deform: Option<Deform>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -102,6 +107,8 @@ pub struct Model {
     pub lights: Vec<ModelLight>,
     /// The brightest, if there are several.
     pub sun: Option<ModelSun>,
+    /// If it has skins or clips.
+    pub rig: Option<Arc<Rig>>,
 }
 
 impl Model {

@@ -70,9 +70,7 @@ impl Game {
         inputs.keys().try_for_each(|id| self.script.run(Hook::Control(*id)))?;
         self.script.run(Hook::Tick)?;
         self.is_mid_tick = false;
-        let mut world = self.world_mut();
-        world.step_physics();
-        world.tick += 1;
+        self.world_mut().step();
         Ok(())
     }
 

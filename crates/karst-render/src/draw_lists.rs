@@ -19,13 +19,16 @@ const FIRST_FADE: f32 = 0.55;
 /// Each shrinks to nothing over this share.
 const FADE_BAND: f32 = 0.15;
 
+const BENT_BIT: u32 = 1 << 30;
+
 /// One instance in a draw, as in `place.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Visible {
     instance: u32,
     material: u32,
-    size_and_sway: [u16; 2],
+    /// With `BENT_BIT` in the material, the first row of its pose instead.
+    size_and_sway: u32,
 }
 
 /// Commands that go in one call.
@@ -161,10 +164,13 @@ impl DrawLists {
             }
             let error_m = sight.error_m.max(sight.error_per_m * (distance_m - item.radius_m));
             let drawable = coarsest_within(models, item, error_m);
-            let visible = Visible {
-                instance,
-                material: item.material,
-                size_and_sway: [(size * 65_535.0) as u16, sway],
+            let visible = match object.pose_row(item) {
+                Some(row) => Visible { instance, material: item.material | BENT_BIT, size_and_sway: row },
+                None => Visible {
+                    instance,
+                    material: item.material,
+                    size_and_sway: (size * 65_535.0) as u32 | u32::from(sway) << 16,
+                },
             };
             if models.drawables[drawable as usize].batch.variant.blends && !sight.is_shadow {
                 self.blended.push((distance_m, drawable, visible));

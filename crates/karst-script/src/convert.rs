@@ -185,6 +185,7 @@ ranged! {
     Speed: 0.0, MAX_SPEED;
     Fraction: 0.0, 1.0;
     Brightness: 0.0, 1e9;
+    Rate: -100.0, 100.0;
     Cone: 0.1, 180.0;
     FStop: 0.01, 64.0;
     Slope: 0.0, 89.0;

@@ -2,6 +2,8 @@
 //!
 //! The simulation reads no clock and no thread timing, and never depends on what is in view.
 
+mod animation;
+mod animator;
 mod camera;
 mod entity;
 mod input;
@@ -13,6 +15,8 @@ mod space;
 mod spawn;
 mod world;
 
+pub use animation::Attachment;
+pub use animator::{Animator, Playing};
 pub use camera::{CameraMount, CameraRig, MAX_PITCH_DEG};
 pub use entity::{BodyKind, CharacterSettings, EntityId, Pose};
 pub use input::{Input, LOOK_PITCH, LOOK_YAW, Player, PlayerId};

@@ -9,7 +9,7 @@ use karst_core::view::Camera;
 use karst_world::{Eye, Pace, ScatterStream, Terrain, TerrainStream, Workers};
 
 use crate::entity::{Appearance, Lamp, Motion};
-use crate::{Space, SpaceId, World};
+use crate::{Animator, Space, SpaceId, World};
 
 /// How far from the camera the sun casts shadows, with terrain and without.
 const LANDSCAPE_SHADOWS_M: f32 = 3_000.0;
@@ -82,6 +82,7 @@ impl Presenter {
             changes.push(Change::AddModel(id, Arc::clone(world.models.get(id))));
         }
         show_entities(world, progress, changes);
+        show_poses(world, progress, changes);
 
         let space = world.space(space);
         self.follow_landscape(space, changes);
@@ -170,5 +171,14 @@ fn show_entities(world: &mut World, progress: f64, changes: &mut Vec<Change>) {
             }
         });
         motion.is_moving(world.tick)
+    });
+}
+
+fn show_poses(world: &mut World, progress: f64, changes: &mut Vec<Change>) {
+    let mut animators = world.entities.view_mut::<&Animator>();
+    world.unshown_poses.retain(|entity| {
+        let animator = animators.get_mut(world.handles[entity]).expect("only animated entities are listed");
+        changes.push(Change::AnimateObject(ObjectId::Entity(entity.0), animator.pose(progress)));
+        animator.track_count() > 0
     });
 }

@@ -11,9 +11,9 @@ use serde::Serialize;
 
 use crate::entity::{Appearance, Identity, Motion};
 use crate::physics::{Body, Character};
-use crate::{EntityId, Player, PlayerId, Pose, Scatter, World};
+use crate::{Animator, Attachment, EntityId, Player, PlayerId, Pose, Scatter, World};
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct WorldSnapshot {
     tick: u64,
     random: Random,
@@ -31,19 +31,25 @@ struct SpaceSnapshot {
     scatters: Vec<Scatter>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 struct EntitySnapshot {
     id: EntityId,
     identity: Identity,
     pose: Pose,
     color: Option<Vec3>,
     light: Option<Light>,
+    animator: Option<Animator>,
+    attachment: Option<Attachment>,
     /// Linear, then angular.
     velocities: Option<[DVec3; 2]>,
     character: Option<Character>,
 }
 
 impl World {
+    fn copy_of<T: hecs::Component + Clone>(&self, id: EntityId) -> Option<T> {
+        self.entity(id).ok()?.get::<&T>().as_deref().cloned()
+    }
+
     pub fn snapshot(&self) -> WorldSnapshot {
         let spaces = self.spaces.iter().map(|space| SpaceSnapshot {
             sky: space.sky,
@@ -65,6 +71,8 @@ impl World {
                 pose: motion.pose,
                 color: appearance.map(|look| look.color),
                 light: self.light(*id).ok().flatten(),
+                animator: self.copy_of(*id),
+                attachment: self.copy_of(*id),
                 velocities: body.map(|body| self.space(identity.space).physics.velocities(*body)),
                 character: character.cloned(),
             })

@@ -32,8 +32,9 @@ pub struct World {
     /// Drawn entities that differ from what the renderer last heard.
     pub(crate) unshown_changes: FxHashSet<EntityId>,
     pub(crate) unshown_removals: Vec<ObjectId>,
-    /// The same for lights.
+    /// The same for lights, and for animated poses.
     pub(crate) unshown_lights: FxHashSet<EntityId>,
+    pub(crate) unshown_poses: FxHashSet<EntityId>,
 }
 
 impl World {
@@ -50,7 +51,16 @@ impl World {
             unshown_changes: FxHashSet::default(),
             unshown_removals: Vec::new(),
             unshown_lights: FxHashSet::default(),
+            unshown_poses: FxHashSet::default(),
         }
+    }
+
+    /// Ends a tick.
+    pub fn step(&mut self) {
+        self.step_animators();
+        self.step_physics();
+        self.step_attachments();
+        self.tick += 1;
     }
 
     pub fn space(&self, id: SpaceId) -> &Space {
@@ -96,6 +106,7 @@ impl World {
         self.release_cameras(id);
         self.remove_body(id);
         self.unshown_changes.remove(&id);
+        self.unshown_poses.remove(&id);
         self.unshown_removals.extend(shown.then_some(ObjectId::Entity(id.0)));
         self.handles.remove(&id);
         self.entities.despawn(handle).expect("the handle was just looked up");

@@ -23,12 +23,15 @@ pub fn describe(file: &Path, as_json: bool) -> Result<String> {
         ("cameras", model.cameras.len()),
         ("lights", model.lights.len() + usize::from(model.sun.is_some())),
     ];
+    let clips: Vec<&str> =
+        model.rig.iter().flat_map(|rig| &rig.clips).map(|clip| clip.name.as_str()).collect();
     if as_json {
         let mut facts: serde_json::Value = counts.into_iter().collect();
         // By way of its shortest digits, so that 0.1 does not become 0.10000000149.
         let number = |value: f32| value.to_string().parse::<f64>().ok();
         facts["bounds"] =
             json!(bounds.map(|bounds| [bounds.min, bounds.max].map(|corner| corner.to_array().map(number))));
+        facts["clips"] = json!(clips);
         facts["warnings"] = loaded.warnings.iter().map(ToString::to_string).collect();
         return Ok(format!("{facts}\n"));
     }
@@ -40,6 +43,9 @@ pub fn describe(file: &Path, as_json: bool) -> Result<String> {
             bounds.min,
             bounds.max
         );
+    }
+    if !clips.is_empty() {
+        text += &format!("clips      {}\n", clips.join(", ").replace(char::is_control, " "));
     }
     Ok(text)
 }

@@ -26,6 +26,8 @@ pub struct Document {
     #[serde(default)]
     pub skins: Vec<Skin>,
     #[serde(default)]
+    pub animations: Vec<Animation>,
+    #[serde(default)]
     pub meshes: Vec<Mesh>,
     #[serde(default)]
     pub accessors: Vec<Accessor>,
@@ -371,4 +373,31 @@ pub struct Image {
     pub name: Option<String>,
     pub uri: Option<String>,
     pub buffer_view: Option<usize>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Animation {
+    pub name: Option<String>,
+    pub channels: Vec<AnimationChannel>,
+    pub samplers: Vec<AnimationSampler>,
+}
+
+#[derive(Deserialize)]
+pub struct AnimationChannel {
+    pub sampler: usize,
+    pub target: AnimationTarget,
+}
+
+#[derive(Deserialize)]
+pub struct AnimationTarget {
+    pub node: Option<usize>,
+    pub path: String,
+}
+
+#[derive(Deserialize)]
+pub struct AnimationSampler {
+    pub input: usize,
+    pub output: usize,
+    pub interpolation: Option<String>,
 }

@@ -7,6 +7,7 @@ mod accessors;
 mod buffers;
 mod compression;
 mod container;
+mod deform;
 mod document;
 mod extensions;
 mod lights;
@@ -14,6 +15,7 @@ mod materials;
 mod nodes;
 mod pose;
 mod primitives;
+mod rig;
 mod scene;
 mod textures;
 

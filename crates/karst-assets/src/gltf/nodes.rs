@@ -24,10 +24,15 @@ pub fn in_default_scene(document: &Document) -> Result<Vec<PlacedNode>> {
     walk(document, &item(&document.scenes, "scene", document.scene.unwrap_or(0))?.nodes)
 }
 
+/// In a scene or not, with parents before their children.
+pub fn all(document: &Document) -> Result<Vec<PlacedNode>> {
+    walk(document, &roots(document))
+}
+
 /// The transform of each node by its index. A skin's joints need not be in the scene.
 pub fn rest_pose(document: &Document) -> Result<Vec<Option<Affine3A>>> {
     let mut pose = vec![None; document.nodes.len()];
-    for node in walk(document, &roots(document))? {
+    for node in all(document)? {
         pose[node.index] = Some(node.model_from_node);
     }
     Ok(pose)
@@ -75,7 +80,7 @@ fn walk(document: &Document, roots: &[usize]) -> Result<Vec<PlacedNode>> {
     Ok(placed)
 }
 
-fn parent_from_node(node: &Node) -> Affine3A {
+pub fn parent_from_node(node: &Node) -> Affine3A {
     match &node.matrix {
         Some(matrix) => Affine3A::from_mat4(Mat4::from_cols_array(matrix)),
         None => {

@@ -41,7 +41,12 @@ impl Pose<'_> {
         Ok(())
     }
 
-    fn blend_joints(&self, source: &Source<'_>, primitive: &Primitive, used: &[u32]) -> Result<Vec<Mat4>> {
+    pub fn blend_joints(
+        &self,
+        source: &Source<'_>,
+        primitive: &Primitive,
+        used: &[u32],
+    ) -> Result<Vec<Mat4>> {
         let mut sums = vec![Mat4::ZERO; used.len()];
         for (joints, weights) in (0..).map_while(|set| influence_accessors(primitive, set)) {
             let joints = Accessor::open(source, joints, &["VEC4"])?.floats::<4>(used)?;
@@ -65,24 +70,27 @@ pub fn joint_matrices(
     skin: &Skin,
     model_from_node: &[Option<Affine3A>],
 ) -> Result<Vec<Mat4>> {
-    source.numbers_read.spend(skin.joints.len() * 16)?;
-    let joint_from_mesh = match skin.inverse_bind_matrices {
-        Some(index) => {
-            let all: Vec<u32> = (0..skin.joints.len() as u32).collect();
-            Accessor::open(source, index, &["MAT4"])?.finite_floats::<16>(&all)?
-        }
-        None => vec![Mat4::IDENTITY.to_cols_array(); skin.joints.len()],
-    };
-    let matrix = |(&node, joint_from_mesh): (&usize, &[f32; 16])| -> Result<Mat4> {
+    let matrix = |(&node, joint_from_mesh): (&usize, Affine3A)| -> Result<Mat4> {
         let model_from_joint = item(model_from_node, "node", node)?
             .ok_or_else(|| Error::new(format!("node {node} hangs from a cycle of nodes")))?;
-        Ok(Mat4::from(model_from_joint * Affine3A::from_mat4(Mat4::from_cols_array(joint_from_mesh))))
+        Ok(Mat4::from(model_from_joint * joint_from_mesh))
     };
-    skin.joints.iter().zip(&joint_from_mesh).map(matrix).collect()
+    skin.joints.iter().zip(joints_from_mesh(source, skin)?).map(matrix).collect()
+}
+
+pub fn joints_from_mesh(source: &Source<'_>, skin: &Skin) -> Result<Vec<Affine3A>> {
+    crate::limits::JOINTS.check(skin.joints.len())?;
+    source.numbers_read.spend(skin.joints.len() * 16)?;
+    let Some(index) = skin.inverse_bind_matrices else {
+        return Ok(vec![Affine3A::IDENTITY; skin.joints.len()]);
+    };
+    let all: Vec<u32> = (0..skin.joints.len() as u32).collect();
+    let matrices = Accessor::open(source, index, &["MAT4"])?.finite_floats::<16>(&all)?;
+    Ok(matrices.iter().map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(matrix))).collect())
 }
 
 /// The joints and weights of one set of four influences.
-fn influence_accessors(primitive: &Primitive, set: usize) -> Option<(usize, usize)> {
+pub fn influence_accessors(primitive: &Primitive, set: usize) -> Option<(usize, usize)> {
     let accessor = |name: &str| primitive.attributes.get(&format!("{name}_{set}")).copied();
     accessor("JOINTS").zip(accessor("WEIGHTS"))
 }

@@ -20,13 +20,13 @@ enum Topology {
     Fan,
 }
 
-/// `None` if the primitive has no triangles.
+/// `None` if the primitive has no triangles. With the mesh comes the file's number for each corner's vertex.
 pub fn read(
     source: &Source<'_>,
     primitive: &Primitive,
     pose: &Pose<'_>,
     builder: &mut Builder,
-) -> Result<Option<Mesh>> {
+) -> Result<Option<(Mesh, Vec<u32>)>> {
     let topology = match primitive.mode {
         None | Some(4) => Topology::List,
         Some(5) => Topology::Strip,
@@ -50,13 +50,14 @@ pub fn read(
     }
     let used = renumber(&mut indices)?;
     let mut mesh =
-        Mesh { vertices: vertices(source, primitive, &positions, &used)?, indices, lods: Vec::new() };
+        Mesh { vertices: vertices(source, primitive, &positions, &used)?, indices, ..Mesh::default() };
     pose.apply(source, primitive, &used, &mut mesh)?;
     mesh.positions().try_for_each(geometry::check_position).map_err(|error| positions.blame(error))?;
+    let corners = mesh.indices.iter().map(|index| used[*index as usize]).collect();
     if !primitive.attributes.contains_key("NORMAL") {
         normals::make_flat(&mut mesh)?;
     }
-    Ok(Some(mesh))
+    Ok(Some((mesh, corners)))
 }
 
 fn triangle_list(

@@ -3,16 +3,18 @@
 use std::f32::consts::PI;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use karst_core::Result;
 use karst_core::model::{ModelCamera, Part};
+use karst_core::rig::Binding;
 use karst_core::view::Projection;
+use karst_core::{Error, Result};
 use rustc_hash::FxHashMap;
 
 use super::buffers::Source;
 use super::document::{Camera, Node, Primitive};
 use super::materials::Materials;
 use super::pose::{self, Pose};
-use super::{item, lights, nodes, place, primitives};
+use super::rig::RigReader;
+use super::{deform, item, lights, nodes, place, primitives};
 use crate::builder::Builder;
 use crate::geometry;
 use crate::limits::{self, Budget};
@@ -20,7 +22,10 @@ use crate::limits::{self, Budget};
 pub fn read(source: &Source<'_>, builder: &mut Builder) -> Result<()> {
     let document = source.document;
     let placed_nodes = nodes::in_default_scene(document)?;
+    let moves = !document.skins.is_empty() || !document.animations.is_empty();
     let mut scene = Scene {
+        rig: moves.then(|| RigReader::new(source, builder)).transpose()?,
+        skins: FxHashMap::default(),
         source,
         builder,
         materials: Materials::default(),
@@ -31,13 +36,19 @@ pub fn read(source: &Source<'_>, builder: &mut Builder) -> Result<()> {
     for placed in placed_nodes {
         let node = &document.nodes[placed.index];
         scene
-            .add_node(node, placed.model_from_node)
+            .add_node(placed.index, placed.model_from_node)
             .map_err(|error| error.within(place("node", placed.index, node.name.as_deref())))?;
+    }
+    if let Some(reader) = scene.rig {
+        scene.builder.set_rig(reader.rig);
     }
     Ok(())
 }
 
 struct Scene<'a> {
+    rig: Option<RigReader>,
+    /// For each of the file's skins, the rig's.
+    skins: FxHashMap<usize, usize>,
     source: &'a Source<'a>,
     builder: &'a mut Builder,
     materials: Materials,
@@ -63,8 +74,9 @@ struct Piece {
 }
 
 impl Scene<'_> {
-    fn add_node(&mut self, node: &Node, model_from_node: Affine3A) -> Result<()> {
+    fn add_node(&mut self, node_index: usize, model_from_node: Affine3A) -> Result<()> {
         let document = self.source.document;
+        let node = &document.nodes[node_index];
         if let Some(index) = node.camera {
             self.builder.add_camera(camera(item(&document.cameras, "camera", index)?, model_from_node)?);
         }
@@ -85,6 +97,7 @@ impl Scene<'_> {
             let model_from_node = if piece.is_skinned { Affine3A::IDENTITY } else { model_from_node };
             for node_from_instance in &instances {
                 let model_from_mesh = model_from_node * *node_from_instance;
+                self.bind(node_index, *node_from_instance, node.skin.filter(|_| piece.is_skinned))?;
                 self.builder.add_part(Part {
                     mesh: piece.mesh,
                     material: piece.material,
@@ -92,6 +105,17 @@ impl Scene<'_> {
                 })?;
             }
         }
+        Ok(())
+    }
+
+    fn bind(&mut self, node: usize, node_from_mesh: Affine3A, skin: Option<usize>) -> Result<()> {
+        let Some(reader) = &mut self.rig else { return Ok(()) };
+        let node = reader.nodes[node].ok_or_else(|| Error::new("it hangs from a cycle of nodes"))?;
+        if let Some(skin) = skin.filter(|skin| !self.skins.contains_key(skin)) {
+            self.skins.insert(skin, reader.add_skin(self.source, &self.source.document.skins[skin])?);
+        }
+        let (skin, weights) = (skin.map(|skin| self.skins[&skin]), reader.rig.node_weights[node].clone());
+        reader.rig.bindings.push(Binding { node, node_from_mesh, skin, weights });
         Ok(())
     }
 
@@ -123,11 +147,22 @@ impl Scene<'_> {
     }
 
     fn piece(&mut self, primitive: &Primitive, pose: &Pose<'_>) -> Result<Option<Piece>> {
-        let Some(mesh) = primitives::read(self.source, primitive, pose, self.builder)? else {
+        let Some((mesh, corners)) = primitives::read(self.source, primitive, pose, self.builder)? else {
             return Ok(None);
         };
         let material = self.materials.add(self.source, primitive.material, self.builder)?;
         let mesh = self.builder.add_mesh(mesh, material)?;
+        if self.rig.is_some() && (pose.skins(primitive) || !primitive.targets.is_empty()) {
+            // Working out normals and tangents splits vertices, but leaves each corner in its place.
+            let complete = self.builder.mesh_mut(mesh);
+            let mut used = vec![corners[0]; complete.vertices.len()];
+            complete
+                .indices
+                .iter()
+                .zip(corners)
+                .for_each(|(index, original)| used[*index as usize] = original);
+            complete.deform = Some(deform::read(self.source, primitive, pose, complete, &used)?);
+        }
         Ok(Some(Piece { mesh, material, is_skinned: pose.skins(primitive) }))
     }
 }

@@ -45,7 +45,7 @@ fn scattered(piece: &Mesh, copies: usize) -> Mesh {
             Vertex { position: (Vec3::from(vertex.position) + at).to_array(), color, ..vertex }
         }));
     }
-    Mesh { indices: (0..vertices.len() as u32).collect(), vertices, lods: Vec::new() }
+    Mesh { indices: (0..vertices.len() as u32).collect(), vertices, ..Mesh::default() }
 }
 
 #[test]

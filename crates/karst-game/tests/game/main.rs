@@ -1,3 +1,4 @@
+mod animation;
 mod characters;
 mod determinism;
 mod faults;

@@ -8,5 +8,6 @@ struct Material {
     uv_rows: array<vec4f, 10>,
 }
 
-// Set in a material's index for a plant.
+// Set in a material's index for a plant, and for a part that a pose bends.
 const FOLIAGE_BIT = 0x80000000u;
+const BENT_BIT = 0x40000000u;

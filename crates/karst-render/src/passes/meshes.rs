@@ -9,7 +9,7 @@ use wgpu::{VertexBufferLayout, VertexStepMode, vertex_attr_array};
 use super::place::{Placed, Placer};
 use super::{Purpose, Shared};
 use crate::draw_lists::{DrawLists, Run};
-use crate::scene::{Attributes, Models, Variant};
+use crate::scene::{Attributes, Models, Objects, Variant};
 use crate::setup::{self, Pipeline};
 use crate::{Gpu, lighting, view};
 
@@ -27,15 +27,15 @@ const BUFFERS: [Option<VertexBufferLayout>; 3] = [
     Some(VertexBufferLayout {
         array_stride: size_of::<Attributes>() as u64,
         step_mode: VertexStepMode::Vertex,
-        attributes: &vertex_attr_array![3 => Snorm16x4, 4 => Snorm8x4, 5 => Float32x4, 6 => Unorm16x4],
+        attributes: &vertex_attr_array![3 => Snorm16x4, 4 => Snorm8x4, 5 => Float32x4, 6 => Unorm16x4, 10 => Uint32],
     }),
 ];
 
 pub struct Meshes {
     shader: wgpu::ShaderModule,
     layout: wgpu::BindGroupLayout,
-    /// The materials, and the group that binds them.
-    bound: Option<(wgpu::Buffer, wgpu::BindGroup)>,
+    /// The materials, records and poses, and the group that binds them.
+    bound: Option<([wgpu::Buffer; 3], wgpu::BindGroup)>,
     pub placer: Placer,
     pipelines: RefCell<FxHashMap<(Purpose, Variant), wgpu::RenderPipeline>>,
     gpu: Gpu,
@@ -48,9 +48,15 @@ impl Meshes {
             shader: setup::shader(
                 gpu,
                 "meshes",
-                &[view::WGSL, lighting::WGSL, include_str!("material.wgsl"), include_str!("meshes.wgsl")],
+                &[
+                    view::WGSL,
+                    lighting::WGSL,
+                    include_str!("material.wgsl"),
+                    include_str!("bending.wgsl"),
+                    include_str!("meshes.wgsl"),
+                ],
             ),
-            layout: setup::layout(gpu, "materials", &[(setup::VERTEX, setup::STORAGE)]),
+            layout: setup::layout(gpu, "materials", &[(setup::VERTEX, setup::STORAGE); 3]),
             placer: Placer::new(gpu, shared),
             bound: None,
             pipelines: RefCell::default(),
@@ -59,12 +65,14 @@ impl Meshes {
         }
     }
 
-    /// Follows the materials as they grow.
-    pub fn bind(&mut self, gpu: &Gpu, models: &Models) {
-        let materials = &models.materials.table.buffer;
-        if self.bound.as_ref().is_none_or(|(old, _)| old != materials) {
-            self.bound =
-                Some((materials.clone(), setup::bind(gpu, &self.layout, &[materials.as_entire_binding()])));
+    /// Follows the scene's buffers as they grow.
+    pub fn bind(&mut self, gpu: &Gpu, models: &Models, objects: &Objects) {
+        let buffers = [&models.materials.table.buffer, &models.records.buffer, &objects.poses.gpu.buffer];
+        if self.bound.as_ref().is_none_or(|(old, _)| old.each_ref() != buffers) {
+            self.bound = Some((
+                buffers.map(Clone::clone),
+                setup::bind(gpu, &self.layout, &buffers.map(wgpu::Buffer::as_entire_binding)),
+            ));
         }
     }
 
@@ -83,6 +91,7 @@ impl Meshes {
             ("CUTS_OUT", variant.cuts_out.into()),
             ("BLENDS", variant.blends.into()),
             ("UNLIT", variant.unlit.into()),
+            ("BENDS", variant.bends.into()),
             ("MIRRORED", variant.mirrored.into()),
         ]);
         let pipeline = Pipeline {
@@ -103,6 +112,7 @@ impl Meshes {
         }
         match (purpose.needs_only_outline(), variant.cuts_out) {
             (true, true) => (pipeline.vertex, pipeline.fragment) = ("vertex", Some("cut_out")),
+            (true, false) if variant.bends => pipeline.vertex = "plain_vertex",
             (true, false) => pipeline.buffers = &BUFFERS[..2],
             (false, _) if variant.textures == 0 => {
                 pipeline.vertex = "plain_vertex";

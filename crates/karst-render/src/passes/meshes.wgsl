@@ -6,6 +6,7 @@ override CUTS_OUT: bool;
 override BLENDS: bool;
 override UNLIT: bool;
 override MIRRORED: bool;
+override BENDS: bool;
 
 @group(2) @binding(0) var<storage> materials: array<Material>;
 @group(3) @binding(0) var color_maps: texture_2d_array<f32>;
@@ -34,6 +35,7 @@ struct Attributes {
     @location(4) tangent: vec4f,
     @location(5) uvs: vec4f,
     @location(6) color: vec4f,
+    @location(10) record: u32,
 }
 
 // All that a material without textures passes on. Each more would slow small triangles.
@@ -65,24 +67,34 @@ fn matrix_of(placed: Placed) -> mat3x3f {
     return mat3x3(placed.x.xyz, placed.y.xyz, placed.z.xyz);
 }
 
-@vertex
-fn outline_vertex(placed: Placed) -> @builtin(position) @invariant vec4f {
-    return placed_clip(placed);
+// They turn a normal as the inverse transpose does, and exist even when a scale is 0.
+fn cofactors(rows: mat3x3f) -> mat3x3f {
+    return mat3x3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
 }
 
-fn placed_clip(placed: Placed) -> vec4f {
-    let local = placed.position * matrix_of(placed);
-    let lean = unpack2x16float(placed.color_and_lean.z) * max(local.y, 0.0);
+@vertex
+fn outline_vertex(placed: Placed) -> @builtin(position) @invariant vec4f {
+    return placed_clip(placed, placed.position);
+}
+
+fn placed_clip(placed: Placed, position: vec3f) -> vec4f {
+    let local = position * matrix_of(placed);
+    let lean = unpack2x16float(select(placed.color_and_lean.z, 0u, BENDS)) * max(local.y, 0.0);
     return clip_of(vec3(placed.x.w, placed.y.w, placed.z.w) + (local + vec3(lean.x, 0.0, lean.y)));
 }
 
-fn plain(placed: Placed, attributes: Attributes) -> Plain {
-    // The cofactors turn a normal as the inverse transpose does, and exist even when a scale is 0.
-    let rows = matrix_of(placed);
-    let cofactors = mat3x3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-    let normal = unit(attributes.normal.xyz * cofactors * select(1.0, -1.0, MIRRORED));
-    let color = attributes.color * unhalved(placed.color_and_lean.xy);
-    return Plain(placed_clip(placed), vec4(normal, f32(placed.color_and_lean.w >= FOLIAGE_BIT)), color, placed.factors_and_emission);
+fn shape_of(placed: Placed, attributes: Attributes) -> Shape {
+    let shape = Shape(placed.position, attributes.normal.xyz, attributes.tangent);
+    if BENDS {
+        return bent(shape, attributes.record, placed.color_and_lean.z);
+    }
+    return shape;
+}
+
+fn plain(placed: Placed, shape: Shape, own_color: vec4f) -> Plain {
+    let normal = unit(shape.normal * cofactors(matrix_of(placed)) * select(1.0, -1.0, MIRRORED));
+    let color = own_color * unhalved(placed.color_and_lean.xy);
+    return Plain(placed_clip(placed, shape.position), vec4(normal, f32(placed.color_and_lean.w >= FOLIAGE_BIT)), color, placed.factors_and_emission);
 }
 
 fn widened(in: Plain) -> Varyings {
@@ -104,14 +116,15 @@ fn unit(direction: vec3f) -> vec3f {
 
 @vertex
 fn plain_vertex(placed: Placed, attributes: Attributes) -> Plain {
-    return plain(placed, attributes);
+    return plain(placed, shape_of(placed, attributes), attributes.color);
 }
 
 @vertex
 fn vertex(placed: Placed, attributes: Attributes) -> Varyings {
     let material = placed.color_and_lean.w & ~FOLIAGE_BIT;
-    var out = widened(plain(placed, attributes));
-    out.tangent = vec4(unit(attributes.tangent.xyz * matrix_of(placed)), attributes.tangent.w * select(1.0, -1.0, MIRRORED));
+    let shape = shape_of(placed, attributes);
+    var out = widened(plain(placed, shape, attributes.color));
+    out.tangent = vec4(unit(shape.tangent.xyz * matrix_of(placed)), shape.tangent.w * select(1.0, -1.0, MIRRORED));
     out.color_finish_uvs = vec4(uv_for(0u, material, attributes.uvs), uv_for(1u, material, attributes.uvs));
     out.normal_occlusion_uvs = vec4(uv_for(2u, material, attributes.uvs), uv_for(3u, material, attributes.uvs));
     out.emissive_uv = uv_for(4u, material, attributes.uvs);

@@ -15,7 +15,8 @@ struct Visible {
     size_and_sway: u32,
 }
 
-// As the instance attributes in meshes.rs. The last two hold half floats, and then the material.
+// As the instance attributes in meshes.rs. The last two hold half floats, and then the material. A bent
+// part has the first row of its pose in place of its lean.
 struct Placed {
     x: vec4f,
     y: vec4f,
@@ -38,7 +39,9 @@ fn halves(values: vec4f) -> vec2u {
 fn place(@builtin(global_invocation_id) id: vec3u) {
     let own = visible[id.x];
     let instance = instances[own.instance];
-    let size_and_sway = unpack2x16unorm(own.size_and_sway);
+    let is_bent = own.material >= BENT_BIT;
+    let index = own.material & ~BENT_BIT;
+    let size_and_sway = select(unpack2x16unorm(own.size_and_sway), vec2(1.0, 0.0), is_bent);
     let origin = vec3f(instance.cell - view.cell) + (vec3(instance.x.w, instance.y.w, instance.z.w) - view.fraction);
 
     // Gusts roll across the land, and each plant flutters at its own moment.
@@ -47,12 +50,12 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
     let lean = vec2(0.45 + 0.45 * gust + 0.2 * flutter, 0.2 + 0.2 * gust - 0.25 * flutter) * size_and_sway.y;
 
     let tint = unpack4x8unorm(instance.tint);
-    let material = &materials[own.material];
+    let material = &materials[index];
     placed[id.x] = Placed(
         vec4(instance.x.xyz * size_and_sway.x, origin.x),
         vec4(instance.y.xyz * size_and_sway.x, origin.y),
         vec4(instance.z.xyz * size_and_sway.x, origin.z),
         vec4(halves((*material).factors), halves((*material).emissive_cutoff)),
-        vec4(halves((*material).base_color * tint * tint), pack2x16float(lean), own.material | select(0u, FOLIAGE_BIT, size_and_sway.y > 0.0)),
+        vec4(halves((*material).base_color * tint * tint), select(pack2x16float(lean), own.size_and_sway, is_bent), index | select(0u, FOLIAGE_BIT, size_and_sway.y > 0.0)),
     );
 }

@@ -24,6 +24,7 @@ pub struct Variant {
     pub double_sided: bool,
     pub mirrored: bool,
     pub unlit: bool,
+    pub bends: bool,
     /// A bit for each texture slot that is used.
     pub textures: u8,
 }
@@ -133,6 +134,7 @@ impl Materials {
             cuts_out: matches!(material.alpha, Alpha::Cutout(_)),
             double_sided: material.double_sided,
             mirrored: false,
+            bends: false,
             unlit: material.unlit,
             textures: 0,
         };

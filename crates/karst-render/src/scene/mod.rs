@@ -1,5 +1,6 @@
 //! The models and objects that stay on the GPU between frames.
 
+mod bending;
 mod materials;
 mod models;
 mod objects;

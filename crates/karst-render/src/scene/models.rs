@@ -1,16 +1,19 @@
 //! Every model's geometry, in one set of buffers, and the ways in which it can be drawn.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3};
 use karst_core::frame::ModelId;
 use karst_core::model::{Mesh, Model, ModelLight, Vertex};
+use karst_core::rig::Rig;
 use karst_core::{Bounds, Result};
 use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 
-use super::materials::{LoadedMaterial, Materials, Variant};
+use super::bending::{self, Bendable};
+use super::materials::{Materials, Variant};
 use crate::Gpu;
 use crate::buffers::GpuVec;
 
@@ -22,10 +25,12 @@ pub struct Attributes {
     tangent: [i8; 4],
     uvs: [[f32; 2]; 2],
     color: [u16; 4],
+    /// Its place in `Models::records`, if it bends.
+    record: u32,
 }
 
 /// What one multi-draw call has in common.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Batch {
     pub variant: Variant,
     /// An index into `Materials::groups`.
@@ -49,11 +54,14 @@ pub struct GpuPart {
     pub material: u32,
     /// The finest level: as it is, and mirrored.
     pub drawables: [u32; 2],
+    /// The same for its mesh before it is posed, if that bends.
+    pub bending: Option<([u32; 2], Arc<Bendable>)>,
 }
 
 pub struct GpuModel {
     pub parts: Vec<GpuPart>,
     pub lights: Vec<ModelLight>,
+    pub rig: Option<Arc<Rig>>,
 }
 
 struct GpuMesh {
@@ -62,9 +70,12 @@ struct GpuMesh {
     levels: Vec<(Range<u32>, f32)>,
     centre: Vec3,
     radius: f32,
+    /// With the base vertex of its vertices before they are posed.
+    bending: Option<(i32, Arc<Bendable>)>,
 }
 
 pub struct Models {
+    pub records: GpuVec<[u32; 4]>,
     pub positions: GpuVec<[f32; 3]>,
     pub attributes: GpuVec<Attributes>,
     pub indices: GpuVec<u32>,
@@ -76,6 +87,7 @@ pub struct Models {
 impl Models {
     pub fn new(gpu: &Gpu, anisotropy: u16) -> Self {
         Self {
+            records: GpuVec::new(gpu, "skins and morph targets", BufferUsages::STORAGE, 1 << 8),
             positions: GpuVec::new(gpu, "vertices", BufferUsages::VERTEX, 1 << 14),
             attributes: GpuVec::new(gpu, "vertices", BufferUsages::VERTEX, 1 << 14),
             indices: GpuVec::new(gpu, "triangles", BufferUsages::INDEX, 1 << 16),
@@ -91,30 +103,55 @@ impl Models {
         let mut known = FxHashMap::default();
         let parts = model.parts.iter().map(|part| {
             let (mesh, material) = (&meshes[part.mesh], materials[part.material]);
-            let drawables =
-                *known.entry((part.mesh, material.variant, material.group)).or_insert_with(|| {
-                    [false, true].map(|mirrored| self.add_drawables(mesh, material, mirrored))
-                });
-            let GpuMesh { centre, radius, .. } = *mesh;
+            let mut drawables = |base_vertex: i32, bends: bool| {
+                let batch = |mirrored| Batch {
+                    variant: Variant { mirrored, bends, ..material.variant },
+                    group: material.group,
+                };
+                *known.entry((base_vertex, batch(false))).or_insert_with(|| {
+                    [false, true].map(|mirrored| self.add_drawables(mesh, base_vertex, batch(mirrored)))
+                })
+            };
             GpuPart {
                 model_from_mesh: part.model_from_mesh,
-                centre,
-                radius,
+                centre: mesh.centre,
+                radius: mesh.radius,
                 material: material.index,
-                drawables,
+                drawables: drawables(mesh.base_vertex, false),
+                bending: mesh
+                    .bending
+                    .as_ref()
+                    .map(|(base_vertex, bendable)| (drawables(*base_vertex, true), Arc::clone(bendable))),
             }
         });
         let parts = parts.collect();
-        self.all.insert(id, GpuModel { parts, lights: model.lights.clone() });
+        self.all.insert(id, GpuModel { parts, lights: model.lights.clone(), rig: model.rig.clone() });
         Ok(())
     }
 
     fn upload_meshes(&mut self, gpu: &Gpu, meshes: &[Mesh]) -> Result<Vec<GpuMesh>> {
         let (mut positions, mut attributes, mut indices) = (Vec::new(), Vec::new(), Vec::new());
+        let mut records = Vec::new();
         let meshes = meshes.iter().map(|mesh| {
             let base_vertex = (self.positions.len + positions.len()) as i32;
             positions.extend(mesh.vertices.iter().map(|vertex| vertex.position));
             attributes.extend(mesh.vertices.iter().map(packed));
+            let bending = mesh.deform.as_ref().map(|deform| {
+                let base_vertex = (self.positions.len + positions.len()) as i32;
+                for (index, (vertex, (position, normal, tangent))) in
+                    mesh.vertices.iter().zip(&deform.unposed).enumerate()
+                {
+                    let unposed =
+                        Vertex { normal: normal.to_array(), tangent: tangent.to_array(), ..*vertex };
+                    positions.push(position.to_array());
+                    attributes.push(Attributes {
+                        record: (self.records.len + records.len()) as u32,
+                        ..packed(&unposed)
+                    });
+                    records.extend(bending::record(deform, index));
+                }
+                (base_vertex, Arc::new(Bendable::new(deform)))
+            });
             let levels = [(&mesh.indices, 0.0)]
                 .into_iter()
                 .chain(mesh.lods.iter().map(|lod| (&lod.indices, lod.error)));
@@ -125,22 +162,22 @@ impl Models {
             });
             let centre = Bounds::of(mesh.positions()).centre();
             let radius = mesh.positions().map(|point| point.distance(centre)).fold(0.0, f32::max);
-            GpuMesh { base_vertex, levels: levels.collect(), centre, radius }
+            GpuMesh { base_vertex, levels: levels.collect(), centre, radius, bending }
         });
         let meshes = meshes.collect();
+        self.records.extend(gpu, &records)?;
         self.positions.extend(gpu, &positions)?;
         self.attributes.extend(gpu, &attributes)?;
         self.indices.extend(gpu, &indices)?;
         Ok(meshes)
     }
 
-    fn add_drawables(&mut self, mesh: &GpuMesh, material: LoadedMaterial, mirrored: bool) -> u32 {
+    fn add_drawables(&mut self, mesh: &GpuMesh, base_vertex: i32, batch: Batch) -> u32 {
         let first = self.drawables.len() as u32;
-        let batch = Batch { variant: Variant { mirrored, ..material.variant }, group: material.group };
         self.drawables.extend(mesh.levels.iter().enumerate().map(|(level, (indices, _))| Drawable {
             batch,
             indices: indices.clone(),
-            base_vertex: mesh.base_vertex,
+            base_vertex,
             coarser_error: mesh.levels.get(level + 1).map_or(f32::INFINITY, |(_, error)| *error),
         }));
         first
@@ -154,5 +191,6 @@ fn packed(vertex: &Vertex) -> Attributes {
         tangent: vertex.tangent.map(|value| (value * 127.0).round() as i8),
         uvs: vertex.uvs,
         color: vertex.color.map(|value| (value * 65_535.0).round() as u16),
+        record: 0,
     }
 }

@@ -1,5 +1,7 @@
-use glam::{DVec3, Quat, Vec3};
+use glam::{Affine3A, DVec3, Quat, Vec3};
+use karst_assets::Shape;
 use karst_core::frame::{Change, ObjectId, Placement, View};
+use karst_core::rig::{Binding, Deform, Posed, Rig, Skin};
 use karst_core::view::Look;
 
 use crate::support::{BALL, BOX, Stage, differing, green};
@@ -82,4 +84,38 @@ fn each_view_draws_its_own_area() {
     let (image, _) = stage.draw();
     assert!(image.pixels.chunks(192).all(|row| row[..96] == row[96..]));
     assert!(green(&image, 40, 5) != green(&image, 40, 120));
+}
+
+#[test]
+fn a_mesh_that_joints_and_morphs_carry_into_view_looks_like_one_that_was_put_there() {
+    let (start, goal) = (DVec3::new(50.0, 0.0, 0.0), Vec3::new(0.3, 0.0, -4.0));
+    let turn = Quat::from_rotation_y(0.7) * Quat::from_rotation_x(0.4);
+    let mut bent = Stage::new(|_| {});
+    let model = bent.model(2, Shape::Box, |model| {
+        let unposed: Vec<_> = model.meshes[0]
+            .vertices
+            .iter()
+            .map(|vertex| (vertex.position.into(), vertex.normal.into(), vertex.tangent.into()))
+            .collect();
+        let swell = unposed.iter().map(|(position, ..)| [*position * 2.0, Vec3::ZERO]).collect();
+        let (influences, unused) =
+            (vec![([1, 0, 0, 0], [0.25, 0.75, 0.0, 0.0]); 24], vec![[Vec3::ONE; 2]; 24]);
+        model.meshes[0].deform = Some(Deform { unposed, influences, targets: vec![unused, swell] });
+        let skins = vec![Skin { joints: vec![(0, Affine3A::IDENTITY), (1, Affine3A::IDENTITY)] }];
+        let bindings =
+            vec![Binding { node: 0, node_from_mesh: Affine3A::IDENTITY, skin: Some(0), weights: 0..2 }];
+        model.rig = Some(Rig { skins, bindings, ..Rig::default() }.into());
+    });
+    bent.add(1, model, start, Vec3::ONE);
+    let joint =
+        |aside: f32| Affine3A::from_rotation_translation(turn, goal - start.as_vec3() + Vec3::Y * aside);
+    let posed = Posed { model_from_node: vec![joint(1.0), joint(-3.0)], weights: vec![0.0, 0.25] };
+    bent.frame.changes.push(Change::AnimateObject(ObjectId::Entity(1), posed));
+
+    let mut placed = Stage::new(|_| {});
+    placed.add(1, BOX, DVec3::ZERO, Vec3::ONE);
+    let placement = Placement { rotation: turn, scale: Vec3::splat(1.5), ..Placement::at(goal.as_dvec3()) };
+    placed.frame.changes.push(Change::MoveObject(ObjectId::Entity(1), placement));
+    let [bent, placed] = [bent, placed].map(|mut stage| stage.aim(DVec3::ZERO, 0.0, 0.0).draw());
+    assert!(bent.1.triangles == 12 && differing(&bent.0, &placed.0, 3) < 10);
 }

@@ -1,5 +1,6 @@
 //! Every script call, in the order of the manual.
 
+mod animation;
 mod app;
 mod entity;
 mod landscape;
@@ -20,6 +21,7 @@ pub fn sections() -> Vec<Section> {
         space::rotation(),
         world::world(),
         entity::entity(),
+        animation::animation(),
         landscape::terrain(),
         sky::sky(),
         camera(),

@@ -42,7 +42,7 @@ impl World {
         self.spaces.iter().map(|space| space.physics.ground.chunks()).sum()
     }
 
-    pub fn step_physics(&mut self) {
+    pub(crate) fn step_physics(&mut self) {
         let mut movers: Vec<(EntityId, Body, SpaceId)> =
             (self.entities.query_mut::<(&EntityId, &Body, &Identity)>())
                 .with::<&Moves>()

@@ -1,0 +1,131 @@
+//! Clips, bones and attachments.
+
+use glam::{DQuat, Vec3};
+use karst_sim::{Attachment, EntityId, Playing};
+use mlua::Table;
+
+use crate::convert::{Distance, Fraction, Position, Rate, Velocity, vm_error};
+use crate::declare::{declare, options};
+use crate::watchdog::spend_steps;
+
+const FADE_S: f64 = 0.2;
+
+/// What working out a whole pose is charged.
+const POSE_STEPS: usize = 2_000;
+
+options! {
+    struct PlayOptions {
+        /// Its name in the model's file.
+        clip: String,
+        /// Another model file that has the clip. Bones are matched by name.
+        from: Option<String>,
+        /// `true` by default. Otherwise it holds its last pose.
+        loops: Option<bool>,
+        /// 1 by default. Less than 0 plays it backward.
+        speed: Option<Rate>,
+        /// How long it takes to come in, and the others to go. 0.2 by default.
+        fade_s: Option<Distance>,
+        /// Keeps the other clips playing, and mixes with them by `weight`.
+        blend: Option<bool>,
+        /// From 0 to 1. 1 by default.
+        weight: Option<Fraction>,
+        /// Moves only this bone and those below it, over what the other clips do.
+        bone: Option<String>,
+        /// Starts again if it is playing already.
+        restart: Option<bool>,
+        /// Takes the clip's level travel out of the pose, and moves the entity by it. A character walks it.
+        root_motion: Option<bool>,
+    }
+}
+
+options! {
+    struct StopOptions {
+        /// All by default.
+        clip: Option<String>,
+        /// 0.2 by default.
+        fade_s: Option<Distance>,
+    }
+}
+
+options! {
+    struct AttachOptions {
+        /// What holds it.
+        to: EntityId,
+        /// One of that entity's bones. Its position by default.
+        bone: Option<String>,
+        /// In metres, along the bone's own axes.
+        offset: Option<Velocity>,
+        /// From the bone's.
+        rotation: Option<DQuat>,
+    }
+}
+
+declare! {
+    /// Skins, morph targets and moving parts, from the clips in a model's file. An entity collides as
+    /// it is at rest.
+    animation = "animation";
+
+    /// Cross-fades to a clip. If that is playing already it goes on, so this can be called in every tick.
+    Changes play(call, entity: EntityId, options: PlayOptions) -> () {
+        let playing = Playing {
+            clip: options.clip,
+            from: options.from,
+            bone: options.bone,
+            loops: options.loops.unwrap_or(true),
+            speed: options.speed.map_or(1.0, |speed| speed.0),
+            weight: options.weight.map_or(1.0, |weight| weight.0),
+            fade_s: options.fade_s.map_or(FADE_S, |fade| fade.0),
+            root_motion: options.root_motion.unwrap_or(false),
+        };
+        call.host.world.play(entity, playing, options.blend.unwrap_or(false), options.restart.unwrap_or(false))
+    }
+
+    /// Fades clips out, toward the rest pose.
+    Changes stop(call, entity: EntityId, options: Option<StopOptions>) -> () {
+        let (clip, fade_s) = options.map_or((None, None), |options| (options.clip, options.fade_s));
+        if let Some(mut animator) = call.host.world.animator(entity)? {
+            animator.stop(clip.as_deref(), fade_s.map_or(FADE_S, |fade| fade.0));
+        }
+        Ok(())
+    }
+
+    /// The length of each of its model's clips, in seconds, by name.
+    Reads clips(call, entity: EntityId) -> Table {
+        let rig = call.host.world.rig(entity)?;
+        call.lua.create_table_from(rig.clips.iter().map(|clip| (clip.name.as_str(), clip.duration_s))).map_err(vm_error)
+    }
+
+    /// How far into a clip it is, or `nil` if that is not playing.
+    Reads time_s(call, entity: EntityId, clip: String) -> Option<f64> {
+        Ok(call.host.world.animator(entity)?.and_then(|animator| animator.time_s(&clip)))
+    }
+
+    /// Whether the last tick took a clip past this moment, as for a footstep or a blow. It is true once in each loop.
+    Reads passed(call, entity: EntityId, clip: String, time_s: Distance) -> bool {
+        Ok(call.host.world.animator(entity)?.is_some_and(|animator| animator.passed(&clip, time_s.0)))
+    }
+
+    /// Whether a clip that does not loop is holding its last pose.
+    Reads finished(call, entity: EntityId, clip: String) -> bool {
+        Ok(call.host.world.animator(entity)?.is_some_and(|animator| animator.is_finished(&clip)))
+    }
+
+    /// Where one of its bones is.
+    Reads bone_position(call, entity: EntityId, bone: String) -> Position {
+        spend_steps(POSE_STEPS);
+        Ok(Position(call.host.world.bone(entity, Some(&bone))?.0))
+    }
+
+    /// Makes an entity follow another, or one of its bones, after each tick. `nil` lets it go.
+    /// Spawn it with `solid = false`, or it will push its holder.
+    Changes attach(call, entity: EntityId, options: Option<AttachOptions>) -> () {
+        spend_steps(POSE_STEPS);
+        let attachment = options.map(|options| Attachment {
+            to: options.to,
+            bone: options.bone,
+            offset: options.offset.map_or(Vec3::ZERO, |offset| offset.0.as_vec3()),
+            rotation: options.rotation.unwrap_or(DQuat::IDENTITY),
+        });
+        call.host.world.attach(entity, attachment)
+    }
+}

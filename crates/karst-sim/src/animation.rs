@@ -1,0 +1,192 @@
+//! Entities that play clips, and entities that are attached to them.
+
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3, Mat3, Vec3};
+use karst_core::rig::{Posed, Rig};
+use karst_core::{Error, Result, TICK_SECONDS, WORLD_LIMIT_M};
+use serde::Serialize;
+
+use crate::animator::{Animator, Playing, Source};
+use crate::entity::Appearance;
+use crate::{EntityId, World};
+
+const MAX_TRACKS: usize = 32;
+
+/// Holds an entity to another, or to one of its bones.
+#[derive(Debug, Clone, Serialize)]
+pub struct Attachment {
+    pub to: EntityId,
+    pub bone: Option<String>,
+    /// Along the bone's axes, in metres.
+    pub offset: Vec3,
+    pub rotation: DQuat,
+}
+
+impl World {
+    /// A clip that is playing already goes on, unless it `restarts`.
+    pub fn play(&mut self, id: EntityId, playing: Playing, blends: bool, restarts: bool) -> Result<()> {
+        let rig = self.rig(id)?;
+        let clips = match &playing.from {
+            Some(path) => self.models.file(path, false).and_then(|model| rig_of(self.models.get(model)))?,
+            None => Arc::clone(&rig),
+        };
+        let clip =
+            clips.clips.iter().position(|clip| clip.name == playing.clip).ok_or_else(|| {
+                match clips.clips.len() {
+                    0 => Error::new("the model has no clips").remedy("name a file that has them with `from`"),
+                    _ => Error::unknown(
+                        "clip",
+                        &playing.clip,
+                        clips.clips.iter().map(|clip| clip.name.as_str()),
+                    ),
+                }
+            })?;
+        let top = playing.bone.as_deref().map(|bone| bone_named(&rig, bone)).transpose()?;
+
+        let handle = self.handles[&id];
+        if self.entities.get::<&Animator>(handle).is_err() {
+            self.entities
+                .insert_one(handle, Animator::new(Arc::clone(&rig)))
+                .expect("the entity was just looked up");
+        }
+        let mut animator = self.entities.get::<&mut Animator>(handle).expect("it was just made");
+        self.unshown_poses.insert(id);
+        if animator.adjust(&playing, blends, restarts) {
+            return Ok(());
+        }
+        if animator.track_count() >= MAX_TRACKS {
+            return Err(Error::new(format!("it is already playing or fading {MAX_TRACKS} clips"))
+                .remedy("do not restart a clip in every tick"));
+        }
+        let target = |node: usize| {
+            if Arc::ptr_eq(&rig, &clips) { Some(node) } else { rig.node_named(&clips.nodes[node].name) }
+        };
+        let targets: Vec<_> = clips.clips[clip].channels.iter().map(|channel| target(channel.node)).collect();
+        if !targets.is_empty() && targets.iter().all(Option::is_none) {
+            return Err(Error::new("none of the clip's bones is in this model")
+                .remedy("give the bones of both files the same names"));
+        }
+        let mut mask: Vec<bool> = Vec::new();
+        for (index, node) in rig.nodes.iter().enumerate().filter(|_| top.is_some()) {
+            mask.push(top == Some(index) || node.parent.is_some_and(|parent| mask[parent]));
+        }
+        let targets =
+            targets.into_iter().map(|node| node.filter(|node| mask.get(*node) != Some(&false))).collect();
+        animator.start(playing, Source { rig: clips, clip, targets });
+        Ok(())
+    }
+
+    /// `None` if the entity has never played a clip.
+    pub fn animator(&self, id: EntityId) -> Result<Option<hecs::RefMut<'_, Animator>>> {
+        Ok(self.entity(id)?.get::<&mut Animator>())
+    }
+
+    pub fn rig(&self, id: EntityId) -> Result<Arc<Rig>> {
+        let model = self.entity(id)?.get::<&Appearance>().map(|look| look.model);
+        rig_of(self.models.get(model.ok_or_else(|| Error::new(format!("entity {} has no model", id.0)))?))
+    }
+
+    /// Where a bone is in the world, or with `None` the entity itself.
+    pub fn bone(&self, id: EntityId, bone: Option<&str>) -> Result<(DVec3, DQuat)> {
+        let pose = self.pose(id)?;
+        let Some(bone) = bone else { return Ok((pose.position, pose.rotation)) };
+        let rig = self.rig(id)?;
+        let Posed { model_from_node, .. } =
+            self.animator(id)?.map_or_else(|| rig.resolve(rig.rest_pose()), |animator| animator.pose(1.0));
+        let (local, scale) =
+            (model_from_node[bone_named(&rig, bone)?], pose.scale * self.part::<Appearance>(id)?.fit);
+        // A bone's scale and mirroring stay out of the turn.
+        let back = Vec3::from(local.z_axis).normalize_or(Vec3::Z);
+        let right = Vec3::from(local.y_axis).cross(back).normalize_or(back.any_orthonormal_vector());
+        let turn = DQuat::from_mat3(&Mat3::from_cols(right, back.cross(right), back).as_dmat3());
+        let offset = Some(Vec3::from(local.translation) * scale)
+            .filter(|offset| offset.is_finite())
+            .unwrap_or_default();
+        Ok((pose.position + pose.rotation * offset.as_dvec3(), (pose.rotation * turn).normalize()))
+    }
+
+    /// `None` lets it go where it is.
+    pub fn attach(&mut self, id: EntityId, attachment: Option<Attachment>) -> Result<()> {
+        let handle = self.entity(id)?.entity();
+        let Some(attachment) = attachment else {
+            drop(self.entities.remove_one::<Attachment>(handle));
+            return Ok(());
+        };
+        if attachment.to == id || self.holders(attachment.to).any(|holder| holder == id) {
+            return Err(Error::new("it would hang from itself").remedy("detach the other first"));
+        }
+        self.follow(id, &attachment)?;
+        self.entities.insert_one(handle, attachment).expect("the entity was just looked up");
+        Ok(())
+    }
+
+    /// Before physics, which carries out root motion.
+    pub(crate) fn step_animators(&mut self) {
+        let animators = self.entities.query_mut::<(&EntityId, &mut Animator, &Appearance)>().into_iter();
+        let mut moves: Vec<(EntityId, Vec3)> = Vec::new();
+        for (id, animator, look) in animators.filter(|(_, animator, _)| animator.track_count() > 0) {
+            self.unshown_poses.insert(*id);
+            moves.extend(
+                Some((*id, animator.advance() * look.fit))
+                    .filter(|(_, moved)| *moved != Vec3::ZERO && moved.is_finite()),
+            );
+        }
+        moves.sort_by_key(|(id, _)| *id);
+        for (id, moved) in moves {
+            let pose = self.pose(id).expect("it was just listed");
+            let moved = (pose.rotation * (moved * pose.scale).as_dvec3()).clamp_length_max(100.0);
+            if self.walk(id, moved / TICK_SECONDS).is_err() {
+                self.set_pose(id, |pose| pose.position = within_world(pose.position + moved))
+                    .expect("it was just listed");
+            }
+        }
+    }
+
+    /// After physics, holders before what they hold. One whose holder has gone stays where it is.
+    pub(crate) fn step_attachments(&mut self) {
+        let all: Vec<(EntityId, Attachment)> = self
+            .entities
+            .query_mut::<(&EntityId, &Attachment)>()
+            .into_iter()
+            .map(|(id, attachment)| (*id, attachment.clone()))
+            .collect();
+        let mut all: Vec<_> =
+            all.into_iter().map(|(id, attachment)| (self.holders(id).count(), id, attachment)).collect();
+        all.sort_by_key(|(depth, id, _)| (*depth, *id));
+        for (_, id, attachment) in all {
+            if self.follow(id, &attachment).is_err() {
+                drop(self.entities.remove_one::<Attachment>(self.handles[&id]));
+            }
+        }
+    }
+
+    fn follow(&mut self, id: EntityId, attachment: &Attachment) -> Result<()> {
+        let (position, rotation) = self.bone(attachment.to, attachment.bone.as_deref())?;
+        let position = within_world(position + rotation * attachment.offset.as_dvec3());
+        self.set_pose(id, |pose| {
+            (pose.position, pose.rotation) = (position, (rotation * attachment.rotation).normalize())
+        })
+    }
+
+    fn holders(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
+        let holder = |id: &EntityId| Some(self.entity(*id).ok()?.get::<&Attachment>()?.to);
+        std::iter::successors(holder(&id), holder)
+    }
+}
+
+fn within_world(position: DVec3) -> DVec3 {
+    position.clamp(DVec3::splat(-WORLD_LIMIT_M), DVec3::splat(WORLD_LIMIT_M))
+}
+
+fn rig_of(model: &karst_core::model::Model) -> Result<Arc<Rig>> {
+    model.rig.clone().ok_or_else(|| {
+        Error::new(format!("`{}` has no bones or clips", model.name))
+            .remedy("export it with its skin and animations")
+    })
+}
+
+fn bone_named(rig: &Rig, name: &str) -> Result<usize> {
+    rig.node_named(name)
+        .ok_or_else(|| Error::unknown("bone", name, rig.nodes.iter().map(|node| node.name.as_str())))
+}
