@@ -45,6 +45,31 @@ function cairns.light_near(all: { Cairn }, visitor: Position): number
 	return lit
 end
 
+local function smoulder(at: Position)
+	particles.emit {
+		at = at,
+		count = 0.35,
+		velocity = vector.create(0.2, 2.2, 0.1),
+		scatter_speed = 1,
+		life_s = 1.2,
+		size_m = 0.025,
+		color = "#ff9030",
+		glow = 6,
+		streak_s = 0.04,
+	}
+	particles.emit {
+		at = at + vector.create(0, 0.5, 0),
+		count = 0.2,
+		velocity = vector.create(0.5, 1.5, 0.2),
+		scatter_speed = 0.25,
+		life_s = 7,
+		size_m = 0.35,
+		last_size_m = 2.6,
+		color = "#b8b4b0",
+		opacity = 0.16,
+	}
+end
+
 function cairns.flicker(all: { Cairn })
 	for index, cairn in all do
 		local flame = cairn.flame
@@ -53,6 +78,7 @@ function cairns.flicker(all: { Cairn })
 			flame.scale =
 				vector.lerp(flame.scale, vector.create(1 - 0.2 * lick, 1.2 + 0.7 * lick, 1 - 0.2 * lick), 0.2)
 			flame.rotation = rotation { yaw_deg = time.tick * 3 }
+			smoulder(flame.position + vector.create(0, 0.4, 0))
 		end
 	end
 end

@@ -51,6 +51,7 @@ impl Studio {
         let overlays = Overlays { labels: show.labels()?, ..Overlays::default() };
         show.fill(&mut self.frame, Moment { size, progress: 1.0, pace });
         self.ui.fill(&mut self.frame, &overlays, size);
-        self.renderer.draw(&mut self.frame, &picture.view, size)
+        let mut stats = self.renderer.draw(&mut self.frame, &picture.view, size)?;
+        stats.shader_fault.take().map_or(Ok(stats), Err)
     }
 }

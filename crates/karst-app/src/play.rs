@@ -152,6 +152,7 @@ impl Show for Play {
     }
 
     fn reload_if_changed(&mut self) -> Option<Result<()>> {
+        self.game.iter_mut().for_each(|game| game.world_mut().shaders.reread_changed());
         self.sources.take_changed(&self.files).then(|| match &mut self.game {
             Some(game) if game.check_state().is_ok() => game.reload(&self.sources),
             _ => self.restart(),

@@ -87,7 +87,7 @@ fn paint(painter: &Painter, overlays: &Overlays, screen: Rect) {
         );
     }
     if let Some(error) = &overlays.error {
-        let text = format!("\n{error}\n\nSave the script with the fix, and the game goes on.\n");
+        let text = format!("\n{error}\n\nSave the file with the fix, and the game goes on.\n");
         panel(
             &text,
             FontId::monospace(16.0),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, DVec3, Quat, Vec3};
+use glam::{Affine3A, DVec3, Quat, Vec3, Vec4};
 
 use crate::light::Light;
 use crate::model::Model;
@@ -23,6 +23,7 @@ pub struct FrameData {
     /// Since the last frame that was drawn, in order. Drawing empties the list.
     pub changes: Vec<Change>,
     pub ui: UiDrawList,
+    pub particles: Vec<Particle>,
     pub inspection: Inspection,
     /// Whether to measure the GPU's time in each pass.
     pub times_passes: bool,
@@ -84,6 +85,21 @@ impl Default for Sky {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ModelId(pub u64);
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ShaderId(pub u32);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Particle {
+    pub position: DVec3,
+    /// How far it is drawn out, and along what.
+    pub streak: Vec3,
+    pub size_m: f32,
+    /// Linear, with opacity.
+    pub color: Vec4,
+    /// Above 0, it is not lit but shines, relative to the exposure.
+    pub glow: f32,
+}
+
 /// Names a set of copies of one model that come, move and go together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ObjectId {
@@ -129,6 +145,12 @@ impl Default for ObjectStyle {
 
 #[derive(Debug)]
 pub enum Change {
+    /// A game's own surface shader, new or changed.
+    SetShader {
+        id: ShaderId,
+        file: String,
+        source: String,
+    },
     AddModel(ModelId, Arc<Model>),
     /// Replaces any object with this id.
     AddObject {

@@ -68,6 +68,8 @@ pub struct Material {
     pub alpha: Alpha,
     pub double_sided: bool,
     pub unlit: bool,
+    /// It has the last word on the surface, and cuts away what it leaves with too little alpha.
+    pub shader: Option<crate::frame::ShaderId>,
     /// sRGB.
     pub base_color_texture: Option<Texture>,
     /// Roughness in green, metalness in blue.
@@ -94,6 +96,7 @@ impl Default for Material {
             alpha: Alpha::Opaque,
             double_sided: false,
             unlit: false,
+            shader: None,
             base_color_texture: None,
             metallic_roughness_texture: None,
             normal_texture: None,

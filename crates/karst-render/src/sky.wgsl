@@ -97,7 +97,8 @@ fn haze_kept(offset: vec3f) -> vec3f {
     let density = exp(-heights);
     let climb = heights.y - heights.x;
     let mean_density = select((density.x - density.y) / climb, density.x, abs(climb) < 0.01);
-    return exp(-HAZE_TINT * (view.haze_per_m * mean_density * length(offset)));
+    // Thick fog is drops of water, which scatter every colour alike.
+    return exp(-mix(HAZE_TINT, vec3(1.0), smoothstep(1e-4, 1e-3, view.haze_per_m)) * (view.haze_per_m * mean_density * length(offset)));
 }
 
 // `gone` is how much of the place has given way to the sky, clouds and all.

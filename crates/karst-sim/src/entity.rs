@@ -32,6 +32,7 @@ pub(crate) struct Identity {
     pub owner: Option<PlayerId>,
     pub form: Option<Form>,
     pub size_m: Option<Vec3>,
+    pub shader: Option<String>,
     pub body: BodyKind,
     pub solid: bool,
 }

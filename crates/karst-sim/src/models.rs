@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use karst_assets::{Files, Shape};
-use karst_core::frame::ModelId;
+use karst_core::frame::{ModelId, ShaderId};
 use karst_core::model::Model;
 use karst_core::{Bounds, Result};
 use rustc_hash::FxHashMap;
@@ -24,6 +24,7 @@ enum Source {
     },
     /// One metre wide, and this many `HEIGHT_STEPS` high.
     Shape(Shape, u32),
+    Shaded(ModelId, ShaderId),
 }
 
 /// Capsules cannot be stretched without spoiling their caps, so near proportions share a mesh.
@@ -60,6 +61,16 @@ impl Models {
             known.unwrap_or_else(|| self.add(source, karst_assets::shape_model(shape, mesh_size_m))),
             size_m / mesh_size_m,
         )
+    }
+
+    /// A copy of a model, all of whose materials go through a shader.
+    pub fn shaded(&mut self, id: ModelId, shader: ShaderId) -> ModelId {
+        let source = Source::Shaded(id, shader);
+        self.ids.get(&source).copied().unwrap_or_else(|| {
+            let mut model = Model::clone(self.get(id));
+            model.materials.iter_mut().for_each(|material| material.shader = Some(shader));
+            self.add(source, model)
+        })
     }
 
     pub fn get(&self, id: ModelId) -> &Arc<Model> {

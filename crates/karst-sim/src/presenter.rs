@@ -81,6 +81,7 @@ impl Presenter {
         {
             changes.push(Change::AddModel(id, Arc::clone(world.models.get(id))));
         }
+        world.shaders.show(changes);
         show_entities(world, progress, changes);
         show_poses(world, progress, changes);
 
@@ -104,6 +105,7 @@ impl Presenter {
             shadow_range_m,
             terrain: terrain_views.next().unwrap_or_default(),
         }));
+        space.particles.show(world.tick as f64 - 1.0 + progress, &mut frame.particles);
         frame.sky = space.sky;
         frame.climate = space.terrain().map(|terrain| terrain.climate);
         frame.time_s = (world.tick as f64 - 1.0 + progress).max(0.0) * TICK_SECONDS;

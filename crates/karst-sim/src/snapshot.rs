@@ -26,6 +26,7 @@ pub struct WorldSnapshot {
 #[derive(Debug, Serialize)]
 struct SpaceSnapshot {
     sky: Sky,
+    particles: crate::Particles,
     /// The generator's version, the preset and the seed.
     terrain: Option<(u32, &'static str, u64)>,
     scatters: Vec<Scatter>,
@@ -53,6 +54,7 @@ impl World {
     pub fn snapshot(&self) -> WorldSnapshot {
         let spaces = self.spaces.iter().map(|space| SpaceSnapshot {
             sky: space.sky,
+            particles: space.particles.clone(),
             terrain: space.terrain().map(|terrain| (GENERATOR_VERSION, terrain.preset.name(), terrain.seed)),
             scatters: space.scatters.iter().map(|loaded| loaded.scatter.clone()).collect(),
         });

@@ -31,6 +31,7 @@ pub(crate) struct LoadedScatter {
 #[derive(Default)]
 pub struct Space {
     pub sky: Sky,
+    pub particles: crate::Particles,
     pub(crate) terrain: Option<Arc<Terrain>>,
     pub(crate) scatters: Vec<LoadedScatter>,
     pub(crate) physics: Physics,

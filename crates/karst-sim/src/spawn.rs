@@ -30,6 +30,8 @@ pub struct Spawn {
     pub size_m: Option<Vec3>,
     /// Linear.
     pub color: Option<Vec3>,
+    /// A path from the game's folder.
+    pub shader: Option<String>,
     pub body: BodyKind,
     /// Whether other things collide with it.
     pub solid: bool,
@@ -47,6 +49,7 @@ impl Spawn {
             form: None,
             size_m: None,
             color: None,
+            shader: None,
             body: BodyKind::Static,
             solid: true,
             character: None,
@@ -82,7 +85,7 @@ impl World {
             entity.add(appearance);
             self.unshown_changes.insert(id);
         }
-        let Spawn { name, space, owner, form, size_m, solid, .. } = spawn;
+        let Spawn { name, space, owner, form, size_m, solid, shader, .. } = spawn;
         let body = if spawn.character.is_some() { BodyKind::Kinematic } else { spawn.body };
         entity.add(id).add(Motion::new(spawn.pose)).add(Identity {
             name,
@@ -90,6 +93,7 @@ impl World {
             owner,
             form,
             size_m,
+            shader,
             body,
             solid,
         });
@@ -122,6 +126,8 @@ impl World {
                 (model, fit, 0.0, Vec3::ONE)
             }
         };
+        let shader = spawn.shader.as_deref().map(|path| self.shaders.id(path)).transpose()?;
+        let model = shader.map_or(model, |shader| self.models.shaded(model, shader));
         Ok(Appearance { model, fit, lift_m, color: spawn.color.unwrap_or(color), shown: false })
     }
 }

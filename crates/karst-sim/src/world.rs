@@ -24,6 +24,7 @@ pub struct World {
     pub random: Random,
     pub players: BTreeMap<PlayerId, Player>,
     pub(crate) spaces: Vec<Space>,
+    pub shaders: crate::Shaders,
     pub(crate) models: Models,
     /// Its own order depends on history, so whatever affects the game goes in order of id.
     pub(crate) entities: hecs::World,
@@ -44,6 +45,7 @@ impl World {
             random: Random::keyed(&[seed]),
             players: BTreeMap::new(),
             spaces: vec![Space::default()],
+            shaders: crate::Shaders::new(files.clone()),
             models: Models::new(files),
             entities: hecs::World::new(),
             handles: BTreeMap::new(),
@@ -60,6 +62,7 @@ impl World {
         self.step_animators();
         self.step_physics();
         self.step_attachments();
+        self.spaces.iter_mut().for_each(|space| space.particles.expire(self.tick));
         self.tick += 1;
     }
 

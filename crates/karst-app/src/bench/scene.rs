@@ -67,15 +67,22 @@ pub fn bench_scene(
     options: &BenchOptions,
 ) -> Result<Value> {
     measure(settings, options, FRAMES, || {
-        let model = subject.load_model()?;
+        let mut model = subject.load_model()?;
+        model.lights.iter_mut().for_each(|own| own.light.candela = as_bevy_reads(own.light.candela));
         let rest = spins.then(|| model.parts.iter().map(|part| part.model_from_mesh).collect());
         // The peers leave their backdrop out of the tonemapping, so this undoes Reinhard's curve.
         let shown = Vec3::from(BACKDROP_SRGB.map(linear_from_srgb));
-        let sun_lux = model.sun.map_or(Vec3::ZERO, |sun| sun.lux);
+        let sun_lux = model.sun.map_or(Vec3::ZERO, |sun| as_bevy_reads(sun.lux));
         let plain =
             Some(PlainSky { color: shown / (1.0 - shown), ambient_nits: Vec3::splat(AMBIENT_NITS), sun_lux });
         let mut viewer = Viewer::new(model, None);
         viewer.sky = Sky { exposure_ev100: EXPOSURE_EV100, auto_exposure: false, plain, ..viewer.sky };
         Ok(Scene { viewer, turn_deg, rest })
     })
+}
+
+/// glTF gives a light's colour as linear, but Bevy 0.19 takes it for sRGB, and the pictures must match.
+fn as_bevy_reads(light: Vec3) -> Vec3 {
+    let peak = light.max_element().max(f32::MIN_POSITIVE);
+    (light / peak).map(linear_from_srgb) * peak
 }

@@ -28,6 +28,10 @@ impl Figures {
         }
     }
 
+    pub fn shader_fault(&self) -> Option<&karst_core::Error> {
+        self.last_frame.as_ref()?.shader_fault.as_ref()
+    }
+
     pub fn text(&mut self, now: Instant, (loaded, pending): (usize, usize)) -> String {
         self.text.take_if(|(written, _)| now - *written > REFRESH);
         let write = || {
@@ -37,7 +41,8 @@ impl Figures {
                 .zip(self.frames.iter().skip(1))
                 .map(|(a, b)| (*b - *a).as_secs_f64() * 1_000.0);
             let mean_ms = gaps.clone().sum::<f64>() / gaps.len().max(1) as f64;
-            let FrameStats { draw_calls, triangles, pass_ms } = self.last_frame.clone().unwrap_or_default();
+            let FrameStats { draw_calls, triangles, pass_ms, .. } =
+                self.last_frame.clone().unwrap_or_default();
             let rows = [
                 ("frame", format!("{mean_ms:.1} ms")),
                 ("slowest", format!("{:.1} ms", gaps.fold(0.0, f64::max))),

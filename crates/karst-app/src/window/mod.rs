@@ -185,7 +185,7 @@ impl App<'_> {
                 Vec::new()
             }),
             figures: self.devices.shows_figures.then(|| self.figures.text(now, self.show.chunks())),
-            error: self.script_error.as_ref().map(Error::to_string),
+            error: self.script_error.as_ref().or(self.figures.shader_fault()).map(Error::to_string),
         };
         if self.devices.inspection != Inspection::Picture {
             overlays.labels = vec![format!("Showing {}; F4 shows the next", self.devices.inspection.name())];
@@ -240,7 +240,14 @@ impl ApplicationHandler<Painted> for App<'_> {
                 .for_each(|(window, _)| self.devices.set_captured(window, self.script_error.is_none()));
         }
         match outcome {
-            Ok(Some(stats)) => self.figures.count(now, stats),
+            Ok(Some(stats)) => {
+                if let Some(fault) =
+                    stats.shader_fault.as_ref().filter(|new| Some(*new) != self.figures.shader_fault())
+                {
+                    tracing::error!("{fault}");
+                }
+                self.figures.count(now, stats);
+            }
             // A hidden window gives no vsync to wait for.
             Ok(None) => self.next_fill = now + Duration::from_millis(15),
             Err(error) => self.failure = Some(error),

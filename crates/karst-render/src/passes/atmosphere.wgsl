@@ -15,6 +15,7 @@ const OZONE_ABSORPTION = vec3(0.650e-3, 1.881e-3, 0.085e-3);
 const DUST_ANISOTROPY = 0.75;
 // Stands in for light that has been scattered more than once, as a share of the sun for each steradian.
 const SCATTERED_AGAIN = vec3(0.010, 0.026, 0.060);
+const OVERCAST_SHARE = vec3(0.07, 0.075, 0.083);
 const GROUND_ALBEDO = vec3(0.17, 0.17, 0.14);
 // So that a night is dark blue, not black.
 const NIGHT_NITS = vec3(0.22, 0.4, 1.0);
@@ -73,6 +74,9 @@ fn fragment(in: Covered) -> @location(0) vec4f {
         light += kept * source * (1.0 - passed) / loss;
         kept *= passed;
     }
+    // Under a closed layer the air is lit by grey cloud, not by the sun.
+    let overcast = OVERCAST_SHARE * dot(sun_share(EYE + vec3(0.0, 2.3, 0.0)), vec3(1.0 / 3.0)) * (0.08 + max(view.sun.y, 0.0));
+    light = mix(light, overcast, smoothstep(0.55, 1.0, view.cloud_cover));
     return vec4((light * SUN_LUX_IN_SPACE + NIGHT_NITS) / SKY_MAP_NITS, 1.0);
 }
 

@@ -2,16 +2,19 @@
 
 use std::cell::RefCell;
 
+use karst_core::Result;
+use karst_core::frame::ShaderId;
 use rustc_hash::FxHashMap;
 use wgpu::util::DrawIndexedIndirectArgs;
 use wgpu::{VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
 use super::place::{Placed, Placer};
+use super::shaders::MeshShaders;
 use super::{Purpose, Shared};
+use crate::Gpu;
 use crate::draw_lists::{DrawLists, Run};
 use crate::scene::{Attributes, Models, Objects, Variant};
 use crate::setup::{self, Pipeline};
-use crate::{Gpu, lighting, view};
 
 const BUFFERS: [Option<VertexBufferLayout>; 3] = [
     Some(VertexBufferLayout {
@@ -32,7 +35,7 @@ const BUFFERS: [Option<VertexBufferLayout>; 3] = [
 ];
 
 pub struct Meshes {
-    shader: wgpu::ShaderModule,
+    shaders: MeshShaders,
     layout: wgpu::BindGroupLayout,
     /// The materials, records and poses, and the group that binds them.
     bound: Option<([wgpu::Buffer; 3], wgpu::BindGroup)>,
@@ -45,17 +48,7 @@ pub struct Meshes {
 impl Meshes {
     pub fn new(gpu: &Gpu, shared: &Shared) -> Self {
         Self {
-            shader: setup::shader(
-                gpu,
-                "meshes",
-                &[
-                    view::WGSL,
-                    lighting::WGSL,
-                    include_str!("material.wgsl"),
-                    include_str!("bending.wgsl"),
-                    include_str!("meshes.wgsl"),
-                ],
-            ),
+            shaders: MeshShaders::new(gpu),
             layout: setup::layout(gpu, "materials", &[(setup::VERTEX, setup::STORAGE); 3]),
             placer: Placer::new(gpu, shared),
             bound: None,
@@ -63,6 +56,12 @@ impl Meshes {
             gpu: gpu.clone(),
             draws_indirectly: gpu.has(wgpu::Features::INDIRECT_FIRST_INSTANCE),
         }
+    }
+
+    pub fn set_shader(&mut self, id: ShaderId, source: &str) -> Result<()> {
+        self.shaders.set(&self.gpu, id, source)?;
+        self.pipelines.get_mut().retain(|(_, variant), _| variant.shader != Some(id));
+        Ok(())
     }
 
     /// Follows the scene's buffers as they grow.
@@ -91,13 +90,15 @@ impl Meshes {
             ("CUTS_OUT", variant.cuts_out.into()),
             ("BLENDS", variant.blends.into()),
             ("UNLIT", variant.unlit.into()),
+            ("REPAINTS", variant.shader.is_some().into()),
+            ("HEEDS_ALPHA", variant.heeds_alpha.into()),
             ("BENDS", variant.bends.into()),
             ("MIRRORED", variant.mirrored.into()),
         ]);
         let pipeline = Pipeline {
             constants: &constants,
             buffers: &BUFFERS,
-            ..Pipeline::new("meshes", &self.shader, &groups)
+            ..Pipeline::new("meshes", self.shaders.get(variant.shader), &groups)
         };
         let mut pipeline = purpose.apply(&self.gpu, pipeline);
         pipeline.primitive.front_face =
@@ -114,7 +115,7 @@ impl Meshes {
             (true, true) => (pipeline.vertex, pipeline.fragment) = ("vertex", Some("cut_out")),
             (true, false) if variant.bends => pipeline.vertex = "plain_vertex",
             (true, false) => pipeline.buffers = &BUFFERS[..2],
-            (false, _) if variant.textures == 0 => {
+            (false, _) if variant.textures == 0 && variant.shader.is_none() => {
                 pipeline.vertex = "plain_vertex";
                 pipeline.fragment =
                     Some(if purpose == Purpose::GBuffer { "plain_g_buffer" } else { "plain_fragment" });
@@ -178,6 +179,7 @@ fn for_purpose(variant: Variant, purpose: Purpose) -> Variant {
         cuts_out,
         unlit: false,
         textures: variant.textures & u8::from(cuts_out),
+        shader: variant.shader.filter(|_| cuts_out),
         ..variant
     };
     if purpose.needs_only_outline() { outline } else { variant }

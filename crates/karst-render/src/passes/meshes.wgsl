@@ -7,6 +7,8 @@ override BLENDS: bool;
 override UNLIT: bool;
 override MIRRORED: bool;
 override BENDS: bool;
+override REPAINTS: bool;
+override HEEDS_ALPHA: bool;
 
 @group(2) @binding(0) var<storage> materials: array<Material>;
 @group(3) @binding(0) var color_maps: texture_2d_array<f32>;
@@ -57,6 +59,7 @@ struct Varyings {
     @location(5) normal_occlusion_uvs: vec4f,
     @location(6) emissive_uv: vec2f,
     @location(7) @interpolate(flat, either) layers: vec2u,
+    @location(8) local: vec3f,
 }
 
 fn unhalved(words: vec2u) -> vec4f {
@@ -98,11 +101,11 @@ fn plain(placed: Placed, shape: Shape, own_color: vec4f) -> Plain {
 }
 
 fn widened(in: Plain) -> Varyings {
-    return Varyings(in.clip, in.normal, in.color, in.factors_and_emission, vec4(0.0), vec4(0.0), vec4(0.0), vec2(0.0), vec2(0u));
+    return Varyings(in.clip, in.normal, in.color, in.factors_and_emission, vec4(0.0), vec4(0.0), vec4(0.0), vec2(0.0), vec2(0u), vec3(0.0));
 }
 
 fn uv_for(slot: u32, material: u32, sets: vec4f) -> vec2f {
-    if !has(slot) {
+    if !has(slot) && !(REPAINTS && slot == 0u) {
         return vec2(0.0);
     }
     let uv = select(sets.xy, sets.zw, (materials[material].layers.y & (256u << slot)) != 0u);
@@ -128,6 +131,7 @@ fn vertex(placed: Placed, attributes: Attributes) -> Varyings {
     out.color_finish_uvs = vec4(uv_for(0u, material, attributes.uvs), uv_for(1u, material, attributes.uvs));
     out.normal_occlusion_uvs = vec4(uv_for(2u, material, attributes.uvs), uv_for(3u, material, attributes.uvs));
     out.emissive_uv = uv_for(4u, material, attributes.uvs);
+    out.local = placed.position;
     out.layers = materials[material].layers.xy;
     return out;
 }
@@ -178,27 +182,36 @@ fn surface_of(in: Varyings, color: vec3f, is_front: bool) -> Surface {
     return surface;
 }
 
-fn cut_away(in: Varyings, alpha: f32) {
+struct Painted {
+    surface: Surface,
+    alpha: f32,
+}
+
+// Discards what is cut away.
+fn painted(in: Varyings, is_front: bool) -> Painted {
+    let color = color_of(in);
+    var surface = surface_of(in, color.rgb, is_front);
+    var alpha = select(1.0, color.a, HEEDS_ALPHA);
+    if REPAINTS {
+        alpha = repaint(in, alpha, &surface);
+    }
     if CUTS_OUT && alpha < unpack2x16float(in.factors_and_emission.w).y {
         discard;
     }
+    return Painted(surface, alpha);
 }
 
 fn stored(in: Varyings, is_front: bool) -> Packed {
-    let color = color_of(in);
-    let surface = surface_of(in, color.rgb, is_front);
-    cut_away(in, color.a);
-    return packed(surface);
+    return packed(painted(in, is_front).surface);
 }
 
 fn lit(in: Varyings, is_front: bool) -> vec4f {
-    let color = color_of(in);
-    let surface = surface_of(in, color.rgb, is_front);
-    cut_away(in, color.a);
+    let all = painted(in, is_front);
+    let surface = all.surface;
     if BLENDS {
         // These are drawn after the fog, so they bring their own.
         let air = air_between(surface.offset);
-        return vec4(shaded_without_ssao(surface, in.clip.xy) * air.kept + air.added, saturate(color.a));
+        return vec4(shaded_without_ssao(surface, in.clip.xy) * air.kept + air.added, saturate(all.alpha));
     }
     return vec4(shaded(surface, in.clip.xy), 1.0);
 }
@@ -224,6 +237,6 @@ fn plain_fragment(in: Plain, @builtin(front_facing) is_front: bool) -> @location
 }
 
 @fragment
-fn cut_out(in: Varyings) {
-    cut_away(in, color_of(in).a);
+fn cut_out(in: Varyings, @builtin(front_facing) is_front: bool) {
+    _ = painted(in, is_front);
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
 use karst_core::Result;
+use karst_core::frame::ShaderId;
 use karst_core::material::{Alpha, Image, Material, Sampler, Texture, Wrap};
 use karst_core::model::Model;
 use rustc_hash::FxHashMap;
@@ -21,10 +22,13 @@ pub const TEXTURE_SLOTS: usize = 5;
 pub struct Variant {
     pub blends: bool,
     pub cuts_out: bool,
+    /// Whether its own alpha counts, rather than only its shader's.
+    pub heeds_alpha: bool,
     pub double_sided: bool,
     pub mirrored: bool,
     pub unlit: bool,
     pub bends: bool,
+    pub shader: Option<ShaderId>,
     /// A bit for each texture slot that is used.
     pub textures: u8,
 }
@@ -131,15 +135,21 @@ impl Materials {
         };
         let mut variant = Variant {
             blends: material.alpha == Alpha::Blend,
-            cuts_out: matches!(material.alpha, Alpha::Cutout(_)),
+            cuts_out: matches!(
+                (material.alpha, material.shader),
+                (Alpha::Cutout(_), _) | (Alpha::Opaque, Some(_))
+            ),
             double_sided: material.double_sided,
             mirrored: false,
+            heeds_alpha: material.alpha != Alpha::Opaque,
             bends: false,
+            shader: material.shader,
             unlit: material.unlit,
             textures: 0,
         };
         let mut bound = [(0, Sampler::default()); TEXTURE_SLOTS];
         for (slot, used) in slots(material).into_iter().enumerate() {
+            row.uv_transforms[slot] = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0]];
             let Some((texture, encoding)) = used else { continue };
             let (array, layer) = layers[&(texture.image, encoding)];
             bound[slot] = (array, texture.sampler);

@@ -1,5 +1,6 @@
 use glam::{DVec3, Vec3};
 use karst_assets::Shape;
+use karst_core::frame::{Change, Particle, ShaderId};
 use karst_core::material::{Alpha, Image, Texture};
 use karst_core::random::Random;
 use karst_core::render::{Inspection, Path, Tonemapper};
@@ -133,4 +134,40 @@ fn every_inspection_shows_something_of_its_own_on_both_paths() {
         seen.push(deferred);
     }
     assert!(green(&seen[0], 0, 0) > 0);
+}
+
+#[test]
+fn a_shader_with_a_mistake_leaves_the_last_good_picture() {
+    let mut stage = Stage::dark(|_| {});
+    let shaded = stage.model(2, Shape::Box, |model| model.materials[0].shader = Some(ShaderId(0)));
+    stage.add(1, shaded, DVec3::NEG_Z * 3.0, Vec3::ONE);
+    let shown = ["0.2", "0.4 +", "0.6"].map(|nits_text| {
+        let source = format!("fn paint(point: Point, material: Paint) -> Paint {{ var out = material; out.emission = vec3({nits_text}); return out; }}");
+        stage.frame.changes.push(Change::SetShader { id: ShaderId(0), file: "own.wgsl".to_owned(), source });
+        let (picture, stats) = stage.aim(DVec3::ZERO, 0.0, 0.0).draw();
+        ((nits(&picture, 96, 64) * 10.0).round(), stats.shader_fault.is_some())
+    });
+    assert_eq!(shown, [(2.0, false), (2.0, true), (6.0, false)]);
+}
+
+#[test]
+fn particles_are_sorted_lit_and_hidden_by_what_is_in_front() {
+    let mut stage = Stage::dark(|_| {});
+    stage.even_light(0.5);
+    stage.add(1, BOX, DVec3::new(1.5, 0.0, -3.0), Vec3::ONE);
+    let puff = |x, z, grey| Particle {
+        position: DVec3::new(x, 0.0, z),
+        streak: Vec3::ZERO,
+        size_m: 1.0,
+        color: Vec3::splat(grey).extend(1.0),
+        glow: 0.0,
+    };
+    stage.frame.particles =
+        vec![puff(0.0, -4.0, 0.2), puff(0.0, -6.0, 0.9), puff(3.0, -6.0, 0.0), puff(-3.0, -6.0, 0.0)];
+    let picture = stage.aim(DVec3::ZERO, 0.0, 0.0).draw().0;
+    let [bare, nearer, hidden] = [34, 96, 157].map(|x| nits(&picture, x, 64));
+    assert!(
+        bare < 0.03 && (nearer - 0.1).abs() < 0.02 && (hidden - 0.5).abs() < 0.01,
+        "{bare} {nearer} {hidden}"
+    );
 }

@@ -5,6 +5,7 @@ mod app;
 mod entity;
 mod landscape;
 mod light;
+mod particles;
 mod player;
 mod sky;
 mod space;
@@ -22,6 +23,7 @@ pub fn sections() -> Vec<Section> {
         world::world(),
         entity::entity(),
         animation::animation(),
+        particles::particles(),
         landscape::terrain(),
         sky::sky(),
         camera(),

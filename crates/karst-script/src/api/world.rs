@@ -42,6 +42,8 @@ options! {
         size_m: Option<Extent>,
         /// Such as `"#ff8040"`. It multiplies a model's own colours.
         color: Option<Color>,
+        /// A WGSL file with a [surface shader](shaders.md), as a path from the game's folder.
+        shader: Option<String>,
         /// `"static"` by default.
         body: Option<BodyKind>,
         /// `false` lets everything pass through it.
@@ -135,6 +137,7 @@ declare! {
         spawn.pose.scale = options.scale.map_or(spawn.pose.scale, |scale| scale.0);
         spawn.size_m = options.size_m.map(|size| size.0);
         spawn.color = options.color.map(|color| color.0);
+        spawn.shader = options.shader;
         spawn.body = options.body.unwrap_or(spawn.body);
         spawn.solid = options.solid.unwrap_or(spawn.solid);
         spawn.character = options.character.and_then(|character| character.0);

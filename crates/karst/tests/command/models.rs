@@ -70,3 +70,35 @@ fn a_missing_texture_warns_and_shows_a_placeholder() {
         .count();
     assert!(magenta > 500, "{magenta}");
 }
+
+#[test]
+fn a_game_s_own_shader_is_lit_by_the_engine_and_a_mistake_in_it_names_its_line() {
+    let desk = Desk::with(
+        "return { start = function() world.spawn { shape = 'box', size_m = 3, shader = 'own.wgsl' } end }",
+    );
+    let write = |body: &str| {
+        desk.write("game/own.wgsl", format!("fn paint(point: Point, material: Paint) -> Paint {{\nvar out = material;\n{body}\nreturn out;\n}}"))
+    };
+    write("out.color = vec3(0.8, 0.0, 0.0); out.alpha = step(point.position.x, 0.0);");
+    for path in ["deferred", "forward"] {
+        let picture = desk.picture(&format!("run game --camera 0,0,5,0,0 --set render.path={path}"));
+        assert!(is_red(picture.get_pixel(70, 45)) && !is_red(picture.get_pixel(90, 45)), "{path}");
+    }
+    for (body, expected) in [
+        ("out.colour = vec3(1.0);", "own.wgsl:3: "),
+        ("out.color = 1.0;", "own.wgsl:3: "),
+        ("out.color = ;", "own.wgsl:3: "),
+        ("out.color = daylight.ambient;", "own.wgsl:1: a surface shader cannot read"),
+        (
+            "return out; } @group(0) @binding(9) var<uniform> u: vec4f; fn f(out: Paint) -> Paint {",
+            "own.wgsl:3: a surface shader cannot have bindings",
+        ),
+    ] {
+        write(body);
+        let (_, error) = crate::support::texts(
+            desk.command("run game --headless --size 16x9 --screenshot a.png").output().unwrap(),
+            1,
+        );
+        assert!(error.contains(expected), "{body}: {error}");
+    }
+}
