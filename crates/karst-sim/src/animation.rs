@@ -51,7 +51,6 @@ impl World {
                 .expect("the entity was just looked up");
         }
         let mut animator = self.entities.get::<&mut Animator>(handle).expect("it was just made");
-        self.unshown_poses.insert(id);
         if animator.adjust(&playing, blends, restarts) {
             return Ok(());
         }
@@ -73,6 +72,7 @@ impl World {
         }
         let targets =
             targets.into_iter().map(|node| node.filter(|node| mask.get(*node) != Some(&false))).collect();
+        self.unshown_poses.insert(id);
         animator.start(playing, Source { rig: clips, clip, targets });
         Ok(())
     }
@@ -126,11 +126,11 @@ impl World {
         let animators = self.entities.query_mut::<(&EntityId, &mut Animator, &Appearance)>().into_iter();
         let mut moves: Vec<(EntityId, Vec3)> = Vec::new();
         for (id, animator, look) in animators.filter(|(_, animator, _)| animator.track_count() > 0) {
-            self.unshown_poses.insert(*id);
             moves.extend(
                 Some((*id, animator.advance() * look.fit))
                     .filter(|(_, moved)| *moved != Vec3::ZERO && moved.is_finite()),
             );
+            self.unshown_poses.extend(animator.is_moving().then_some(*id));
         }
         moves.sort_by_key(|(id, _)| *id);
         for (id, moved) in moves {

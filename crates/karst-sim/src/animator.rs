@@ -62,6 +62,8 @@ struct Track {
     /// Before the last tick and after it. Time runs on through loops.
     times_s: [f64; 2],
     weights: [f64; 2],
+    /// It has been stopped or replaced, and goes once it has faded.
+    is_leaving: bool,
     #[serde(skip)]
     source: Arc<Source>,
 }
@@ -81,6 +83,10 @@ impl Track {
         }
     }
 
+    fn leave(&mut self, fade_s: f64) {
+        (self.is_leaving, self.playing.weight, self.playing.fade_s) = (true, 0.0, fade_s);
+    }
+
     fn is_finished(&self) -> bool {
         !self.playing.loops
             && self.times_s[1] == if self.playing.speed < 0.0 { 0.0 } else { self.duration_s() }
@@ -91,17 +97,25 @@ impl Track {
 pub struct Animator {
     /// Those without a mask first, and the rest together by their bone.
     tracks: Vec<Track>,
+    has_run: bool,
     #[serde(skip)]
     rig: Arc<Rig>,
 }
 
 impl Animator {
     pub(crate) fn new(rig: Arc<Rig>) -> Self {
-        Self { tracks: Vec::new(), rig }
+        Self { tracks: Vec::new(), has_run: false, rig }
     }
 
     pub(crate) fn track_count(&self) -> usize {
         self.tracks.len()
+    }
+
+    /// Whether the last tick changed its pose.
+    pub(crate) fn is_moving(&self) -> bool {
+        self.tracks
+            .iter()
+            .any(|track| track.times_s[0] != track.times_s[1] || track.weights[0] != track.weights[1])
     }
 
     /// Changes how a clip is playing, and returns whether it was. Unless it `blends`, the others on its bone fade out.
@@ -109,10 +123,10 @@ impl Animator {
         let mut found = false;
         for track in self.tracks.iter_mut().filter(|track| track.playing.bone == playing.bone) {
             let is_same = (&track.playing.clip, &track.playing.from) == (&playing.clip, &playing.from);
-            if is_same && !restarts && !found && (track.playing.weight > 0.0 || playing.loops) {
-                (found, track.playing) = (true, playing.clone());
-            } else if (is_same || !blends) && track.playing.weight > 0.0 {
-                (track.playing.weight, track.playing.fade_s) = (0.0, playing.fade_s);
+            if is_same && !restarts && !found && (!track.is_leaving || playing.loops) {
+                (found, track.is_leaving, track.playing) = (true, false, playing.clone());
+            } else if (is_same || !blends) && !track.is_leaving {
+                track.leave(playing.fade_s);
             }
         }
         found
@@ -120,14 +134,20 @@ impl Animator {
 
     pub(crate) fn start(&mut self, playing: Playing, source: Source) {
         let time_s = if playing.speed < 0.0 { source.clip().duration_s.into() } else { 0.0 };
-        // The very first clip has nothing but the rest pose to fade from, and nobody wants to see that.
-        let weight = if self.tracks.is_empty() && playing.bone.is_none() { playing.weight } else { 0.0 };
+        // An entity's first clips have nothing but the rest pose to fade from, and nobody wants to see that.
+        let weight = if !self.has_run && playing.bone.is_none() { playing.weight } else { 0.0 };
         let place =
             self.tracks.iter().rposition(|track| track.playing.bone == playing.bone).map(|last| last + 1);
         let place = place.unwrap_or(if playing.bone.is_none() { 0 } else { self.tracks.len() });
         self.tracks.insert(
             place,
-            Track { playing, times_s: [time_s; 2], weights: [weight; 2], source: Arc::new(source) },
+            Track {
+                playing,
+                times_s: [time_s; 2],
+                weights: [weight; 2],
+                is_leaving: false,
+                source: Arc::new(source),
+            },
         );
     }
 
@@ -135,13 +155,14 @@ impl Animator {
     pub fn stop(&mut self, clip: Option<&str>, fade_s: f64) {
         for track in self.tracks.iter_mut().filter(|track| clip.is_none_or(|clip| track.playing.clip == clip))
         {
-            (track.playing.weight, track.playing.fade_s) = (0.0, fade_s);
+            track.leave(fade_s);
         }
     }
 
     /// Runs one tick. Returns how far root motion carries the model, in its own space.
     pub(crate) fn advance(&mut self) -> Vec3 {
-        self.tracks.retain(|track| track.weights[1] > 0.0 || track.playing.weight > 0.0);
+        self.tracks.retain(|track| track.weights[1] > 0.0 || !track.is_leaving);
+        self.has_run = true;
         for track in &mut self.tracks {
             let (Playing { speed, weight, fade_s, loops, .. }, [_, time_s], [_, now]) =
                 (&track.playing, track.times_s, track.weights);
@@ -244,7 +265,7 @@ impl Animator {
     }
 
     fn wanted(&self, clip: &str) -> Option<&Track> {
-        self.tracks.iter().find(|track| track.playing.clip == clip && track.playing.weight > 0.0)
+        self.tracks.iter().find(|track| track.playing.clip == clip && !track.is_leaving)
     }
 }
 

@@ -32,7 +32,8 @@ pub struct CameraRig {
     pub space: SpaceId,
     pub mount: CameraMount,
     pub fov_deg: f64,
-    pub focus: Option<Focus>,
+    /// A distance of 0 keeps all sharp.
+    pub focus: Focus,
     /// What the game has added to the player's own look angles.
     pub turn: Look,
 }
@@ -43,7 +44,7 @@ impl Default for CameraRig {
             space: SpaceId::default(),
             mount: CameraMount::Unset,
             fov_deg: 55.0,
-            focus: None,
+            focus: Focus { distance_m: 0.0, f_stop: 1.4 },
             turn: Look::default(),
         }
     }
@@ -93,7 +94,12 @@ impl World {
             }
         };
         let projection = Projection::Perspective { fov_y_rad: rig.fov_deg.to_radians() as f32, near_m: 0.1 };
-        Camera { position, rotation: look.rotation().as_quat(), projection, focus: rig.focus }
+        Camera {
+            position,
+            rotation: look.rotation().as_quat(),
+            projection,
+            focus: Some(rig.focus).filter(|focus| focus.distance_m > 0.0),
+        }
     }
 
     /// Leaves every camera that follows `entity` where it is.

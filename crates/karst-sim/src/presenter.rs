@@ -181,6 +181,6 @@ fn show_poses(world: &mut World, progress: f64, changes: &mut Vec<Change>) {
     world.unshown_poses.retain(|entity| {
         let animator = animators.get_mut(world.handles[entity]).expect("only animated entities are listed");
         changes.push(Change::AnimateObject(ObjectId::Entity(entity.0), animator.pose(progress)));
-        animator.track_count() > 0
+        animator.is_moving()
     });
 }

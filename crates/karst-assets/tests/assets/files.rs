@@ -111,7 +111,7 @@ fn a_texture_is_found_however_its_path_is_spelled() {
         "..\\ART\\old oak\\BARK.PNG",
         "C:\\Users\\ann\\art\\Old Oak\\bark.png",
         "file:///home/ann/art/Old%20Oak/bark.png",
-        "/Volumes/work/moss.png",
+        "/Volumes/art/moss.png",
         "100%25.png",
         "leaf.png",
     ] {

@@ -139,3 +139,22 @@ fn mistakes_say_what_was_meant() {
         assert!(error.contains(expected), "{error}");
     }
 }
+
+#[test]
+fn a_clip_keeps_time_at_no_weight_and_fades_in_from_rest_after_a_stop() {
+    assert_hand(
+        "",
+        "animation.play(it, { clip = 'raise', fade_s = 0, weight = if time.tick < 25 then 0 else 1 })",
+        30,
+        45.0,
+        DVec3::ZERO,
+    );
+    let start = "animation.play(it, { clip = 'raise' }) animation.stop(it, { fade_s = 0 })";
+    assert_hand(
+        start,
+        "if time.tick == 10 then animation.play(it, { clip = 'raised', fade_s = 1 }) end",
+        40,
+        45.0,
+        DVec3::ZERO,
+    );
+}

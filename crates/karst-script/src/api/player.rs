@@ -1,7 +1,6 @@
 //! What each player has: a camera and input.
 
 use glam::{DVec3, Vec3};
-use karst_core::view::Focus;
 use karst_core::{Result, WORLD_LIMIT_M, nearest_name};
 use karst_sim::{CameraMount, EntityId, Player};
 
@@ -56,9 +55,8 @@ declare! {
         rig.mount = options.at.map_or(rig.mount, |at| CameraMount::Fixed(at.0));
         rig.turn.yaw_deg = options.yaw_deg.map_or(rig.turn.yaw_deg, |yaw| yaw.0 - own.yaw_deg);
         rig.turn.pitch_deg = options.pitch_deg.map_or(rig.turn.pitch_deg, |pitch| pitch.0 - own.pitch_deg);
-        let distance_m = options.focus_m.map(|focus| focus.0 as f32).or(rig.focus.map(|focus| focus.distance_m));
-        let f_stop = options.f_stop.map(|stop| stop.0 as f32).or(rig.focus.map(|focus| focus.f_stop)).unwrap_or(1.4);
-        rig.focus = distance_m.filter(|distance_m| *distance_m > 0.0).map(|distance_m| Focus { distance_m, f_stop });
+        rig.focus.distance_m = options.focus_m.map_or(rig.focus.distance_m, |focus| focus.0 as f32);
+        rig.focus.f_stop = options.f_stop.map_or(rig.focus.f_stop, |stop| stop.0 as f32);
         rig.fov_deg = options.fov_deg.map_or(rig.fov_deg, |fov| fov.0);
         Ok(())
     }
