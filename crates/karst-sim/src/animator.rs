@@ -135,7 +135,8 @@ impl Animator {
     pub(crate) fn start(&mut self, playing: Playing, source: Source) {
         let time_s = if playing.speed < 0.0 { source.clip().duration_s.into() } else { 0.0 };
         // An entity's first clips have nothing but the rest pose to fade from, and nobody wants to see that.
-        let weight = if !self.has_run && playing.bone.is_none() { playing.weight } else { 0.0 };
+        let is_first = !self.has_run && self.tracks.iter().all(|track| !track.is_leaving);
+        let weight = if is_first && playing.bone.is_none() { playing.weight } else { 0.0 };
         let place =
             self.tracks.iter().rposition(|track| track.playing.bone == playing.bone).map(|last| last + 1);
         let place = place.unwrap_or(if playing.bone.is_none() { 0 } else { self.tracks.len() });
