@@ -30,6 +30,8 @@ pub struct Devices {
     is_alt_down: bool,
     can_capture: bool,
     is_captured: bool,
+    /// X11 reports raw motion once to the window that holds the pointer, and once more to its owner.
+    hears_motion_twice: bool,
     dragging: Option<MouseButton>,
     cursor: Option<DVec2>,
     /// What the wheel has turned since its last whole notch.
@@ -51,6 +53,7 @@ impl Devices {
             can_capture,
             is_alt_down: false,
             is_captured: false,
+            hears_motion_twice: false,
             dragging: None,
             cursor: None,
             wheel: 0.0,
@@ -70,7 +73,7 @@ impl Devices {
 
     pub fn mouse_moved(&mut self, counts: DVec2) {
         if self.is_captured {
-            self.turn(counts * MOUSE_DEG_PER_COUNT);
+            self.turn(counts * MOUSE_DEG_PER_COUNT * if self.hears_motion_twice { 0.5 } else { 1.0 });
         }
     }
 
@@ -78,14 +81,13 @@ impl Devices {
         self.is_captured = captured && self.can_capture;
         window.set_cursor_visible(!self.is_captured);
         // Each platform has one way or the other.
-        let [first, second] = if self.is_captured {
+        let modes = if self.is_captured {
             [CursorGrabMode::Locked, CursorGrabMode::Confined]
         } else {
             [CursorGrabMode::None; 2]
         };
-        if let Err(error) = window.set_cursor_grab(first).or_else(|_| window.set_cursor_grab(second)) {
-            tracing::debug!("the mouse cannot be held in the window: {error}");
-        }
+        let mode = modes.into_iter().find(|mode| window.set_cursor_grab(*mode).is_ok());
+        self.hears_motion_twice = cfg!(target_os = "linux") && mode == Some(CursorGrabMode::Confined);
     }
 
     pub fn window_event(&mut self, window: &Window, event: &WindowEvent) {

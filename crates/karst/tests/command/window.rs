@@ -149,6 +149,7 @@ fn keys_and_mouse_play_the_game_through_a_resize_and_a_minimise_and_the_recordin
 
     let played: Value = serde_json::from_str(&desk.read("played.json")).unwrap();
     assert_eq!(played["state"]["jumps"], 2);
+    assert!(desk.read("played.txt").contains(" look_yaw -9.6\n"), "80 counts at 0.12° each");
     assert_eq!(desk.stats("run game --input played.txt")["state_hash"], played["state_hash"]);
 }
 
