@@ -6,6 +6,7 @@ use karst_game::Settings;
 use karst_render::{FrameStats, Gpu, Picture, Renderer};
 use karst_world::Pace;
 
+use crate::engine_shaders::EngineShaders;
 use crate::show::{Moment, Show};
 use crate::ui::{Overlays, Ui};
 
@@ -22,11 +23,13 @@ impl Studio {
     pub fn headless(settings: &Settings) -> Result<Self> {
         let (gpu, format) = (Gpu::headless(settings.backend)?, Picture::FORMAT);
         let renderer = Renderer::new(&gpu, settings.render, format);
+        let changes =
+            EngineShaders::new(settings)?.and_then(|mut shaders| shaders.reread()).into_iter().collect();
         Ok(Self {
             gpu,
             renderer,
             format,
-            frame: FrameData { inspection: settings.inspection, ..FrameData::default() },
+            frame: FrameData { inspection: settings.inspection, changes, ..FrameData::default() },
             ui: Ui::default(),
         })
     }

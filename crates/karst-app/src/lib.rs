@@ -2,6 +2,7 @@
 
 mod bench;
 mod controls;
+mod engine_shaders;
 mod headless;
 mod log;
 mod memory;

@@ -143,7 +143,12 @@ impl Show for Play {
             rotation: fixed.rotation,
             ..own
         });
-        let viewpoints = [Viewpoint { camera, area: View::WHOLE_OUTPUT }];
+        let viewpoints = [Viewpoint {
+            camera,
+            area: View::WHOLE_OUTPUT,
+            player: id,
+            hidden: rig.inside().filter(|_| self.fixed_camera.is_none()),
+        }];
         self.presenter.fill(frame, &mut world, rig.space, &viewpoints, moment.progress, moment.pace);
     }
 

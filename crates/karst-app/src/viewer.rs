@@ -204,8 +204,7 @@ impl Show for Viewer {
         let (depth_m, radius_m) = (depth_m(&camera, self.bounds), self.bounds.size().length() / 2.0);
         // The far end leaves room for the last cascade to fade beyond the model.
         let shadow_range_m = [(depth_m - radius_m).max(0.0), (depth_m + radius_m).max(radius_m) * 1.2];
-        frame.views =
-            vec![View { camera, area: View::WHOLE_OUTPUT, shadow_range_m, terrain: Default::default() }];
+        frame.views = vec![View::new(camera, shadow_range_m)];
         frame.sky = self.sky;
         frame.time_s = self.ticks as f64 * TICK_SECONDS;
     }

@@ -1,14 +1,16 @@
 //! Gathers a model from any reader, and keeps the promises that [`Model`] makes.
 
-use glam::{Vec3, Vec4};
+use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
 use karst_core::material::{Image, Material, Texture};
 use karst_core::model::{Mesh, Model, ModelCamera, ModelLight, ModelSun, Part};
 use karst_core::rig::Rig;
+use karst_core::view::Projection;
 use karst_core::{Bounds, Error, Result};
+use rustc_hash::FxHashMap;
 
 use crate::files::{References, as_cause};
 use crate::limits::{self, Budget};
-use crate::{geometry, images};
+use crate::{geometry, images, pixels};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct LoadedModel {
@@ -23,6 +25,8 @@ pub(crate) struct Builder {
     file: String,
     mesh_bounds: Vec<Bounds>,
     placeholder: Option<usize>,
+    /// What has been made from each normal map and height map.
+    reliefs: FxHashMap<(Option<usize>, usize), usize>,
     /// Readers spend this before they allocate indices.
     pub triangles: Budget,
     vertices: Budget,
@@ -40,6 +44,7 @@ impl Builder {
             file,
             mesh_bounds: Vec::new(),
             placeholder: None,
+            reliefs: FxHashMap::default(),
             triangles: Budget::new(limits::TRIANGLES),
             vertices: Budget::new(limits::VERTICES),
             drawn_triangles: Budget::new(limits::DRAWN_TRIANGLES),
@@ -75,6 +80,33 @@ impl Builder {
         self.model.images.len() - 1
     }
 
+    pub fn image(&self, index: usize) -> &Image {
+        &self.model.images[index]
+    }
+
+    /// Counts one that is made from others.
+    pub fn add_derived_image(&mut self, image: Image) -> Result<usize> {
+        self.images.spend(1)?;
+        self.pixels.spend(image.pixels.len())?;
+        Ok(self.add_image(image))
+    }
+
+    /// Gives a material a height map, laid as its normal map is if it has one.
+    pub fn add_relief(&mut self, material: &mut Material, heights: Texture, depth_m: f32) -> Result<()> {
+        let key = (material.normal_texture.map(|normals| normals.image), heights.image);
+        if !self.reliefs.contains_key(&key) {
+            let image = self.add_derived_image(pixels::with_heights(
+                key.0.map(|image| self.image(image)),
+                self.image(key.1),
+            ))?;
+            self.reliefs.insert(key, image);
+        }
+        material.normal_texture =
+            Some(Texture { image: self.reliefs[&key], ..material.normal_texture.unwrap_or(heights) });
+        material.relief_m = depth_m;
+        Ok(())
+    }
+
     /// Marks a material whose base colour texture is missing, in a way that no tint can hide.
     pub fn show_placeholder(&mut self, material: &mut Material) {
         let image = match self.placeholder {
@@ -94,6 +126,7 @@ impl Builder {
         material.base_color = material.base_color.clamp(Vec4::ZERO, Vec4::ONE);
         material.emissive = material.emissive.clamp(Vec3::ZERO, Vec3::splat(LARGEST));
         material.normal_scale = material.normal_scale.clamp(-LARGEST, LARGEST);
+        material.relief_m = material.relief_m.clamp(0.0, LARGEST);
         for factor in [&mut material.metallic, &mut material.roughness, &mut material.occlusion_strength] {
             *factor = factor.clamp(0.0, 1.0);
         }
@@ -141,8 +174,16 @@ impl Builder {
             Some(self.model.sun.filter(|old| old.lux.length() >= sun.lux.length()).unwrap_or(sun));
     }
 
-    pub fn add_camera(&mut self, camera: ModelCamera) {
-        self.model.cameras.push(camera);
+    pub fn add_camera(&mut self, model_from_camera: Affine3A, projection: Projection) -> Result<()> {
+        let position = Vec3::from(model_from_camera.translation);
+        geometry::check_position(position)?;
+        // Scale, shear and mirroring must not reach the view.
+        let back = Vec3::from(model_from_camera.matrix3.z_axis).normalize_or(Vec3::Z);
+        let right = Vec3::from(model_from_camera.matrix3.y_axis).cross(back);
+        let right = right.normalize_or(back.any_orthonormal_vector());
+        let rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)).normalize();
+        self.model.cameras.push(ModelCamera { position, rotation, projection });
+        Ok(())
     }
 
     pub fn finish(mut self) -> LoadedModel {

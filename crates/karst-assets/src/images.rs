@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 
+use glam::Vec4;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use karst_core::material::Image;
 use karst_core::{Error, Result};
@@ -12,6 +13,34 @@ use crate::limits::{self, Budget};
 /// Decodes PNG, JPEG, BMP and WebP by their content, and TGA, which has no signature, by `name`.
 pub fn decode_image(name: &str, bytes: &[u8]) -> Result<Image> {
     decode_within(name, bytes, &Budget::new(limits::PIXELS)).map_err(|error| error.in_file(name))
+}
+
+pub fn load_image(files: &crate::Files, path: &str) -> Result<Image> {
+    decode_image(&files.display(path), &files.read(path, limits::IMAGE_FILE_BYTES)?)
+}
+
+/// Scaled to a square. What is clear takes the mean colour of the rest, so that filtering leaves no dark fringe.
+pub fn squared(image: &Image, side: u32) -> Image {
+    let weighted = |pixel: [u8; 4]| {
+        Vec4::from(pixel.map(f32::from)).with_w(255.0) * (f32::from(pixel[3]) / (255.0 * 255.0))
+    };
+    let texel = |x: u32, y: u32| {
+        image::Rgba(
+            weighted(image.pixels[(y * image.width + x) as usize])
+                .to_array()
+                .map(|share| (share * 65_535.0) as u16),
+        )
+    };
+    let whole = image::ImageBuffer::from_fn(image.width, image.height, texel);
+    let scaled = image::imageops::resize(&whole, side, side, image::imageops::FilterType::Triangle);
+    let scaled: Vec<Vec4> =
+        scaled.pixels().map(|pixel| Vec4::from(pixel.0.map(f32::from)) / 65_535.0).collect();
+    let sum: Vec4 = scaled.iter().sum();
+    let pixel = |own: &Vec4| {
+        let color = if own.w > 0.004 { *own } else { sum };
+        ((color / color.w).with_w(own.w) * 255.0).to_array().map(|channel| channel.round() as u8)
+    };
+    Image { name: image.name.clone(), width: side, height: side, pixels: scaled.iter().map(pixel).collect() }
 }
 
 pub(crate) fn decode_within(name: &str, bytes: &[u8], pixel_budget: &Budget) -> Result<Image> {

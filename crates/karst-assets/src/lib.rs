@@ -4,7 +4,9 @@
 //! in `docs/limits.md`.
 
 mod builder;
+mod fbx;
 mod files;
+mod finish;
 mod geometry;
 mod gltf;
 mod ground;
@@ -13,14 +15,16 @@ mod limits;
 mod load;
 mod lods;
 mod obj;
+mod pixels;
 mod scripts;
 mod shapes;
 mod text;
 
 pub use builder::LoadedModel;
 pub use files::Files;
+pub use finish::{Finish, refinished};
 pub use ground::ground_layers;
-pub use images::decode_image;
+pub use images::{decode_image, load_image, squared};
 pub use load::load_model;
 pub use lods::add_lods;
 pub use scripts::{MAIN_SCRIPT, MAX_SCRIPT_BYTES, module_path};

@@ -51,6 +51,10 @@ pub const BUFFER_BYTES: Limit = Limit::new(4 * GIB, "bytes of unpacked buffers",
 pub const UNSTORED_ELEMENTS: Limit = Limit::new(4 * MILLION, "elements without a buffer view", SIMPLIFY);
 pub const NUMBERS_READ: Limit = Limit::new(1000 * MILLION, "numbers to read", SIMPLIFY);
 
+/// What ufbx may allocate for a scene, and again while it reads one.
+pub const FBX_BYTES: u64 = 2 * GIB;
+pub const FBX_DEPTH: u32 = 1024;
+
 pub const FACE_CORNERS: Limit = Limit::new(16_384, "corners in a face", "triangulate faces on export");
 pub const MTL_FILES: Limit = Limit::new(256, "MTL files", "merge them");
 

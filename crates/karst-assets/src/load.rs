@@ -6,7 +6,7 @@ use crate::builder::{Builder, with_remedy};
 use crate::files::{References, paths};
 use crate::{Files, LoadedModel, limits};
 
-/// Reads a glTF, GLB or OBJ file with the buffers, materials and images that it names.
+/// Reads a glTF, GLB, FBX or OBJ file with the buffers, materials and images that it names.
 pub fn load_model(files: &Files, path: &str) -> Result<LoadedModel> {
     read_model(files, path).map_err(|error| with_remedy(error).in_file(files.display(path)))
 }
@@ -20,10 +20,11 @@ fn read_model(files: &Files, path: &str) -> Result<LoadedModel> {
     let mut builder = Builder::new(paths::file_name(path), files.display(path));
     match paths::extension(path).as_str() {
         "gltf" | "glb" => crate::gltf::read(&bytes, &references, &mut builder)?,
+        "fbx" => crate::fbx::read(&bytes, &references, &mut builder)?,
         "obj" => crate::obj::read(&bytes, &references, &mut builder)?,
         _ => {
             let error = Error::new("not a kind of model that Karst reads");
-            return Err(error.remedy("export it as `.glb`, `.gltf` or `.obj`"));
+            return Err(error.remedy("export it as `.glb`, `.gltf`, `.fbx` or `.obj`"));
         }
     }
     Ok(builder.finish())

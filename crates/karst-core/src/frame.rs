@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Quat, Vec3, Vec4};
 
+use crate::fixture::{Decal, Probe};
 use crate::light::Light;
+use crate::material::Image;
 use crate::model::Model;
 use crate::render::Inspection;
 use crate::rig::Posed;
@@ -37,9 +39,25 @@ pub struct View {
     /// The distances from the camera between which the sun's shadows are needed.
     pub shadow_range_m: [f32; 2],
     pub terrain: TerrainView,
+    /// The player whose first-person objects it shows.
+    pub holder: Option<u32>,
+    /// What the camera is inside of.
+    pub hidden: Option<ObjectId>,
 }
 
 impl View {
+    /// Over the whole output, with no terrain.
+    pub fn new(camera: Camera, shadow_range_m: [f32; 2]) -> Self {
+        Self {
+            camera,
+            area: Self::WHOLE_OUTPUT,
+            shadow_range_m,
+            terrain: TerrainView::default(),
+            holder: None,
+            hidden: None,
+        }
+    }
+
     pub const WHOLE_OUTPUT: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
 }
 
@@ -101,11 +119,11 @@ pub struct Particle {
 }
 
 /// Names a set of copies of one model that come, move and go together.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum ObjectId {
     Entity(u64),
-    /// An entity's own light.
-    Light(u64),
+    /// An entity's own light, decal and probe.
+    Fixtures(u64),
     Scatter {
         rule: u32,
         x: i32,
@@ -135,11 +153,20 @@ pub struct ObjectStyle {
     pub casts_shadow: bool,
     /// How far the wind bends a copy, in metres for each metre of its height.
     pub sway: f32,
+    pub takes_decals: bool,
+    /// Puts it in this player's first-person layer: placed from their camera, and in front of all else.
+    pub held_by: Option<u32>,
 }
 
 impl Default for ObjectStyle {
     fn default() -> Self {
-        Self { view_distance_m: f32::INFINITY, casts_shadow: true, sway: 0.0 }
+        Self {
+            view_distance_m: f32::INFINITY,
+            casts_shadow: true,
+            sway: 0.0,
+            takes_decals: true,
+            held_by: None,
+        }
     }
 }
 
@@ -151,6 +178,8 @@ pub enum Change {
         file: String,
         source: String,
     },
+    /// In place of the renderer's own: a folder to name in messages, and each file's path in it and text.
+    SetEngineShaders(String, Vec<(String, String)>),
     AddModel(ModelId, Arc<Model>),
     /// Replaces any object with this id.
     AddObject {
@@ -162,11 +191,17 @@ pub enum Change {
     /// For an object of one copy.
     MoveObject(ObjectId, Placement),
     /// Replaces the transform of each of its model's parts.
-    PoseObject(ObjectId, Vec<Affine3A>),
+    PoseObject(ObjectId, Arc<Vec<Affine3A>>),
     /// For an object of one copy, whose model has a rig.
     AnimateObject(ObjectId, Posed),
     /// Makes or changes an object that is only a light.
     SetLight(ObjectId, Light, Placement),
+    /// Later ids are painted over earlier ones.
+    SetDecal(ObjectId, Decal, Placement),
+    /// Numbered in order from 0, and `DECAL_TEXELS` a side.
+    SetDecalImage(u32, Arc<Image>),
+    /// With an object that it leaves out, as a mirror does itself.
+    SetProbe(ObjectId, Probe, Placement, Option<ObjectId>),
     RemoveObject(ObjectId),
     /// Replaces any chunk with this key.
     AddChunk(ChunkKey, ChunkMesh),

@@ -6,6 +6,7 @@
 pub mod bounds;
 pub mod color;
 pub mod error;
+pub mod fixture;
 pub mod frame;
 pub mod light;
 pub mod material;

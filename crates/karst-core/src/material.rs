@@ -65,6 +65,8 @@ pub struct Material {
     pub emissive: Vec3,
     pub normal_scale: f32,
     pub occlusion_strength: f32,
+    /// Above 0, the normal texture's alpha is a height map, whose black lies this far below the surface.
+    pub relief_m: f32,
     pub alpha: Alpha,
     pub double_sided: bool,
     pub unlit: bool,
@@ -82,6 +84,11 @@ pub struct Material {
     pub emissive_texture: Option<Texture>,
 }
 
+impl Material {
+    /// For a height map that comes without a depth: that of a brick wall.
+    pub const USUAL_RELIEF_M: f32 = 0.03;
+}
+
 impl Default for Material {
     /// White, matt and not metal.
     fn default() -> Self {
@@ -93,6 +100,7 @@ impl Default for Material {
             emissive: Vec3::ZERO,
             normal_scale: 1.0,
             occlusion_strength: 1.0,
+            relief_m: 0.0,
             alpha: Alpha::Opaque,
             double_sided: false,
             unlit: false,

@@ -21,7 +21,7 @@ pub struct Reach {
     pub centre: Vec3,
     pub radius_m: f32,
     /// Whether it goes in a cell's second list.
-    pub is_shaped: bool,
+    pub is_second: bool,
 }
 
 /// As in `view.wgsl`.
@@ -32,6 +32,9 @@ pub struct Grid {
     tiles_per_px: f32,
     /// A slice is `log2(depth) * scale + offset`.
     slice_scale_and_offset: [f32; 2],
+    /// Where its lists start among others.
+    pub first_word: u32,
+    padding: u32,
 }
 
 impl Grid {
@@ -41,8 +44,8 @@ impl Grid {
     }
 
     /// Of a cell's first list, or of its second.
-    fn list(&self, column: u32, row: u32, slice: u32, is_shaped: bool) -> usize {
-        (((slice * self.counts[1] + row) * self.counts[0] + column) * 2 + u32::from(is_shaped)) as usize
+    fn list(&self, column: u32, row: u32, slice: u32, is_second: bool) -> usize {
+        (((slice * self.counts[1] + row) * self.counts[0] + column) * 2 + u32::from(is_second)) as usize
     }
 }
 
@@ -99,6 +102,14 @@ impl Clusters {
         }
     }
 
+    /// Adds its lists to `words`. What was number `n` in them becomes `first + n * stride`.
+    pub fn append_to(&mut self, words: &mut Vec<u32>, first: u32, stride: u32) {
+        let (base, (starts, entries)) = (words.len() as u32, self.words.split_at(self.words[0] as usize));
+        self.grid.first_word = base;
+        words.extend(starts.iter().map(|start| base + start));
+        words.extend(entries.iter().map(|number| first + number * stride));
+    }
+
     /// Fills `spans`, and returns whether their entries are within the limit.
     fn cut(&mut self, lens: &Lens, lights: &[Reach]) -> bool {
         let grid = self.grid;
@@ -119,7 +130,7 @@ impl Clusters {
                 let (depth_m, radius_m) = lens.cut_by_row(Vec2::new(y, z), radius_m, [top, bottom]);
                 let columns = tiles(0, lens.extent(x, depth_m, radius_m));
                 for slice in slices.clone().filter(|_| !columns.is_empty()) {
-                    let list = grid.list(columns.start, row, slice, light.is_shaped) as u32;
+                    let list = grid.list(columns.start, row, slice, light.is_second) as u32;
                     self.spans.push(Span { light: index, list, columns: columns.len() as u32 });
                     entries += columns.len();
                 }
@@ -147,6 +158,7 @@ fn grid(lens: &Lens, lights: &[Reach], detail: f32) -> Grid {
         counts: [tiles.x, tiles.y, slices as u32],
         tiles_per_px,
         slice_scale_and_offset: [scale, -near_m.log2() * scale],
+        ..Grid::default()
     }
 }
 
@@ -170,7 +182,7 @@ mod tests {
                 .map(|index| Reach {
                     centre: Vec3::new(spread(90.0), spread(60.0), 30.0 + spread(80.0)),
                     radius_m: radius_m + spread(radius_m),
-                    is_shaped: index % 3 == 0,
+                    is_second: index % 3 == 0,
                 })
                 .collect();
             let mut clusters = Clusters::default();
@@ -185,7 +197,7 @@ mod tests {
                 let tile =
                     ((across * Vec2::new(0.5, -0.5) + 0.5) * lens.size_px * grid.tiles_per_px).as_uvec2();
                 for (light, index) in lights.iter().zip(0..) {
-                    let list = grid.list(tile.x, tile.y, grid.slice(depth_m), light.is_shaped);
+                    let list = grid.list(tile.x, tile.y, grid.slice(depth_m), light.is_second);
                     let is_listed =
                         words[words[list] as usize..words[list + 1] as usize].binary_search(&index).is_ok();
                     let reaches = light.centre.distance(point) < light.radius_m * 0.999;

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec4};
 use karst_core::Bounds;
+use karst_core::frame::ObjectId;
 
 /// The inside of up to eight planes, stored by component so that four are tested at once.
 #[derive(Clone, Copy)]
@@ -54,4 +55,7 @@ pub struct Sight {
     /// And by this much anywhere.
     pub error_m: f32,
     pub is_shadow: bool,
+    /// The first-person layer that it sees instead of the world.
+    pub held_by: Option<u32>,
+    pub hidden: Option<ObjectId>,
 }

@@ -1,4 +1,6 @@
 // What the atmosphere pass works out and the others read.
+//
+// import view.wgsl
 
 struct Daylight {
     sun_lux: vec3f,

@@ -19,7 +19,10 @@ const FIRST_FADE: f32 = 0.55;
 /// Each shrinks to nothing over this share.
 const FADE_BAND: f32 = 0.15;
 
+/// As in `material.wgsl`.
 const BENT_BIT: u32 = 1 << 30;
+const HELD_BIT: u32 = 1 << 29;
+const BARE_BIT: u32 = 1 << 28;
 
 /// One instance in a draw, as in `place.wgsl`.
 #[repr(C)]
@@ -32,6 +35,7 @@ pub struct Visible {
 }
 
 /// Commands that go in one call.
+#[derive(Clone)]
 pub struct Run {
     pub batch: Batch,
     pub commands: Range<u32>,
@@ -40,9 +44,23 @@ pub struct Run {
 #[derive(Default)]
 pub struct DrawList {
     pub opaque: Vec<Run>,
-    /// Farthest first.
+    /// Farthest first, with a command for each instance.
     pub blended: Vec<Run>,
+    pub blended_distances_m: Vec<f32>,
     pub triangles: u64,
+}
+
+impl DrawList {
+    /// The runs of some of the blended instances.
+    pub fn blended_within(&self, range: Range<usize>) -> Vec<Run> {
+        let first = self.blended.first().map_or(0, |run| run.commands.start);
+        let (start, end) = (first + range.start as u32, first + range.end as u32);
+        let cut = |run: &Run| Run {
+            batch: run.batch,
+            commands: run.commands.start.max(start)..run.commands.end.min(end),
+        };
+        self.blended.iter().map(cut).filter(|run| !run.commands.is_empty()).collect()
+    }
 }
 
 /// The lists of all the passes of one view share their buffers.
@@ -93,9 +111,12 @@ impl DrawLists {
     ) -> DrawList {
         self.buckets.resize_with(models.drawables.len(), Vec::new);
         let mut found = std::mem::take(&mut self.groups);
-        for (object, index) in
-            objects.all.iter().zip(0..).filter(|(object, _)| object.style.casts_shadow || !sight.is_shadow)
-        {
+        let is_seen = |object: &Object| {
+            (object.style.casts_shadow || !sight.is_shadow)
+                && object.style.held_by == sight.held_by
+                && Some(object.id) != sight.hidden
+        };
+        for (object, index) in objects.all.iter().zip(0..).filter(|(object, _)| is_seen(object)) {
             let offset = (object.origin() - camera).as_vec3();
             let test = |bounds: Bounds, outer: Overlap| {
                 let bounds = Bounds { min: bounds.min + offset, max: bounds.max + offset };
@@ -147,6 +168,8 @@ impl DrawLists {
         sight: &Sight,
     ) {
         let sway = if object.style.sway > 0.0 { ((object.style.sway * 65_535.0) as u16).max(1) } else { 0 };
+        let bits = (HELD_BIT * u32::from(sight.held_by.is_some()))
+            | (BARE_BIT * u32::from(!object.style.takes_decals));
         let (per_view_distance, items) = (object.style.view_distance_m.recip(), object.items_of(group));
         for (item, instance) in
             object.items[items.clone()].iter().zip(object.first_instance + items.start as u32..)
@@ -165,10 +188,12 @@ impl DrawLists {
             let error_m = sight.error_m.max(sight.error_per_m * (distance_m - item.radius_m));
             let drawable = coarsest_within(models, item, error_m);
             let visible = match object.pose_row(item) {
-                Some(row) => Visible { instance, material: item.material | BENT_BIT, size_and_sway: row },
+                Some(row) => {
+                    Visible { instance, material: item.material | bits | BENT_BIT, size_and_sway: row }
+                }
                 None => Visible {
                     instance,
-                    material: item.material,
+                    material: item.material | bits,
                     size_and_sway: (size * 65_535.0) as u32 | u32::from(sway) << 16,
                 },
             };
@@ -210,7 +235,8 @@ impl DrawLists {
             bucket.clear();
         }
         self.blended.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (_, drawable, visible) in self.blended.drain(..) {
+        for (distance_m, drawable, visible) in self.blended.drain(..) {
+            list.blended_distances_m.push(distance_m);
             list.triangles += emit(&mut list.blended, drawable, &[visible]);
         }
         list

@@ -11,12 +11,15 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub(crate) programs: Arc<crate::programs::Programs>,
     /// The first failure. Those that follow are only its consequences.
     fault: Arc<OnceLock<String>>,
 }
 
-const NEEDED: DownlevelFlags =
-    DownlevelFlags::COMPUTE_SHADERS.union(DownlevelFlags::VERTEX_STORAGE).union(DownlevelFlags::BASE_VERTEX);
+const NEEDED: DownlevelFlags = DownlevelFlags::COMPUTE_SHADERS
+    .union(DownlevelFlags::VERTEX_STORAGE)
+    .union(DownlevelFlags::BASE_VERTEX)
+    .union(DownlevelFlags::CUBE_ARRAY_TEXTURES);
 const WELCOME: Features =
     Features::INDIRECT_FIRST_INSTANCE.union(Features::DEPTH_CLIP_CONTROL).union(Features::TIMESTAMP_QUERY);
 
@@ -57,7 +60,7 @@ impl Gpu {
             pollster::block_on(instance.request_adapter(&wishes)).map_err(|_| "no driver was found")?;
         let info = adapter.get_info();
         if !adapter.get_downlevel_capabilities().flags.contains(NEEDED) {
-            return Err(format!("{} lacks compute shaders or storage buffers", info.name));
+            return Err(format!("{} lacks compute shaders, storage buffers or cubemap arrays", info.name));
         }
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & WELCOME,
@@ -74,7 +77,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
         device
             .set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost: {message}"))));
-        Ok(Self { adapter, device, queue, fault })
+        Ok(Self { adapter, device, queue, programs: Arc::default(), fault })
     }
 
     pub fn check(&self) -> Result<()> {
@@ -94,6 +97,23 @@ impl Gpu {
             return Err(error.remedy(format!("keep each side within {most}")));
         }
         Ok(())
+    }
+
+    /// The same GPU, for a renderer that may replace its shaders.
+    pub(crate) fn with_own_programs(&self) -> Self {
+        Self { programs: Arc::default(), ..self.clone() }
+    }
+
+    /// Runs `work`, and returns the first fault in what it asked of the GPU instead of failing.
+    pub(crate) fn trying<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
+            .map(|kind| self.device.push_error_scope(kind));
+        let result = work();
+        let faults: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        faults.first().map_or(Ok(result), |fault| {
+            Err(Error::new(fault.to_string().split_whitespace().collect::<Vec<_>>().join(" ")))
+        })
     }
 
     pub(crate) fn has(&self, feature: Features) -> bool {

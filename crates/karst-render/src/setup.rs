@@ -28,6 +28,8 @@ pub const TEXTURE: BindingType =
     texture_binding(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
 pub const TEXTURE_ARRAY: BindingType =
     texture_binding(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array);
+pub const CUBES: BindingType =
+    texture_binding(TextureSampleType::Float { filterable: true }, TextureViewDimension::CubeArray);
 pub const WORDS: BindingType = texture_binding(TextureSampleType::Uint, TextureViewDimension::D2);
 /// Depth is read as a plain number, which OpenGL needs.
 pub const DEPTH: BindingType =
@@ -142,12 +144,6 @@ pub fn smooth_sampler(
     }
 }
 
-/// WGSL has no imports, so a shader is its shared parts and then its own.
-pub fn shader(gpu: &Gpu, label: &str, parts: &[&str]) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(parts.concat().into());
-    gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
-}
-
 /// A render pipeline. By default it is one triangle over the whole target.
 pub struct Pipeline<'a> {
     pub label: &'a str,
@@ -224,7 +220,7 @@ pub fn depth_test(writes: bool) -> wgpu::DepthStencilState {
 
 pub fn compute_pipeline(
     gpu: &Gpu,
-    shader: &wgpu::ShaderModule,
+    shader: &'static str,
     entry: &str,
     groups: &[Option<&wgpu::BindGroupLayout>],
 ) -> wgpu::ComputePipeline {
@@ -232,7 +228,7 @@ pub fn compute_pipeline(
     gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: Some(entry),
         layout: Some(&gpu.device.create_pipeline_layout(&layout)),
-        module: shader,
+        module: &gpu.shader(shader),
         entry_point: Some(entry),
         compilation_options: Default::default(),
         cache: None,

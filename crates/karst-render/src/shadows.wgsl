@@ -1,4 +1,6 @@
 // Reads the shadow maps of the sun, and of point and spot lights.
+//
+// import sky.wgsl
 
 @group(1) @binding(5) var shadow_maps: texture_depth_2d_array;
 @group(1) @binding(6) var shadow_test: sampler_comparison;

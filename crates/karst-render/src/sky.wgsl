@@ -1,4 +1,6 @@
 // The sky, its clouds and the haze in front of it.
+//
+// import daylight.wgsl
 
 @group(1) @binding(0) var<uniform> daylight: Daylight;
 @group(1) @binding(1) var sky_map: texture_2d<f32>;

@@ -13,10 +13,12 @@ struct Surface {
     is_translucent: bool,
     // It shows its emission alone.
     is_unlit: bool,
+    // It takes no decals.
+    is_bare: bool,
 }
 
 struct Packed {
-    // Colour and metalness at 8 bits each. Then the normal at 12 and 12, roughness at 7 and translucency.
+    // Colour at 8 bits each, metalness at 7 and bareness. Then the normal at 12 and 12, roughness at 7 and translucency.
     @location(0) surface: vec2u,
     // Emission at 7 bits each with a shared exponent of 5, and occlusion at 6.
     @location(1) glow: u32,
@@ -37,11 +39,12 @@ fn packed(surface: Surface) -> Packed {
     let exponent = clamp((bitcast<u32>(max(max(emission.r, emission.g), emission.b)) >> 23u) + 1u, 107u, 138u);
     let share = sqrt(emission / bitcast<f32>(exponent << 23u));
     let glow = bits(share.r, 127.0) | (bits(share.g, 127.0) << 7u) | (bits(share.b, 127.0) << 14u) | ((exponent - 107u) << 21u);
-    return Packed(vec2(pack4x8unorm(vec4(sqrt(surface.color), surface.metallic)), shape), glow | (bits(surface.occlusion, 63.0) << 26u));
+    let paint = pack4x8unorm(vec4(sqrt(surface.color), 0.0)) | (bits(surface.metallic, 127.0) << 24u) | (u32(surface.is_bare) << 31u);
+    return Packed(vec2(paint, shape), glow | (bits(surface.occlusion, 63.0) << 26u));
 }
 
 fn unpacked(words: Packed, offset: vec3f) -> Surface {
-    let paint = unpack4x8unorm(words.surface.x);
+    let paint = unpack4x8unorm(words.surface.x & 0x7fffffffu);
     let shape = words.surface.y;
     let flat = vec2f(vec2i(vec2(shape, shape >> 12u) & vec2(4095u))) / 2047.0 - 1.0;
     let up = 1.0 - abs(flat.x) - abs(flat.y);
@@ -50,7 +53,7 @@ fn unpacked(words: Packed, offset: vec3f) -> Surface {
     let share = vec3f(vec3i(vec3(words.glow, words.glow >> 7u, words.glow >> 14u) & vec3(127u))) / 127.0;
     let emission = share * share * bitcast<f32>((((words.glow >> 21u) & 31u) + 107u) << 23u);
     let occlusion = f32(i32(words.glow >> 26u)) / 63.0;
-    return Surface(offset, normalize(vec3(level.x, up, level.y)), paint.rgb * paint.rgb, paint.a, roughness, occlusion, emission, shape >= 0x80000000u, roughness == 0.0);
+    return Surface(offset, normalize(vec3(level.x, up, level.y)), paint.rgb * paint.rgb, paint.a * (255.0 / 127.0), roughness, occlusion, emission, shape >= 0x80000000u, roughness == 0.0, words.surface.x >= 0x80000000u);
 }
 
 @fragment

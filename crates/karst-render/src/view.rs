@@ -13,8 +13,6 @@ use crate::culling::Volume;
 use crate::light_shadows::FACES;
 use crate::{Gpu, setup};
 
-pub const WGSL: &str = include_str!("view.wgsl");
-
 /// Every pattern on the ground or in the sky repeats within these, so shaders need only the remainder.
 const FINE_PERIOD_M: f64 = 256.0;
 const COARSE_PERIOD_M: f64 = 32_768.0;
@@ -24,6 +22,20 @@ const CLOUD_VELOCITY: DVec2 = DVec2::new(7.0, 3.0);
 
 /// Stands for water, a horizon or a limit that is not there.
 const NEVER_M: f32 = 1.0e30;
+
+/// Each has its own half of the range of depth, as in `view.wgsl`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layer {
+    World,
+    FirstPerson,
+}
+
+impl Layer {
+    pub fn enter(self, pass: &mut wgpu::RenderPass, target: &wgpu::TextureView) {
+        let (size, least) = (target.texture().size(), if self == Self::World { 0.0 } else { 0.5 });
+        pass.set_viewport(0.0, 0.0, size.width as f32, size.height as f32, least, least + 0.5);
+    }
+}
 
 pub struct Lens {
     pub position: DVec3,
@@ -69,6 +81,10 @@ impl Lens {
         let [left, right, bottom, top] =
             [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
         Volume::new(&[left, right, bottom, top, self.forward.extend(-self.near_m)])
+    }
+
+    pub fn is_perspective(&self) -> bool {
+        self.far_m.is_none()
     }
 
     /// Along its right, up and forward.
@@ -153,10 +169,10 @@ struct Uniform {
     cloud_shade: f32,
     most_depth: f32,
     backdrop: Vec4,
-    grid: Grid,
+    grids: [Grid; 2],
     focus_m_and_far_blur: Vec2,
     /// A binding starts at a multiple of 256 bytes.
-    padding: [Vec4; 8],
+    padding: [Vec2; 11],
 }
 
 /// What a view's uniforms are made from.
@@ -165,7 +181,8 @@ pub struct Setting<'a> {
     pub view: &'a View,
     pub lens: &'a Lens,
     pub cascades: &'a Cascades,
-    pub grid: Grid,
+    /// That of the lights, and that of the decals and probes.
+    pub grids: [Grid; 2],
     pub options: &'a RenderOptions,
 }
 
@@ -210,7 +227,7 @@ impl ViewUniforms {
     }
 
     pub fn write(&self, gpu: &Gpu, setting: &Setting, shadow_projections: &[Mat4]) {
-        let Setting { frame, view, lens, cascades, grid, options } = *setting;
+        let Setting { frame, view, lens, cascades, grids, options } = *setting;
         let (sky, place, cell) = (&frame.sky, lens.position.xz(), lens.position.floor());
         let wrapped = |place: DVec2, period_m: f64| place.rem_euclid(DVec2::splat(period_m)).as_vec2();
         // Koschmieder: visibility is where 5% is left, which is three optical depths.
@@ -248,7 +265,7 @@ impl ViewUniforms {
             },
             most_depth: NEVER_M,
             backdrop: sky.plain.map_or(Vec4::ZERO, |plain| plain.color.extend(0.0)),
-            grid,
+            grids,
             focus_m_and_far_blur: view
                 .camera
                 .focus

@@ -11,6 +11,10 @@ override SUN_SHADOWS = false;
 override POINT_LIGHTS = false;
 override SHAPED_LIGHTS = false;
 override LIGHT_SHADOWS = false;
+override DECALS = false;
+override PROBES = false;
+override WATER = false;
+override UNDERWATER = false;
 override SSAO = false;
 override BLOOM = false;
 override TONEMAPPER = 0u;
@@ -26,6 +30,19 @@ const SHOW_EMISSION = 6u;
 const SHOW_DEPTH = 7u;
 const SHOW_LIGHTS = 8u;
 const SHOW_OVERDRAW = 10u;
+
+// The world has the lower half of the range of depth, and the first-person layer the upper. That layer
+// is drawn larger, to clear the near plane, and lit as if drawn in to the eye, where no wall shades it.
+const HELD_GROWTH = 4.0;
+const HELD_PULL = 0.0625;
+
+// As in clusters.rs.
+struct Grid {
+    cells: vec3u,
+    tiles_per_px: f32,
+    slicing: vec2f,
+    first_word: u32,
+}
 
 struct View {
     clip_from_offset: mat4x4f,
@@ -67,10 +84,8 @@ struct View {
     most_depth: f32,
     // The colour of a plain sky.
     backdrop: vec3f,
-    // As `Grid` in clusters.rs.
-    cells: vec3u,
-    tiles_per_px: f32,
-    slicing: vec2f,
+    light_grid: Grid,
+    volume_grid: Grid,
     focus_m: f32,
     far_blur: f32,
 }
@@ -96,9 +111,15 @@ fn direction_through(pixel: vec2f) -> vec3f {
     return normalize(view.forward + across_picture(pixel) * spread);
 }
 
+fn is_held(stored_depth: f32) -> bool {
+    return stored_depth > 0.5;
+}
+
 // Depth 0 is the sky, and comes out as very far.
-fn offset_at(pixel: vec2f, depth: f32) -> vec3f {
-    let in_perspective = (view.forward + across_picture(pixel)) * min(view.near_m / max(depth, 1e-30), 1e15);
+fn offset_at(pixel: vec2f, stored_depth: f32) -> vec3f {
+    let depth = 2.0 * stored_depth - f32(is_held(stored_depth));
+    let near_m = view.near_m * select(1.0, HELD_PULL / HELD_GROWTH, is_held(stored_depth));
+    let in_perspective = (view.forward + across_picture(pixel)) * min(near_m / max(depth, 1e-30), 1e15);
     return select(across_picture(pixel) + view.forward * mix(view.far_m, view.near_m, depth), in_perspective, view.far_m == 0.0);
 }
 

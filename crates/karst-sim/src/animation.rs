@@ -72,7 +72,7 @@ impl World {
         }
         let targets =
             targets.into_iter().map(|node| node.filter(|node| mask.get(*node) != Some(&false))).collect();
-        self.unshown_poses.insert(id);
+        self.unshown.poses.insert(id);
         animator.start(playing, Source { rig: clips, clip, targets });
         Ok(())
     }
@@ -130,7 +130,7 @@ impl World {
                 Some((*id, animator.advance() * look.fit))
                     .filter(|(_, moved)| *moved != Vec3::ZERO && moved.is_finite()),
             );
-            self.unshown_poses.extend(animator.is_moving().then_some(*id));
+            self.unshown.poses.extend(animator.is_moving().then_some(*id));
         }
         moves.sort_by_key(|(id, _)| *id);
         for (id, moved) in moves {

@@ -10,6 +10,9 @@ use crate::{EntityId, Space, SpaceId, World};
 
 pub const MAX_PITCH_DEG: f64 = 89.0;
 
+/// Of a character's height.
+const EYE_SHARE: f64 = 0.93;
+
 /// The room kept between a follow camera and the ground or a wall.
 const CLEARANCE_M: f64 = 0.3;
 
@@ -58,6 +61,11 @@ impl CameraRig {
         }
     }
 
+    /// The entity whose eyes it sees through, which is then not drawn for it.
+    pub fn inside(&self) -> Option<EntityId> {
+        if let CameraMount::Follow { entity, distance_m: 0.0, .. } = self.mount { Some(entity) } else { None }
+    }
+
     /// Turns stick input into a level vector no longer than 1.
     pub fn heading(&self, input: Look, right: f64, forward: f64) -> DVec3 {
         let stick = DVec3::new(right, 0.0, -forward).clamp_length_max(1.0);
@@ -85,7 +93,13 @@ impl World {
                 let (motion, identity, character) = parts.get().expect("every entity has these");
                 let pose = motion.between_ticks(self.tick, progress);
                 let head_m = character.map_or(0.0, |character| character.size_m(pose.scale).1);
-                let pivot = pose.position + DVec3::Y * height_m.unwrap_or(head_m + 0.5);
+                let pivot = pose.position
+                    + DVec3::Y
+                        * height_m.unwrap_or(if distance_m == 0.0 {
+                            EYE_SHARE * head_m
+                        } else {
+                            head_m + 0.5
+                        });
                 let space = self.space(identity.space);
                 let own_body = entity.get::<&crate::physics::Body>().map(|body| *body);
                 let boom = -look.forward() * distance_m;

@@ -1,8 +1,7 @@
 //! What entities are made of.
 
 use glam::{DQuat, DVec3, Vec3};
-use karst_core::frame::ModelId;
-use karst_core::light::Light;
+use karst_core::frame::{ModelId, ObjectStyle};
 use serde::Serialize;
 
 use crate::{Form, PlayerId, SpaceId};
@@ -33,6 +32,8 @@ pub(crate) struct Identity {
     pub form: Option<Form>,
     pub size_m: Option<Vec3>,
     pub shader: Option<String>,
+    pub finish: Option<karst_assets::Finish>,
+    pub style: ObjectStyle,
     pub body: BodyKind,
     pub solid: bool,
 }
@@ -86,14 +87,6 @@ pub(crate) struct Appearance {
     pub lift_m: f32,
     /// Linear.
     pub color: Vec3,
-    /// Whether the renderer has been told of it.
-    pub shown: bool,
-}
-
-pub(crate) struct Lamp {
-    pub light: Light,
-    /// Whether the renderer has been told of it.
-    pub shown: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]

@@ -3,17 +3,23 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use karst_assets::{Files, Shape};
+use karst_assets::{Files, Finish, Shape};
+use karst_core::fixture::DECAL_TEXELS;
 use karst_core::frame::{ModelId, ShaderId};
+use karst_core::material::Image;
 use karst_core::model::Model;
-use karst_core::{Bounds, Result};
+use karst_core::{Bounds, Error, Result};
 use rustc_hash::FxHashMap;
+
+const MAX_FINISHES: usize = 4_096;
+const MAX_DECAL_IMAGES: usize = 128;
 
 pub(crate) struct Models {
     files: Files,
     /// Indexed by `ModelId`.
     loaded: Vec<(Arc<Model>, Bounds)>,
     ids: FxHashMap<Source, ModelId>,
+    pub decal_images: Vec<(String, Arc<Image>)>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -25,6 +31,8 @@ enum Source {
     /// One metre wide, and this many `HEIGHT_STEPS` high.
     Shape(Shape, u32),
     Shaded(ModelId, ShaderId),
+    /// With its finish as text, since numbers cannot be keys.
+    Finished(ModelId, String),
 }
 
 /// Capsules cannot be stretched without spoiling their caps, so near proportions share a mesh.
@@ -32,7 +40,7 @@ const HEIGHT_STEPS: f32 = 16.0;
 
 impl Models {
     pub fn new(files: Files) -> Self {
-        Self { files, loaded: Vec::new(), ids: FxHashMap::default() }
+        Self { files, loaded: Vec::new(), ids: FxHashMap::default(), decal_images: Vec::new() }
     }
 
     pub fn file(&mut self, path: &str, with_lods: bool) -> Result<ModelId> {
@@ -71,6 +79,33 @@ impl Models {
             model.materials.iter_mut().for_each(|material| material.shader = Some(shader));
             self.add(source, model)
         })
+    }
+
+    pub fn finished(&mut self, id: ModelId, finish: &Finish) -> Result<ModelId> {
+        let source = Source::Finished(id, format!("{finish:?}"));
+        if let Some(id) = self.ids.get(&source) {
+            return Ok(*id);
+        }
+        if self.ids.keys().filter(|source| matches!(source, Source::Finished(..))).count() >= MAX_FINISHES {
+            let error =
+                Error::new(format!("there are already {MAX_FINISHES} pairs of a model and a `material`"));
+            return Err(error.remedy("share materials between entities, and vary their `color`"));
+        }
+        Ok(self.add(source, karst_assets::refinished(&self.files, self.get(id), finish)?))
+    }
+
+    pub fn decal_image(&mut self, path: &str) -> Result<u32> {
+        let known =
+            self.decal_images.iter().position(|(known, _)| known == path).unwrap_or(self.decal_images.len());
+        if known == MAX_DECAL_IMAGES {
+            return Err(Error::new(format!("there are already {MAX_DECAL_IMAGES} decal images"))
+                .remedy("share them between decals"));
+        }
+        if known == self.decal_images.len() {
+            let image = karst_assets::squared(&karst_assets::load_image(&self.files, path)?, DECAL_TEXELS);
+            self.decal_images.push((path.to_owned(), Arc::new(image)));
+        }
+        Ok(known as u32)
     }
 
     pub fn get(&self, id: ModelId) -> &Arc<Model> {

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use karst_core::TICK_SECONDS;
-use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Placement, View};
+use karst_core::frame::{Change, FrameData, ModelId, ObjectId, Placement, View};
 use karst_core::view::Camera;
 use karst_world::{Eye, Pace, ScatterStream, Terrain, TerrainStream, Workers};
 
-use crate::entity::{Appearance, Lamp, Motion};
-use crate::{Animator, Space, SpaceId, World};
+use crate::entity::{Appearance, Identity, Motion};
+use crate::{Animator, EntityId, Fixtures, PlayerId, Space, SpaceId, World};
 
 /// How far from the camera the sun casts shadows, with terrain and without.
 const LANDSCAPE_SHADOWS_M: f32 = 3_000.0;
@@ -20,12 +20,16 @@ pub struct Viewpoint {
     pub camera: Camera,
     /// Left, top, right and bottom, as shares of the output.
     pub area: [f32; 4],
+    pub player: PlayerId,
+    /// What the camera is inside of.
+    pub hidden: Option<EntityId>,
 }
 
 pub struct Presenter {
     workers: Arc<Workers>,
     view_distance_m: f64,
     models_shown: u64,
+    decal_images_shown: usize,
     ground_layers_shown: bool,
     landscape: Option<Landscape>,
     forgotten: Vec<ObjectId>,
@@ -43,6 +47,7 @@ impl Presenter {
             workers,
             view_distance_m,
             models_shown: 0,
+            decal_images_shown: 0,
             ground_layers_shown: false,
             landscape: None,
             forgotten: Vec::new(),
@@ -58,9 +63,8 @@ impl Presenter {
 
     /// Takes away the entities of a world that is being replaced, with the next frame.
     pub fn forget(&mut self, world: &mut World) {
-        self.forgotten
-            .extend(world.handles.keys().flat_map(|id| [ObjectId::Entity(id.0), ObjectId::Light(id.0)]));
-        self.forgotten.append(&mut world.unshown_removals);
+        self.forgotten.extend(world.unshown.shown.drain().chain(world.unshown.removals.drain(..)));
+        self.decal_images_shown = 0;
         self.models_shown = 0;
     }
 
@@ -81,8 +85,12 @@ impl Presenter {
         {
             changes.push(Change::AddModel(id, Arc::clone(world.models.get(id))));
         }
+        let images = world.models.decal_images.iter().zip(0..).skip(self.decal_images_shown);
+        changes.extend(images.map(|((_, image), index)| Change::SetDecalImage(index, Arc::clone(image))));
+        self.decal_images_shown = world.models.decal_images.len();
         world.shaders.show(changes);
         show_entities(world, progress, changes);
+        show_fixtures(world, viewpoints, progress, changes);
         show_poses(world, progress, changes);
 
         let space = world.space(space);
@@ -99,7 +107,9 @@ impl Presenter {
         let shadow_range_m =
             [0.0, if self.landscape.is_some() { LANDSCAPE_SHADOWS_M } else { SCENE_SHADOWS_M }];
         frame.views.clear();
-        frame.views.extend(viewpoints.iter().map(|&Viewpoint { camera, area }| View {
+        frame.views.extend(viewpoints.iter().map(|&Viewpoint { camera, area, player, hidden }| View {
+            holder: Some(player.0),
+            hidden: hidden.map(|entity| ObjectId::Entity(entity.0)),
             camera,
             area,
             shadow_range_m,
@@ -139,21 +149,11 @@ impl Presenter {
 }
 
 fn show_entities(world: &mut World, progress: f64, changes: &mut Vec<Change>) {
-    changes.extend(world.unshown_removals.drain(..).map(Change::RemoveObject));
-    let mut lamps = world.entities.view_mut::<(&Motion, &mut Lamp)>();
-    world.unshown_lights.retain(|entity| {
-        let (motion, lamp) =
-            lamps.get_mut(world.handles[entity]).expect("only entities with lights are listed");
-        let pose = motion.between_ticks(world.tick, progress);
-        let placement = Placement { rotation: pose.rotation.as_quat(), ..Placement::at(pose.position) };
-        changes.push(Change::SetLight(ObjectId::Light(entity.0), lamp.light, placement));
-        lamp.shown = true;
-        motion.is_moving(world.tick)
-    });
-    drop(lamps);
-    let mut parts = world.entities.view_mut::<(&Motion, &mut Appearance)>();
-    world.unshown_changes.retain(|entity| {
-        let (motion, look) = parts.get_mut(world.handles[entity]).expect("only drawn entities are listed");
+    changes.extend(world.unshown.removals.drain(..).map(Change::RemoveObject));
+    let mut parts = world.entities.view_mut::<(&Motion, &Appearance, &Identity)>();
+    world.unshown.looks.retain(|entity| {
+        let (motion, look, identity) =
+            parts.get_mut(world.handles[entity]).expect("only drawn entities are listed");
         let pose = motion.between_ticks(world.tick, progress);
         let placement = Placement {
             position: pose.position + DVec3::Y * f64::from(look.lift_m * pose.scale.y.abs()),
@@ -162,23 +162,39 @@ fn show_entities(world: &mut World, progress: f64, changes: &mut Vec<Change>) {
             tint: look.color,
         };
         let id = ObjectId::Entity(entity.0);
-        changes.push(if std::mem::replace(&mut look.shown, true) {
+        changes.push(if !world.unshown.shown.insert(id) {
             Change::MoveObject(id, placement)
         } else {
-            Change::AddObject {
-                id,
-                model: look.model,
-                style: ObjectStyle::default(),
-                placements: vec![placement],
-            }
+            Change::AddObject { id, model: look.model, style: identity.style, placements: vec![placement] }
         });
         motion.is_moving(world.tick)
     });
 }
 
+fn show_fixtures(world: &mut World, viewpoints: &[Viewpoint], progress: f64, changes: &mut Vec<Change>) {
+    let mut parts = world.entities.view_mut::<(&Motion, &Fixtures, &Identity)>();
+    world.unshown.fixtures.retain(|entity| {
+        let (motion, fixtures, identity) =
+            parts.get_mut(world.handles[entity]).expect("only entities with fixtures are listed");
+        let pose = motion.between_ticks(world.tick, progress);
+        // A torch in the hand lights the world, from wherever the camera is in this frame.
+        let holder = viewpoints.iter().find(|view| Some(view.player.0) == identity.style.held_by);
+        let camera = holder.map_or(Camera::default(), |view| view.camera);
+        let position = camera.position + camera.rotation.as_dquat() * pose.position;
+        let placement = Placement {
+            rotation: camera.rotation * pose.rotation.as_quat(),
+            scale: pose.scale,
+            ..Placement::at(position)
+        };
+        fixtures.show(*entity, placement, changes);
+        world.unshown.shown.insert(ObjectId::Fixtures(entity.0));
+        motion.is_moving(world.tick) || identity.style.held_by.is_some()
+    });
+}
+
 fn show_poses(world: &mut World, progress: f64, changes: &mut Vec<Change>) {
     let mut animators = world.entities.view_mut::<&Animator>();
-    world.unshown_poses.retain(|entity| {
+    world.unshown.poses.retain(|entity| {
         let animator = animators.get_mut(world.handles[entity]).expect("only animated entities are listed");
         changes.push(Change::AnimateObject(ObjectId::Entity(entity.0), animator.pose(progress)));
         animator.is_moving()

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3};
 use karst_core::frame::Sky;
-use karst_core::light::Light;
 use karst_core::random::Random;
 use karst_world::generator::GENERATOR_VERSION;
 use serde::Serialize;
@@ -38,7 +37,7 @@ struct EntitySnapshot {
     identity: Identity,
     pose: Pose,
     color: Option<Vec3>,
-    light: Option<Light>,
+    fixtures: Option<crate::Fixtures>,
     animator: Option<Animator>,
     attachment: Option<Attachment>,
     /// Linear, then angular.
@@ -72,7 +71,7 @@ impl World {
                 identity: identity.clone(),
                 pose: motion.pose,
                 color: appearance.map(|look| look.color),
-                light: self.light(*id).ok().flatten(),
+                fixtures: self.copy_of(*id),
                 animator: self.copy_of(*id),
                 attachment: self.copy_of(*id),
                 velocities: body.map(|body| self.space(identity.space).physics.velocities(*body)),

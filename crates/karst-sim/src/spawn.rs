@@ -1,7 +1,8 @@
 //! Making entities.
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
-use karst_assets::Shape;
+use karst_assets::{Finish, Shape};
+use karst_core::frame::ObjectStyle;
 use karst_core::{Error, Result};
 use serde::Serialize;
 
@@ -32,6 +33,8 @@ pub struct Spawn {
     pub color: Option<Vec3>,
     /// A path from the game's folder.
     pub shader: Option<String>,
+    pub finish: Option<Finish>,
+    pub style: ObjectStyle,
     pub body: BodyKind,
     /// Whether other things collide with it.
     pub solid: bool,
@@ -50,6 +53,8 @@ impl Spawn {
             size_m: None,
             color: None,
             shader: None,
+            finish: None,
+            style: ObjectStyle::default(),
             body: BodyKind::Static,
             solid: true,
             character: None,
@@ -83,9 +88,9 @@ impl World {
         let id = self.last_entity;
         if let Some(appearance) = appearance {
             entity.add(appearance);
-            self.unshown_changes.insert(id);
+            self.unshown.looks.insert(id);
         }
-        let Spawn { name, space, owner, form, size_m, solid, shader, .. } = spawn;
+        let Spawn { name, space, owner, form, size_m, solid, shader, finish, style, .. } = spawn;
         let body = if spawn.character.is_some() { BodyKind::Kinematic } else { spawn.body };
         entity.add(id).add(Motion::new(spawn.pose)).add(Identity {
             name,
@@ -94,6 +99,8 @@ impl World {
             form,
             size_m,
             shader,
+            finish,
+            style,
             body,
             solid,
         });
@@ -113,7 +120,8 @@ impl World {
                 }
                 let (model, fit) = self.models.shape(*shape, size_m);
                 let lift_m = if spawn.character.is_some() { size_m.y / 2.0 } else { 0.0 };
-                (model, fit, lift_m, Vec3::splat(0.6))
+                let is_mapped = spawn.finish.as_ref().is_some_and(|finish| finish.color_map.is_some());
+                (model, fit, lift_m, Vec3::splat(if is_mapped { 1.0 } else { 0.6 }))
             }
             Form::Model(path) => {
                 let model = self.models.file(path, false)?;
@@ -126,9 +134,10 @@ impl World {
                 (model, fit, 0.0, Vec3::ONE)
             }
         };
+        let model = spawn.finish.as_ref().map_or(Ok(model), |finish| self.models.finished(model, finish))?;
         let shader = spawn.shader.as_deref().map(|path| self.shaders.id(path)).transpose()?;
         let model = shader.map_or(model, |shader| self.models.shaded(model, shader));
-        Ok(Appearance { model, fit, lift_m, color: spawn.color.unwrap_or(color), shown: false })
+        Ok(Appearance { model, fit, lift_m, color: spawn.color.unwrap_or(color) })
     }
 }
 

@@ -4,17 +4,15 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3};
 use karst_assets::Files;
-use karst_core::frame::ObjectId;
-use karst_core::light::Light;
 use karst_core::random::Random;
 use karst_core::{Error, Result};
-use rustc_hash::FxHashSet;
 
-use crate::entity::{Appearance, Identity, Lamp, Motion};
+use crate::entity::{Appearance, Identity, Motion};
 use crate::models::Models;
 use crate::physics::Character;
 use crate::space::LoadedScatter;
-use crate::{EntityId, Player, PlayerId, Pose, Scatter, Space, SpaceId};
+use crate::unshown::Unshown;
+use crate::{EntityId, Fixtures, Player, PlayerId, Pose, Scatter, Space, SpaceId};
 
 const MAX_SCATTERS: usize = 64;
 
@@ -30,12 +28,7 @@ pub struct World {
     pub(crate) entities: hecs::World,
     pub(crate) handles: BTreeMap<EntityId, hecs::Entity>,
     pub(crate) last_entity: EntityId,
-    /// Drawn entities that differ from what the renderer last heard.
-    pub(crate) unshown_changes: FxHashSet<EntityId>,
-    pub(crate) unshown_removals: Vec<ObjectId>,
-    /// The same for lights, and for animated poses.
-    pub(crate) unshown_lights: FxHashSet<EntityId>,
-    pub(crate) unshown_poses: FxHashSet<EntityId>,
+    pub(crate) unshown: Unshown,
 }
 
 impl World {
@@ -50,10 +43,7 @@ impl World {
             entities: hecs::World::new(),
             handles: BTreeMap::new(),
             last_entity: EntityId(0),
-            unshown_changes: FxHashSet::default(),
-            unshown_removals: Vec::new(),
-            unshown_lights: FxHashSet::default(),
-            unshown_poses: FxHashSet::default(),
+            unshown: Unshown::default(),
         }
     }
 
@@ -103,14 +93,10 @@ impl World {
     }
 
     pub fn despawn(&mut self, id: EntityId) -> Result<()> {
-        self.set_light(id, None)?;
-        let entity = self.entity(id)?;
-        let (handle, shown) = (entity.entity(), entity.get::<&Appearance>().is_some_and(|look| look.shown));
+        let handle = self.entity(id)?.entity();
         self.release_cameras(id);
         self.remove_body(id);
-        self.unshown_changes.remove(&id);
-        self.unshown_poses.remove(&id);
-        self.unshown_removals.extend(shown.then_some(ObjectId::Entity(id.0)));
+        self.unshown.remove_entity(id);
         self.handles.remove(&id);
         self.entities.despawn(handle).expect("the handle was just looked up");
         Ok(())
@@ -147,30 +133,7 @@ impl World {
 
     pub fn set_color(&mut self, id: EntityId, color: Vec3) -> Result<()> {
         if self.entity(id)?.get::<&mut Appearance>().map(|mut look| look.color = color).is_some() {
-            self.unshown_changes.insert(id);
-        }
-        Ok(())
-    }
-
-    pub fn light(&self, id: EntityId) -> Result<Option<Light>> {
-        Ok(self.entity(id)?.get::<&Lamp>().map(|lamp| lamp.light))
-    }
-
-    pub fn set_light(&mut self, id: EntityId, light: Option<Light>) -> Result<()> {
-        let handle = self.entity(id)?.entity();
-        let shown = self.entities.get::<&Lamp>(handle).is_ok_and(|lamp| lamp.shown);
-        match light {
-            Some(light) => self
-                .entities
-                .insert_one(handle, Lamp { light, shown })
-                .expect("the entity was just looked up"),
-            None => drop(self.entities.remove_one::<Lamp>(handle)),
-        }
-        if light.is_some() {
-            self.unshown_lights.insert(id);
-        } else {
-            self.unshown_lights.remove(&id);
-            self.unshown_removals.extend(shown.then_some(ObjectId::Light(id.0)));
+            self.unshown.looks.insert(id);
         }
         Ok(())
     }
@@ -211,12 +174,12 @@ impl World {
     pub(crate) fn record_move(&mut self, id: EntityId, pose: Pose) {
         let parts = self
             .entities
-            .query_one_mut::<(&mut Motion, Option<&Appearance>, Option<&Lamp>)>(self.handles[&id]);
-        let (motion, appearance, lamp) = parts.expect("every entity has a pose");
+            .query_one_mut::<(&mut Motion, Option<&Appearance>, Option<&Fixtures>)>(self.handles[&id]);
+        let (motion, appearance, fixtures) = parts.expect("every entity has a pose");
         if motion.pose != pose {
             motion.move_to(pose, self.tick);
-            self.unshown_changes.extend(appearance.map(|_| id));
-            self.unshown_lights.extend(lamp.map(|_| id));
+            self.unshown.looks.extend(appearance.map(|_| id));
+            self.unshown.fixtures.extend(fixtures.map(|_| id));
         }
     }
 }

@@ -21,7 +21,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Plays a game folder, or shows a glTF, GLB or OBJ model
+    /// Plays a game folder, or shows a glTF, GLB, FBX or OBJ model
     Run {
         path: PathBuf,
         #[command(flatten)]

@@ -1,5 +1,7 @@
 //! A model file, under the conditions that the peer benchmarks in `bench/` draw it in.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Mat3A, Vec3};
 use karst_core::Result;
 use karst_core::color::linear_from_srgb;
@@ -25,6 +27,8 @@ struct Scene {
     turn_deg: f64,
     /// The transforms of the parts, if they spin.
     rest: Option<Vec<Affine3A>>,
+    /// The renderer holds one while the other is written.
+    poses: [Arc<Vec<Affine3A>>; 2],
 }
 
 impl Workload for Scene {
@@ -38,8 +42,11 @@ impl Workload for Scene {
         }
         if let Some(rest) = self.rest.as_ref().filter(|_| index > 0) {
             let turn = Mat3A::from_rotation_y((index as f32).to_radians());
-            let pose = rest.iter().map(|part| Affine3A { matrix3: turn * part.matrix3, ..*part }).collect();
-            frame.changes.push(Change::PoseObject(Viewer::OBJECT, pose));
+            let shared = &mut self.poses[index as usize % 2];
+            let pose = Arc::make_mut(shared);
+            pose.clear();
+            pose.extend(rest.iter().map(|part| Affine3A { matrix3: turn * part.matrix3, ..*part }));
+            frame.changes.push(Change::PoseObject(Viewer::OBJECT, Arc::clone(shared)));
         }
         Ok(())
     }
@@ -77,7 +84,7 @@ pub fn bench_scene(
             Some(PlainSky { color: shown / (1.0 - shown), ambient_nits: Vec3::splat(AMBIENT_NITS), sun_lux });
         let mut viewer = Viewer::new(model, None);
         viewer.sky = Sky { exposure_ev100: EXPOSURE_EV100, auto_exposure: false, plain, ..viewer.sky };
-        Ok(Scene { viewer, turn_deg, rest })
+        Ok(Scene { viewer, turn_deg, rest, poses: Default::default() })
     })
 }
 

@@ -22,6 +22,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
 
+use crate::engine_shaders::EngineShaders;
 use crate::headless::Studio;
 use crate::run::{DEFAULT_PICTURE, Ending};
 use crate::show::{Moment, Show, Steering};
@@ -58,6 +59,7 @@ pub fn run(
         open: None,
         frame: Some(FrameData::default()),
         ui: Ui::default(),
+        engine_shaders: EngineShaders::new(settings)?,
         clock: None,
         last_fill: None,
         next_fill: Instant::now(),
@@ -102,6 +104,7 @@ struct App<'a> {
     /// `None` while the painter has it.
     frame: Option<FrameData>,
     ui: Ui,
+    engine_shaders: Option<EngineShaders>,
     devices: Devices,
     /// It starts with the first picture, so that no tick goes unseen.
     clock: Option<Clock>,
@@ -200,6 +203,7 @@ impl App<'_> {
             &mut frame,
             Moment { size, progress: running.map_or(1.0, |clock| clock.progress(now)), pace },
         );
+        frame.changes.extend(self.engine_shaders.as_mut().and_then(EngineShaders::reread));
         (frame.inspection, frame.times_passes) = (self.devices.inspection, self.devices.shows_figures);
         self.ui.fill(&mut frame, &overlays, size);
         painter.paint(window, frame, size);

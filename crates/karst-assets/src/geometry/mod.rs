@@ -1,5 +1,6 @@
 //! Turns what files hold into meshes that are safe to draw.
 
+pub mod bending;
 pub mod normals;
 pub mod polygon;
 mod tangents;

@@ -1,6 +1,6 @@
 //! How a primitive bends: its joints and morph targets, for the vertices that it ended up with.
 
-use glam::{Mat3, Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 use karst_core::Result;
 use karst_core::model::Mesh;
 use karst_core::rig::Deform;
@@ -9,6 +9,7 @@ use super::accessors::Accessor;
 use super::buffers::Source;
 use super::document::Primitive;
 use super::pose::{Pose, influence_accessors};
+use crate::geometry::bending;
 use crate::limits;
 
 /// `mesh` is complete and in its rest pose. Its normals and tangents may have been worked out
@@ -51,13 +52,10 @@ pub fn read(
     };
     let positions = vectors(primitive.attributes.get("POSITION"))?;
     let unposed = mesh.vertices.iter().enumerate().map(|(index, vertex)| {
-        let (linear, normal, tangent) =
-            (Mat3::from_mat4(blends[index]), Vec3::from(vertex.normal), Vec4::from(vertex.tangent));
         let morphed: Vec3 =
             targets.iter().zip(pose.morph_weights).map(|(target, weight)| target[index][1] * *weight).sum();
-        let along = (linear.inverse() * tangent.truncate()).normalize_or(tangent.truncate());
-        let normal = ((linear.transpose() * normal).normalize_or(normal) - morphed).normalize_or(normal);
-        (positions[index], normal, along.extend(tangent.w * linear.determinant().signum()))
+        let (normal, tangent) = bending::unposed(vertex, blends[index], morphed);
+        (positions[index], normal, tangent)
     });
     let unposed = unposed.collect();
     Ok(Deform {

@@ -262,6 +262,8 @@ pub struct Material {
     pub alpha_cutoff: Option<f32>,
     pub double_sided: bool,
     pub extensions: MaterialExtensions,
+    /// Anything at all. Blender puts custom properties here.
+    pub extras: serde_json::Value,
 }
 
 #[derive(Deserialize, Default)]

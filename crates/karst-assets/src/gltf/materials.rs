@@ -50,6 +50,7 @@ fn convert(json: &document::Material, textures: &mut Textures<'_>) -> Result<Mat
     let emissive_strength = extensions.emission.emissive_strength.unwrap_or(1.0).clamp(0.0, f32::MAX);
     let mut material = Material {
         shader: None,
+        relief_m: 0.0,
         name: json.name.clone().unwrap_or_default(),
         base_color: pbr.base_color_factor.map_or(Vec4::ONE, Vec4::from),
         metallic: pbr.metallic_factor.unwrap_or(1.0),
@@ -88,6 +89,12 @@ fn convert(json: &document::Material, textures: &mut Textures<'_>) -> Result<Mat
     material.base_color_texture = textures.get(base_color_info)?;
     if base_color_info.is_some() && material.base_color_texture.is_none() {
         textures.builder.show_placeholder(&mut material);
+    }
+
+    if let Some(heights) = textures.named(&json.extras["height_map"], material.base_color_texture)? {
+        let depth_m =
+            json.extras["height_m"].as_f64().map_or(Material::USUAL_RELIEF_M, |depth_m| depth_m as f32);
+        textures.builder.add_relief(&mut material, heights, depth_m)?;
     }
 
     let transmission = extensions.transmission.transmission_factor.min(1.0);

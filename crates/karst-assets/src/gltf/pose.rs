@@ -1,6 +1,6 @@
 //! Bakes default morph weights and a skeleton's rest pose into a mesh.
 
-use glam::{Affine3A, Mat3, Mat4, Vec3};
+use glam::{Affine3A, Mat4};
 use karst_core::model::{Mesh, Vertex};
 use karst_core::{Error, Result};
 
@@ -8,6 +8,7 @@ use super::accessors::Accessor;
 use super::buffers::Source;
 use super::document::{Attributes, Primitive, Skin};
 use super::item;
+use crate::geometry::bending::skin;
 
 pub struct Pose<'a> {
     pub morph_weights: &'a [f32],
@@ -117,24 +118,4 @@ fn morph(
         }
     }
     Ok(())
-}
-
-fn skin(mesh: &mut Mesh, model_from_vertex: &[Mat4]) {
-    let mut mirrored_vertices = 0;
-    for (vertex, transform) in mesh.vertices.iter_mut().zip(model_from_vertex) {
-        let linear = Mat3::from_mat4(*transform);
-        let handedness = linear.determinant().signum();
-        mirrored_vertices += usize::from(handedness < 0.0);
-        // The cofactors turn a normal as the inverse transpose does, and exist at any scale.
-        let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
-        let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-        vertex.position = (linear * Vec3::from(vertex.position) + transform.w_axis.truncate()).to_array();
-        vertex.normal = (cofactors * Vec3::from(vertex.normal) * handedness).to_array();
-        let tangent = linear * Vec3::from_slice(&vertex.tangent);
-        vertex.tangent = tangent.extend(vertex.tangent[3] * handedness).to_array();
-    }
-    // No transform is left to tell the renderer of a mirror.
-    if mirrored_vertices * 2 > mesh.vertices.len() {
-        mesh.indices.reverse();
-    }
 }

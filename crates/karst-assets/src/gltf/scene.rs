@@ -2,8 +2,8 @@
 
 use std::f32::consts::PI;
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
-use karst_core::model::{ModelCamera, Part};
+use glam::Affine3A;
+use karst_core::model::Part;
 use karst_core::rig::Binding;
 use karst_core::view::Projection;
 use karst_core::{Error, Result};
@@ -78,7 +78,8 @@ impl Scene<'_> {
         let document = self.source.document;
         let node = &document.nodes[node_index];
         if let Some(index) = node.camera {
-            self.builder.add_camera(camera(item(&document.cameras, "camera", index)?, model_from_node)?);
+            let projection = projection(item(&document.cameras, "camera", index)?);
+            self.builder.add_camera(model_from_node, projection.unwrap_or_default())?;
         }
         if let Some(link) = &node.extensions.punctual {
             lights::add(
@@ -153,29 +154,12 @@ impl Scene<'_> {
         let material = self.materials.add(self.source, primitive.material, self.builder)?;
         let mesh = self.builder.add_mesh(mesh, material)?;
         if self.rig.is_some() && (pose.skins(primitive) || !primitive.targets.is_empty()) {
-            // Working out normals and tangents splits vertices, but leaves each corner in its place.
             let complete = self.builder.mesh_mut(mesh);
-            let mut used = vec![corners[0]; complete.vertices.len()];
-            complete
-                .indices
-                .iter()
-                .zip(corners)
-                .for_each(|(index, original)| used[*index as usize] = original);
+            let used = geometry::bending::origins(complete, &corners);
             complete.deform = Some(deform::read(self.source, primitive, pose, complete, &used)?);
         }
         Ok(Some(Piece { mesh, material, is_skinned: pose.skins(primitive) }))
     }
-}
-
-fn camera(camera: &Camera, model_from_camera: Affine3A) -> Result<ModelCamera> {
-    let position = Vec3::from(model_from_camera.translation);
-    geometry::check_position(position)?;
-    // Scale, shear and mirroring must not reach the view.
-    let back = Vec3::from(model_from_camera.matrix3.z_axis).normalize_or(Vec3::Z);
-    let right = Vec3::from(model_from_camera.matrix3.y_axis).cross(back);
-    let right = right.normalize_or(back.any_orthonormal_vector());
-    let rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)).normalize();
-    Ok(ModelCamera { position, rotation, projection: projection(camera).unwrap_or_default() })
 }
 
 /// `None` if no picture could be drawn with it.

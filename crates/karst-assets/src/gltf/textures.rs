@@ -43,6 +43,27 @@ impl Textures<'_> {
         self.texture(info, Usage::AsRoughness { glossiness: (glossiness * 255.0).round() as u8 })
     }
 
+    /// One that `extras` names: by its index, or by its path and then laid as `like` is.
+    pub fn named(&mut self, name: &serde_json::Value, like: Option<Texture>) -> Result<Option<Texture>> {
+        if let Some(index) = name.as_u64() {
+            let extensions = Default::default();
+            return self.get(Some(&TextureInfo {
+                index: index as usize,
+                tex_coord: 0,
+                scale: None,
+                strength: None,
+                extensions,
+            }));
+        }
+        let (Some(path), references) = (name.as_str(), self.source.references) else { return Ok(None) };
+        // Blender starts a relative path with two slashes.
+        let image =
+            self.builder.read_image(references, references.model_folder, path.trim_start_matches("//"));
+        let image =
+            image.map_err(|error| self.builder.warn(error)).ok().map(|image| self.builder.add_image(image));
+        Ok(image.map(|image| Texture { image, ..like.unwrap_or(Texture::new(image)) }))
+    }
+
     fn texture(&mut self, info: Option<&TextureInfo>, usage: Usage) -> Result<Option<Texture>> {
         let Some(info) = info else { return Ok(None) };
         let document = self.source.document;

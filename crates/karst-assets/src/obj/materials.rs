@@ -90,4 +90,10 @@ fn apply_maps(
     } else if let Some(map) = &description.bump_map {
         (material.normal_texture, material.normal_scale) = (maps.bump(map, builder), map.bump_multiplier);
     }
+    if let Some(map) = &description.height_map
+        && let Some(texture) = maps.relief(material.normal_texture, map, builder)
+    {
+        (material.normal_texture, material.relief_m) =
+            (Some(texture), map.gain.unwrap_or(Material::USUAL_RELIEF_M));
+    }
 }

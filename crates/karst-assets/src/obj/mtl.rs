@@ -33,6 +33,7 @@ pub struct Description {
     pub emissive_map: Option<Map>,
     pub normal_map: Option<Map>,
     pub bump_map: Option<Map>,
+    pub height_map: Option<Map>,
 }
 
 pub struct Map {
@@ -41,6 +42,8 @@ pub struct Map {
     pub scale: Vec2,
     pub offset: Vec2,
     pub bump_multiplier: f32,
+    /// What white stands for, less black.
+    pub gain: Option<f32>,
     pub clamp: bool,
     pub mtl_path: String,
     pub line: usize,
@@ -108,6 +111,7 @@ impl Description {
             "map_ke" => self.emissive_map = map(),
             "norm" | "map_kn" => self.normal_map = map(),
             "map_bump" | "bump" => self.bump_map = map(),
+            "disp" | "map_disp" => self.height_map = map(),
             _ => {}
         }
         Ok(())
@@ -127,6 +131,7 @@ impl Map {
     /// Options, and then a file name that may hold spaces. `None` if there is no name.
     fn parse(statement: &Statement<'_>, mtl_path: &str) -> Option<Self> {
         let (mut scale, mut offset, mut bump_multiplier, mut clamp) = ([1.0; 3], [0.0; 3], [1.0], false);
+        let mut levels = [f32::NAN; 2];
         let mut rest = statement.name();
         loop {
             let (option, arguments) = split_word(rest);
@@ -135,7 +140,7 @@ impl Map {
                 "-o" => take_numbers(arguments, &mut offset),
                 "-bm" => take_numbers(arguments, &mut bump_multiplier),
                 "-t" => take_numbers(arguments, &mut [0.0; 3]),
-                "-mm" => take_numbers(arguments, &mut [0.0; 2]),
+                "-mm" => take_numbers(arguments, &mut levels),
                 "-clamp" => {
                     let (switch, after) = split_word(arguments);
                     clamp = switch == "on";
@@ -153,6 +158,7 @@ impl Map {
             scale: Vec2::from_slice(&scale),
             offset: Vec2::from_slice(&offset),
             bump_multiplier: bump_multiplier[0],
+            gain: Some(levels[1]).filter(|gain| !gain.is_nan()),
             clamp,
             mtl_path: mtl_path.to_owned(),
             line: statement.line,

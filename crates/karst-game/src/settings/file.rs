@@ -5,7 +5,7 @@ use karst_core::{Error, Result};
 use toml::Value;
 use toml::de::{DeTable, DeValue};
 
-use super::{LOG_FOLDER, QUALITY, SETTINGS_FILE, Settings};
+use super::{PLAYER_S_OWN, QUALITY, SETTINGS_FILE, Settings};
 
 const FORMAT: i64 = 1;
 const MAX_BYTES: u64 = 1 << 20;
@@ -37,8 +37,10 @@ impl Settings {
             let value = path.iter().fold(&values, |table, name| &table[name]);
             let outcome = match path.join(".").as_str() {
                 "format" => check_format(value),
-                LOG_FOLDER => Err(Error::new("only the player may choose `log.folder`")
-                    .remedy("remove it here, and run with `--set log.folder=FOLDER`")),
+                key if PLAYER_S_OWN.contains(&key) => {
+                    Err(Error::new(format!("only the player may choose `{key}`"))
+                        .remedy(format!("remove it here, and run with `--set {key}=FOLDER`")))
+                }
                 key => settings.set(key, value),
             };
             outcome.map_err(|error| error.at_line(line_at(offset)))?;

@@ -27,6 +27,8 @@ pub struct Settings {
     pub view_distance_m: f64,
     pub render: RenderOptions,
     pub inspection: Inspection,
+    /// A folder of WGSL that takes the place of the renderer's own.
+    pub engine_shaders: Option<PathBuf>,
     pub log: LogSettings,
     pub look_speed: f64,
     pub look_inverted: bool,
@@ -61,6 +63,7 @@ impl Default for Settings {
             view_distance_m: 8_000.0,
             render: RenderOptions::default(),
             inspection: Inspection::Picture,
+            engine_shaders: None,
             log: LogSettings {
                 level: LevelFilter::INFO,
                 to_terminal: true,
@@ -77,8 +80,8 @@ impl Default for Settings {
 
 type Setter = fn(&mut Settings, &Value) -> Result<()>;
 
-/// Only the player may set this one, since it says where output goes.
-const LOG_FOLDER: &str = "log.folder";
+/// Only the player may set these, since they name folders outside the game.
+const PLAYER_S_OWN: [&str; 2] = ["log.folder", "render.engine_shaders"];
 
 /// It sets several others, so a file applies it before them.
 const QUALITY: &str = "render.quality";
@@ -106,6 +109,9 @@ const KEYS: &[(&str, Setter)] = &[
     (QUALITY, |s, v| choice(v, Quality::NAMED).map(|quality| s.render.set_quality(quality))),
     ("render.path", |s, v| choice(v, Path::NAMED).map(|path| s.render.path = path)),
     ("render.shadowed_lights", |s, v| whole(v, 0..=32).map(|count| s.render.shadowed_lights = count as u32)),
+    ("render.probes", |s, v| whole(v, 0..=32).map(|count| s.render.probes = count as u32)),
+    ("render.probe_size", |s, v| whole(v, 32..=1024).map(|texels| s.render.probe_size = texels as u32)),
+    ("render.engine_shaders", |s, v| text(v).map(|folder| s.engine_shaders = Some(folder.into()))),
     ("render.ssao", |s, v| flag(v).map(|on| s.render.ssao = on)),
     ("render.bloom", |s, v| flag(v).map(|on| s.render.bloom = on)),
     ("render.dof", |s, v| flag(v).map(|on| s.render.dof = on)),
@@ -123,7 +129,7 @@ const KEYS: &[(&str, Setter)] = &[
     ("log.level", |s, v| choice(v, &LEVELS).map(|level| s.log.level = level)),
     ("log.to", |s, v| choice(v, &DESTINATIONS).map(|to| (s.log.to_terminal, s.log.to_file) = to)),
     ("log.append", |s, v| flag(v).map(|on| s.log.append = on)),
-    (LOG_FOLDER, |s, v| text(v).map(|folder| s.log.folder = Some(folder.into()))),
+    ("log.folder", |s, v| text(v).map(|folder| s.log.folder = Some(folder.into()))),
 ];
 
 /// The name of every setting, but for the actions under `input`.

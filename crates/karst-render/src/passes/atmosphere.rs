@@ -3,17 +3,19 @@
 use karst_core::frame::Sky;
 use wgpu::{BindingResource, ShaderStages};
 
-use super::{COVER_WGSL, Shared};
+use super::Shared;
+use crate::Gpu;
 use crate::commands::{Commands, Start};
+use crate::programs::Built;
 use crate::setup::{self, Pipeline};
-use crate::{Gpu, view};
 
 #[derive(Default)]
 pub struct Atmosphere {
-    painter: Option<Painter>,
+    painter: Built<(), Painter>,
     shown: Option<Sky>,
 }
 
+#[derive(Clone)]
 struct Painter {
     paint_sky: wgpu::RenderPipeline,
     gather_light: wgpu::ComputePipeline,
@@ -22,9 +24,7 @@ struct Painter {
 
 impl Painter {
     fn new(gpu: &Gpu, shared: &Shared) -> Self {
-        let parts =
-            [view::WGSL, COVER_WGSL, include_str!("../daylight.wgsl"), include_str!("atmosphere.wgsl")];
-        let shader = setup::shader(gpu, "atmosphere", &parts);
+        const FILE: &str = "passes/atmosphere.wgsl";
         let view_layout = Some(&shared.view.layout);
         let written = setup::buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });
         let bindings =
@@ -37,19 +37,19 @@ impl Painter {
         ];
         let colors = vec![Some(setup::HDR_FORMAT.into())];
         Self {
-            paint_sky: Pipeline { colors, ..Pipeline::new("sky", &shader, &[view_layout]) }.build(gpu),
-            gather_light: setup::compute_pipeline(
-                gpu,
-                &shader,
-                "gather_light",
-                &[view_layout, Some(&layout)],
-            ),
+            paint_sky: Pipeline { colors, ..Pipeline::new("sky", &gpu.shader(FILE), &[view_layout]) }
+                .build(gpu),
+            gather_light: setup::compute_pipeline(gpu, FILE, "gather_light", &[view_layout, Some(&layout)]),
             gather_group: setup::bind(gpu, &layout, &resources),
         }
     }
 }
 
 impl Atmosphere {
+    pub fn forget(&mut self) {
+        self.shown = None;
+    }
+
     pub fn update(&mut self, commands: &mut Commands, shared: &Shared, sky: Sky) {
         if self.shown.replace(sky) == Some(sky) {
             return;
@@ -62,7 +62,7 @@ impl Atmosphere {
                 bytemuck::bytes_of(&daylight),
             );
         }
-        let painter = self.painter.get_or_insert_with(|| Painter::new(commands.gpu, shared));
+        let painter = self.painter.get(commands.gpu, (), || Painter::new(commands.gpu, shared));
         commands.pass("sky", (&[&shared.lighting.sky_map], Start::Cleared), None, |pass| {
             pass.set_pipeline(&painter.paint_sky);
             pass.set_bind_group(0, shared.view.camera(), &[]);

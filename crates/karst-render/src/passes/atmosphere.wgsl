@@ -1,5 +1,8 @@
 // Sunlight scattered by air, dust and ozone, with the Earth's figures from Hillaire (2020).
 // Lengths are in kilometres.
+//
+// import daylight.wgsl
+// import passes/cover.wgsl
 
 @group(1) @binding(0) var<storage, read_write> gathered: Daylight;
 @group(1) @binding(1) var sky_map: texture_2d<f32>;

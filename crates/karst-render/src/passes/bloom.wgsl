@@ -1,5 +1,7 @@
 // The glow that a lens spreads round what is bright: a chain of ever smaller pictures, added up on
 // the way back (Bjørge, 2015).
+//
+// import passes/screen.wgsl
 
 @group(2) @binding(1) var input_color: texture_2d<f32>;
 

@@ -91,24 +91,24 @@ pub struct Effects {
 
 impl Effects {
     pub fn new(gpu: &Gpu) -> Self {
-        let plain = |label, wgsl, inputs| Recipe {
+        let plain = |label, file, inputs| Recipe {
             label,
-            wgsl,
+            file,
             inputs,
             entry: "fragment",
             is_lit: false,
             adds: false,
         };
-        let lit = |label, wgsl, inputs| Recipe { is_lit: true, ..plain(label, wgsl, inputs) };
+        let lit = |label, file, inputs| Recipe { is_lit: true, ..plain(label, file, inputs) };
         let pass = |recipe| ScreenPass::new(gpu, recipe);
-        let (ssao, bloom) = (include_str!("ssao.wgsl"), include_str!("bloom.wgsl"));
+        let (ssao, bloom) = ("passes/ssao.wgsl", "passes/bloom.wgsl");
         Self {
-            resolve: pass(lit("lighting", include_str!("resolve.wgsl"), &[DEPTH, WORDS, WORDS])),
-            fog: pass(lit("fog", include_str!("fog.wgsl"), &[TEXTURE, DEPTH])),
-            water: pass(lit("water", include_str!("water.wgsl"), &[TEXTURE, DEPTH])),
-            focus: pass(plain("focus", include_str!("focus.wgsl"), &[TEXTURE, DEPTH])),
-            tonemap: pass(plain("tonemap", include_str!("tonemap.wgsl"), &[TEXTURE, TEXTURE])),
-            fxaa: pass(plain("fxaa", include_str!("fxaa.wgsl"), &[TEXTURE])),
+            resolve: pass(lit("lighting", "passes/resolve.wgsl", &[DEPTH, WORDS, WORDS])),
+            fog: pass(lit("fog", "passes/fog.wgsl", &[TEXTURE, DEPTH])),
+            water: pass(lit("water", "passes/water.wgsl", &[TEXTURE, DEPTH])),
+            focus: pass(plain("focus", "passes/focus.wgsl", &[TEXTURE, DEPTH])),
+            tonemap: pass(plain("tonemap", "passes/tonemap.wgsl", &[TEXTURE, TEXTURE])),
+            fxaa: pass(plain("fxaa", "passes/fxaa.wgsl", &[TEXTURE])),
             find_occlusion: pass(Recipe { entry: "find", ..plain("ssao", ssao, &[DEPTH]) }),
             blur_occlusion: pass(Recipe { entry: "blur", ..plain("ssao", ssao, &[DEPTH, TEXTURE]) }),
             shrink: pass(Recipe { entry: "shrink", ..plain("bloom", bloom, &[TEXTURE]) }),

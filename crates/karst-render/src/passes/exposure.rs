@@ -4,13 +4,14 @@ use wgpu::{BindingResource, ShaderStages};
 
 use super::Shared;
 use crate::commands::Commands;
+use crate::programs::Built;
 use crate::{Gpu, setup};
 
 /// The time in which the eye goes most of the way to a new brightness.
 const ADAPTATION_S: f64 = 0.8;
 
 pub struct Meter {
-    pipeline: wgpu::ComputePipeline,
+    pipeline: Built<(), wgpu::ComputePipeline>,
     layout: wgpu::BindGroupLayout,
     pace: wgpu::Buffer,
     last_time_s: Option<f64>,
@@ -24,14 +25,8 @@ impl Meter {
             "meter",
             &[written, setup::UNIFORM, setup::TEXTURE].map(|binding| (ShaderStages::COMPUTE, binding)),
         );
-        let shader = setup::shader(gpu, "meter", &[include_str!("exposure.wgsl")]);
         let pace = setup::buffer(gpu, "meter", 16, wgpu::BufferUsages::UNIFORM);
-        Self {
-            pipeline: setup::compute_pipeline(gpu, &shader, "measure", &[Some(&layout)]),
-            layout,
-            pace,
-            last_time_s: None,
-        }
+        Self { pipeline: Built::default(), layout, pace, last_time_s: None }
     }
 
     /// The next measurement is followed at once.
@@ -56,8 +51,12 @@ impl Meter {
             self.pace.as_entire_binding(),
             BindingResource::TextureView(picture),
         ];
+        let build = || {
+            setup::compute_pipeline(commands.gpu, "passes/exposure.wgsl", "measure", &[Some(&self.layout)])
+        };
+        let pipeline = self.pipeline.get(commands.gpu, (), build);
         let mut pass = commands.encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.pipeline);
+        pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &setup::bind(commands.gpu, &self.layout, &resources), &[]);
         pass.dispatch_workgroups(1, 1, 1);
     }

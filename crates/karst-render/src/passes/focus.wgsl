@@ -1,4 +1,6 @@
 // Depth of field. Each pixel gathers those whose circle of confusion covers it.
+//
+// import passes/screen.wgsl
 
 @group(2) @binding(1) var input_color: texture_2d<f32>;
 @group(2) @binding(2) var input_depth: texture_2d<f32>;
@@ -10,7 +12,8 @@ const MOST_BLUR = 0.015;
 // The radius in pixels; less than 0 in front of the focus.
 fn blur_px(pixel: vec2f) -> f32 {
     let inside = clamp(pixel, vec2(0.5), view.size_px - 0.5);
-    let depth_m = dot(offset_at(inside, textureLoad(input_depth, vec2i(inside), 0).r), view.forward);
+    let depth = textureLoad(input_depth, vec2i(inside), 0).r;
+    let depth_m = select(dot(offset_at(inside, depth), view.forward), view.focus_m, is_held(depth));
     return clamp(view.far_blur * (1.0 - view.focus_m / max(depth_m, 1e-6)), -MOST_BLUR, MOST_BLUR) * view.size_px.y;
 }
 

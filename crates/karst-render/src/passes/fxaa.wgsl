@@ -1,4 +1,6 @@
 // Finds where each jagged edge steps, and blends across it by how near the step is (Lottes, 2009).
+//
+// import passes/screen.wgsl
 
 @group(2) @binding(1) var input_color: texture_2d<f32>;
 

@@ -1,10 +1,7 @@
 //! Draws models.
 
-use std::cell::RefCell;
-
 use karst_core::Result;
 use karst_core::frame::ShaderId;
-use rustc_hash::FxHashMap;
 use wgpu::util::DrawIndexedIndirectArgs;
 use wgpu::{VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
@@ -13,6 +10,7 @@ use super::shaders::MeshShaders;
 use super::{Purpose, Shared};
 use crate::Gpu;
 use crate::draw_lists::{DrawLists, Run};
+use crate::programs::Built;
 use crate::scene::{Attributes, Models, Objects, Variant};
 use crate::setup::{self, Pipeline};
 
@@ -40,19 +38,19 @@ pub struct Meshes {
     /// The materials, records and poses, and the group that binds them.
     bound: Option<([wgpu::Buffer; 3], wgpu::BindGroup)>,
     pub placer: Placer,
-    pipelines: RefCell<FxHashMap<(Purpose, Variant), wgpu::RenderPipeline>>,
+    pipelines: Built<(Purpose, Variant)>,
     gpu: Gpu,
     draws_indirectly: bool,
 }
 
 impl Meshes {
-    pub fn new(gpu: &Gpu, shared: &Shared) -> Self {
+    pub fn new(gpu: &Gpu) -> Self {
         Self {
-            shaders: MeshShaders::new(gpu),
+            shaders: MeshShaders::default(),
             layout: setup::layout(gpu, "materials", &[(setup::VERTEX, setup::STORAGE); 3]),
-            placer: Placer::new(gpu, shared),
+            placer: Placer::new(gpu),
             bound: None,
-            pipelines: RefCell::default(),
+            pipelines: Built::default(),
             gpu: gpu.clone(),
             draws_indirectly: gpu.has(wgpu::Features::INDIRECT_FIRST_INSTANCE),
         }
@@ -60,7 +58,7 @@ impl Meshes {
 
     pub fn set_shader(&mut self, id: ShaderId, source: &str) -> Result<()> {
         self.shaders.set(&self.gpu, id, source)?;
-        self.pipelines.get_mut().retain(|(_, variant), _| variant.shader != Some(id));
+        self.pipelines.forget(|(_, variant)| variant.shader == Some(id));
         Ok(())
     }
 
@@ -92,13 +90,15 @@ impl Meshes {
             ("UNLIT", variant.unlit.into()),
             ("REPAINTS", variant.shader.is_some().into()),
             ("HEEDS_ALPHA", variant.heeds_alpha.into()),
+            ("PARALLAX", variant.parallax.into()),
             ("BENDS", variant.bends.into()),
             ("MIRRORED", variant.mirrored.into()),
         ]);
+        let shader = self.shaders.get(&self.gpu, variant.shader);
         let pipeline = Pipeline {
             constants: &constants,
             buffers: &BUFFERS,
-            ..Pipeline::new("meshes", self.shaders.get(variant.shader), &groups)
+            ..Pipeline::new("meshes", &shader, &groups)
         };
         let mut pipeline = purpose.apply(&self.gpu, pipeline);
         pipeline.primitive.front_face =
@@ -145,10 +145,9 @@ impl Meshes {
         for Run { batch, commands } in runs {
             let variant = for_purpose(batch.variant, purpose);
             pass.set_pipeline(
-                self.pipelines
-                    .borrow_mut()
-                    .entry((purpose, variant))
-                    .or_insert_with(|| self.build(shared, models, purpose, variant)),
+                &self
+                    .pipelines
+                    .get(&self.gpu, (purpose, variant), || self.build(shared, models, purpose, variant)),
             );
             pass.set_bind_group(3, &models.materials.groups[batch.group as usize], &[]);
             if self.draws_indirectly {
@@ -174,11 +173,14 @@ impl Meshes {
 /// Where only the outline matters, most variants share one pipeline.
 fn for_purpose(variant: Variant, purpose: Purpose) -> Variant {
     let cuts_out = (variant.cuts_out || variant.blends) && purpose != Purpose::Overdraw;
+    // The camera's own depth must be cut just where the lit picture is.
+    let parallax = variant.parallax && cuts_out && purpose == Purpose::Depth;
     let outline = Variant {
+        parallax,
         blends: false,
         cuts_out,
         unlit: false,
-        textures: variant.textures & u8::from(cuts_out),
+        textures: variant.textures & (u8::from(cuts_out) | u8::from(parallax) << 2),
         shader: variant.shader.filter(|_| cuts_out),
         ..variant
     };

@@ -1,4 +1,10 @@
 // Models.
+//
+// import lighting.wgsl
+// import passes/material.wgsl
+// import passes/bending.wgsl
+// import passes/custom.wgsl
+// import passes/parallax.wgsl
 
 // A bit for each texture slot that is used.
 override TEXTURES: u32;
@@ -7,6 +13,7 @@ override BLENDS: bool;
 override UNLIT: bool;
 override MIRRORED: bool;
 override BENDS: bool;
+override PARALLAX: bool;
 override REPAINTS: bool;
 override HEEDS_ALPHA: bool;
 
@@ -43,7 +50,7 @@ struct Attributes {
 // All that a material without textures passes on. Each more would slow small triangles.
 struct Plain {
     @builtin(position) @invariant clip: vec4f,
-    // Then 1 for foliage.
+    // Then 2 for foliage, plus 1 if it takes no decals.
     @location(0) normal: vec4f,
     @location(1) color: vec4f,
     @location(2) @interpolate(flat, either) factors_and_emission: vec4u,
@@ -58,7 +65,7 @@ struct Varyings {
     @location(4) color_finish_uvs: vec4f,
     @location(5) normal_occlusion_uvs: vec4f,
     @location(6) emissive_uv: vec2f,
-    @location(7) @interpolate(flat, either) layers: vec2u,
+    @location(7) @interpolate(flat, either) layers: vec3u,
     @location(8) local: vec3f,
 }
 
@@ -97,11 +104,12 @@ fn shape_of(placed: Placed, attributes: Attributes) -> Shape {
 fn plain(placed: Placed, shape: Shape, own_color: vec4f) -> Plain {
     let normal = unit(shape.normal * cofactors(matrix_of(placed)) * select(1.0, -1.0, MIRRORED));
     let color = own_color * unhalved(placed.color_and_lean.xy);
-    return Plain(placed_clip(placed, shape.position), vec4(normal, f32(placed.color_and_lean.w >= FOLIAGE_BIT)), color, placed.factors_and_emission);
+    let kind = select(0.0, 2.0, placed.color_and_lean.w >= FOLIAGE_BIT) + f32((placed.color_and_lean.w & BARE_BIT) != 0u);
+    return Plain(placed_clip(placed, shape.position), vec4(normal, kind), color, placed.factors_and_emission);
 }
 
 fn widened(in: Plain) -> Varyings {
-    return Varyings(in.clip, in.normal, in.color, in.factors_and_emission, vec4(0.0), vec4(0.0), vec4(0.0), vec2(0.0), vec2(0u), vec3(0.0));
+    return Varyings(in.clip, in.normal, in.color, in.factors_and_emission, vec4(0.0), vec4(0.0), vec4(0.0), vec2(0.0), vec3(0u), vec3(0.0));
 }
 
 fn uv_for(slot: u32, material: u32, sets: vec4f) -> vec2f {
@@ -124,7 +132,7 @@ fn plain_vertex(placed: Placed, attributes: Attributes) -> Plain {
 
 @vertex
 fn vertex(placed: Placed, attributes: Attributes) -> Varyings {
-    let material = placed.color_and_lean.w & ~FOLIAGE_BIT;
+    let material = placed.color_and_lean.w & INDEX_BITS;
     let shape = shape_of(placed, attributes);
     var out = widened(plain(placed, shape, attributes.color));
     out.tangent = vec4(unit(shape.tangent.xyz * matrix_of(placed)), shape.tangent.w * select(1.0, -1.0, MIRRORED));
@@ -132,7 +140,7 @@ fn vertex(placed: Placed, attributes: Attributes) -> Varyings {
     out.normal_occlusion_uvs = vec4(uv_for(2u, material, attributes.uvs), uv_for(3u, material, attributes.uvs));
     out.emissive_uv = uv_for(4u, material, attributes.uvs);
     out.local = placed.position;
-    out.layers = materials[material].layers.xy;
+    out.layers = materials[material].layers.xyz;
     return out;
 }
 
@@ -155,13 +163,13 @@ fn surface_of(in: Varyings, color: vec3f, is_front: bool) -> Surface {
     let offset = offset_at(in.clip.xy, in.clip.z);
     let factors = unhalved(in.factors_and_emission.xy);
     if UNLIT {
-        return Surface(offset, vec3(0.0, 1.0, 0.0), color, 0.0, 0.0, 1.0, color, false, true);
+        return Surface(offset, vec3(0.0, 1.0, 0.0), color, 0.0, 0.0, 1.0, color, false, true, true);
     }
     // A leaf's normal stands for the whole plant, so it is the same from both sides.
-    let is_foliage = in.normal.w > 0.5;
+    let is_foliage = in.normal.w > 1.5;
     let side = select(-1.0, 1.0, is_front || is_foliage);
     let smooth_normal = unit(in.normal.xyz);
-    var surface = Surface(offset, smooth_normal * side, color, factors.x, factors.y, 1.0, unhalved(in.factors_and_emission.zw).rgb, is_foliage, false);
+    var surface = Surface(offset, smooth_normal * side, color, factors.x, factors.y, 1.0, unhalved(in.factors_and_emission.zw).rgb, is_foliage, false, abs(in.normal.w - 2.0) > 0.5 && in.normal.w > 0.5);
     if has(1u) {
         let finish = textureSample(finish_maps, finish_sampler, in.color_finish_uvs.zw, layer_of(in, 1u));
         surface.metallic *= finish.b;
@@ -188,7 +196,8 @@ struct Painted {
 }
 
 // Discards what is cut away.
-fn painted(in: Varyings, is_front: bool) -> Painted {
+fn painted(flat: Varyings, is_front: bool) -> Painted {
+    let in = sunken(flat);
     let color = color_of(in);
     var surface = surface_of(in, color.rgb, is_front);
     var alpha = select(1.0, color.a, HEEDS_ALPHA);
@@ -209,9 +218,7 @@ fn lit(in: Varyings, is_front: bool) -> vec4f {
     let all = painted(in, is_front);
     let surface = all.surface;
     if BLENDS {
-        // These are drawn after the fog, so they bring their own.
-        let air = air_between(surface.offset);
-        return vec4(shaded_without_ssao(surface, in.clip.xy) * air.kept + air.added, saturate(all.alpha));
+        return through_all(shaded_without_ssao(surface, in.clip.xy), surface.offset) * vec4(vec3(1.0), saturate(all.alpha));
     }
     return vec4(shaded(surface, in.clip.xy), 1.0);
 }

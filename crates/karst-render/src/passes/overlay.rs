@@ -6,11 +6,13 @@ use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use crate::buffers::GpuVec;
 use crate::commands::{Commands, Start};
+use crate::programs::Built;
 use crate::setup::{self, FRAGMENT, Pipeline};
 use crate::{Gpu, textures};
 
 pub struct Overlay {
-    pipeline: wgpu::RenderPipeline,
+    pipeline: Built<()>,
+    output: wgpu::TextureFormat,
     layout: wgpu::BindGroupLayout,
     size: wgpu::Buffer,
     atlas: Option<(wgpu::Texture, wgpu::BindGroup)>,
@@ -25,8 +27,20 @@ impl Overlay {
             "overlay",
             &[(setup::VERTEX, setup::UNIFORM), (FRAGMENT, setup::TEXTURE), (FRAGMENT, setup::SAMPLER)],
         );
-        let shader = setup::shader(gpu, "overlay", &[include_str!("overlay.wgsl")]);
-        let pipeline = Pipeline {
+        Self {
+            pipeline: Built::default(),
+            output,
+            layout,
+            size: setup::buffer(gpu, "overlay size", 16, BufferUsages::UNIFORM),
+            atlas: None,
+            vertices: GpuVec::new(gpu, "labels", BufferUsages::VERTEX, 1 << 12),
+            indices: GpuVec::new(gpu, "labels", BufferUsages::INDEX, 1 << 13),
+        }
+    }
+
+    fn build(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
+        let shader = gpu.shader("passes/overlay.wgsl");
+        Pipeline {
             vertex: "vertex",
             buffers: &[Some(wgpu::VertexBufferLayout {
                 array_stride: size_of::<UiVertex>() as u64,
@@ -35,19 +49,11 @@ impl Overlay {
             })],
             colors: vec![Some(wgpu::ColorTargetState {
                 blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                ..output.into()
+                ..self.output.into()
             })],
-            ..Pipeline::new("overlay", &shader, &[Some(&layout)])
+            ..Pipeline::new("overlay", &shader, &[Some(&self.layout)])
         }
-        .build(gpu);
-        Self {
-            pipeline,
-            layout,
-            size: setup::buffer(gpu, "overlay size", 16, BufferUsages::UNIFORM),
-            atlas: None,
-            vertices: GpuVec::new(gpu, "labels", BufferUsages::VERTEX, 1 << 12),
-            indices: GpuVec::new(gpu, "labels", BufferUsages::INDEX, 1 << 13),
-        }
+        .build(gpu)
     }
 
     pub fn update_atlas(&mut self, gpu: &Gpu, AtlasUpdate { corner, image }: &AtlasUpdate) {
@@ -88,7 +94,7 @@ impl Overlay {
         gpu.queue.write_buffer(&self.size, 0, bytemuck::bytes_of(&[width as f32, height as f32]));
 
         commands.pass("overlay", (&[output], Start::Kept), None, |pass| {
-            pass.set_pipeline(&self.pipeline);
+            pass.set_pipeline(&self.pipeline.get(gpu, (), || self.build(gpu)));
             pass.set_bind_group(0, group, &[]);
             pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
             pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);

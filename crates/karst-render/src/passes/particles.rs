@@ -1,24 +1,24 @@
-//! Draws particles, farthest first, in one call.
+//! Draws particles, farthest first.
 
-use std::cell::OnceCell;
+use std::ops::Range;
 
 use glam::{DVec3, Vec4};
 use karst_core::Result;
 use karst_core::frame::Particle;
-use rustc_hash::FxHashMap;
 use wgpu::TextureView;
 
 use super::Shared;
+use crate::Gpu;
 use crate::buffers::GpuVec;
 use crate::commands::{Commands, Start};
 use crate::features::Features;
+use crate::programs::Built;
 use crate::setup::{self, Pipeline};
-use crate::{Gpu, lighting, view};
+use crate::view::Layer;
 
 pub struct Particles {
     layout: wgpu::BindGroupLayout,
-    shader: OnceCell<wgpu::ShaderModule>,
-    pipelines: FxHashMap<Features, wgpu::RenderPipeline>,
+    pipelines: Built<Features>,
     /// As in `particles.wgsl`.
     rows: Vec<[Vec4; 3]>,
     gpu_rows: GpuVec<[Vec4; 3]>,
@@ -28,21 +28,13 @@ impl Particles {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             layout: setup::layout(gpu, "particles", &[(setup::FRAGMENT, setup::DEPTH)]),
-            shader: OnceCell::new(),
-            pipelines: FxHashMap::default(),
+            pipelines: Built::default(),
             rows: Vec::new(),
             gpu_rows: GpuVec::new(gpu, "particles", wgpu::BufferUsages::VERTEX, 1 << 8),
         }
     }
 
-    pub fn prepare(
-        &mut self,
-        gpu: &Gpu,
-        shared: &Shared,
-        features: Features,
-        particles: &[Particle],
-        camera: DVec3,
-    ) -> Result<()> {
+    pub fn prepare(&mut self, gpu: &Gpu, particles: &[Particle], camera: DVec3) -> Result<()> {
         self.rows.clear();
         self.rows.extend(particles.iter().map(|particle| {
             [
@@ -52,10 +44,12 @@ impl Particles {
             ]
         }));
         self.rows.sort_by_cached_key(|[offset, ..]| !offset.truncate().length_squared().to_bits());
-        if !self.rows.is_empty() && !self.pipelines.contains_key(&features) {
-            self.pipelines.insert(features, self.build(gpu, shared, features));
-        }
         self.gpu_rows.replace(gpu, &self.rows)
+    }
+
+    /// How many are farther than this.
+    pub fn beyond(&self, distance_m: f32) -> u32 {
+        self.rows.partition_point(|[offset, ..]| offset.truncate().length() >= distance_m) as u32
     }
 
     /// It reads the depth rather than testing against it, to fade where a particle meets a surface.
@@ -66,26 +60,27 @@ impl Particles {
         features: Features,
         depth: &TextureView,
         picture: &TextureView,
+        range: Range<u32>,
     ) {
-        if self.rows.is_empty() {
+        if range.is_empty() {
             return;
         }
         let group = setup::bind(commands.gpu, &self.layout, &[wgpu::BindingResource::TextureView(depth)]);
+        let pipeline =
+            self.pipelines.get(commands.gpu, features, || self.build(commands.gpu, shared, features));
         commands.pass("particles", (&[picture], Start::Kept), None, |pass| {
-            pass.set_pipeline(&self.pipelines[&features]);
+            Layer::World.enter(pass, depth);
+            pass.set_pipeline(&pipeline);
             pass.set_bind_group(0, shared.view.camera(), &[]);
             pass.set_bind_group(1, shared.lighting.group(), &[]);
             pass.set_bind_group(2, &group, &[]);
             pass.set_vertex_buffer(0, self.gpu_rows.buffer.slice(..));
-            pass.draw(0..4, 0..self.rows.len() as u32);
+            pass.draw(0..4, range);
             1
         });
     }
 
     fn build(&self, gpu: &Gpu, shared: &Shared, features: Features) -> wgpu::RenderPipeline {
-        let shader = self.shader.get_or_init(|| {
-            setup::shader(gpu, "particles", &[view::WGSL, lighting::WGSL, include_str!("particles.wgsl")])
-        });
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         Pipeline {
             constants: &features.constants(),
@@ -100,7 +95,11 @@ impl Particles {
                 ..Default::default()
             },
             colors: vec![Some(wgpu::ColorTargetState { blend, ..setup::HDR_FORMAT.into() })],
-            ..Pipeline::new("particles", shader, &shared.layouts(true, &self.layout))
+            ..Pipeline::new(
+                "particles",
+                &gpu.shader("passes/particles.wgsl"),
+                &shared.layouts(true, &self.layout),
+            )
         }
         .build(gpu)
     }

@@ -7,38 +7,29 @@ use super::Shared;
 use crate::buffers::GpuVec;
 use crate::commands::Commands;
 use crate::draw_lists::DrawLists;
+use crate::programs::Built;
 use crate::scene::{Models, Objects};
-use crate::{Gpu, setup, view};
+use crate::{Gpu, setup};
 
 /// As in `place.wgsl`.
 pub type Placed = [[u32; 4]; 5];
 pub const WORKGROUP: usize = 64;
 
 pub struct Placer {
-    pipeline: wgpu::ComputePipeline,
+    pipeline: Built<(), wgpu::ComputePipeline>,
     layout: wgpu::BindGroupLayout,
     pub placed: GpuVec<Placed>,
     bound: Option<([wgpu::Buffer; 4], wgpu::BindGroup)>,
 }
 
 impl Placer {
-    pub fn new(gpu: &Gpu, shared: &Shared) -> Self {
+    pub fn new(gpu: &Gpu) -> Self {
         let written = setup::buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });
         let bindings = [setup::STORAGE, setup::STORAGE, setup::STORAGE, written]
             .map(|binding| (ShaderStages::COMPUTE, binding));
         let layout = setup::layout(gpu, "place", &bindings);
-        let shader = setup::shader(
-            gpu,
-            "place",
-            &[view::WGSL, include_str!("material.wgsl"), include_str!("place.wgsl")],
-        );
         Self {
-            pipeline: setup::compute_pipeline(
-                gpu,
-                &shader,
-                "place",
-                &[Some(&shared.view.layout), Some(&layout)],
-            ),
+            pipeline: Built::default(),
             placed: GpuVec::new(
                 gpu,
                 "visible instances",
@@ -77,8 +68,13 @@ impl Placer {
                 setup::bind(gpu, &self.layout, &buffers.map(wgpu::Buffer::as_entire_binding)),
             )
         });
+        let groups = [Some(&shared.view.layout), Some(&self.layout)];
         let mut pass = commands.encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.pipeline);
+        pass.set_pipeline(
+            &self
+                .pipeline
+                .get(gpu, (), || setup::compute_pipeline(gpu, "passes/place.wgsl", "place", &groups)),
+        );
         pass.set_bind_group(0, shared.view.camera(), &[]);
         pass.set_bind_group(1, &*group, &[]);
         pass.dispatch_workgroups((count / WORKGROUP) as u32, 1, 1);

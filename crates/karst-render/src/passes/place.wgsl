@@ -1,4 +1,7 @@
 // Works out once, for each visible instance, all that its vertices share.
+//
+// import view.wgsl
+// import passes/material.wgsl
 
 struct Instance {
     // The rows of the matrix, each followed by the fraction of a metre on that axis.
@@ -40,9 +43,15 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
     let own = visible[id.x];
     let instance = instances[own.instance];
     let is_bent = own.material >= BENT_BIT;
-    let index = own.material & ~BENT_BIT;
+    let index = own.material & INDEX_BITS;
     let size_and_sway = select(unpack2x16unorm(own.size_and_sway), vec2(1.0, 0.0), is_bent);
     let origin = vec3f(instance.cell - view.cell) + (vec3(instance.x.w, instance.y.w, instance.z.w) - view.fraction);
+    var rows = mat3x4(vec4(instance.x.xyz * size_and_sway.x, origin.x), vec4(instance.y.xyz * size_and_sway.x, origin.y), vec4(instance.z.xyz * size_and_sway.x, origin.z));
+    if (own.material & HELD_BIT) != 0u {
+        let cell = vec3f(instance.cell);
+        let from_camera = mat3x4(instance.x + vec4(vec3(0.0), cell.x), instance.y + vec4(vec3(0.0), cell.y), instance.z + vec4(vec3(0.0), cell.z));
+        rows = from_camera * transpose(mat3x3(view.right, view.up, -view.forward)) * HELD_GROWTH;
+    }
 
     // Gusts roll across the land, and each plant flutters at its own moment.
     let gust = sin(2.0 * PI * (dot(view.fine_place + origin.xz, vec2(7.0, 3.0)) / 256.0 - 0.23 * view.time_s));
@@ -52,10 +61,10 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
     let tint = unpack4x8unorm(instance.tint);
     let material = &materials[index];
     placed[id.x] = Placed(
-        vec4(instance.x.xyz * size_and_sway.x, origin.x),
-        vec4(instance.y.xyz * size_and_sway.x, origin.y),
-        vec4(instance.z.xyz * size_and_sway.x, origin.z),
-        vec4(halves((*material).factors), halves((*material).emissive_cutoff)),
-        vec4(halves((*material).base_color * tint * tint), select(pack2x16float(lean), own.size_and_sway, is_bent), index | select(0u, FOLIAGE_BIT, size_and_sway.y > 0.0)),
+        rows[0],
+        rows[1],
+        rows[2],
+        vec4(halves((*material).factors), halves((*material).emissive_cutoff * tint * tint)),
+        vec4(halves((*material).base_color * tint * tint), select(pack2x16float(lean), own.size_and_sway, is_bent), index | (own.material & BARE_BIT) | select(0u, FOLIAGE_BIT, size_and_sway.y > 0.0)),
     );
 }

@@ -1,4 +1,6 @@
 // Darkens the sky's light in creases, from depth alone and at half size (McGuire et al., 2012).
+//
+// import passes/screen.wgsl
 
 @group(2) @binding(1) var input_depth: texture_2d<f32>;
 @group(2) @binding(2) var noisy: texture_2d<f32>;

@@ -1,25 +1,23 @@
 //! Draws the ground: all of it in one instanced call.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
 use karst_core::terrain::{CHUNK_CELLS, GroundLayer};
-use rustc_hash::FxHashMap;
 use wgpu::BindingResource;
 
 use super::{Purpose, Shared};
+use crate::Gpu;
 use crate::buffers::GpuVec;
 use crate::ground::{GpuPatch, Ground};
+use crate::programs::Built;
 use crate::setup::{self, FRAGMENT, Pipeline};
 use crate::textures::{self, Encoding};
-use crate::{Gpu, lighting, view};
 
 const PATCH_CELLS: u32 = CHUNK_CELLS as u32 / 2;
 
 pub struct Terrain {
     gpu: Gpu,
-    shader: wgpu::ShaderModule,
-    pipelines: RefCell<FxHashMap<Purpose, wgpu::RenderPipeline>>,
+    pipelines: Built<Purpose>,
     indices: GpuVec<u32>,
     layout: wgpu::BindGroupLayout,
     /// Colour, then relief.
@@ -35,8 +33,6 @@ impl Terrain {
         let array = (FRAGMENT, setup::TEXTURE_ARRAY);
         let layout =
             setup::layout(gpu, "terrain", &[(setup::VERTEX, setup::STORAGE), array, array, array, array]);
-        let shader =
-            setup::shader(gpu, "terrain", &[view::WGSL, lighting::WGSL, include_str!("terrain.wgsl")]);
         let mut indices =
             GpuVec::new(gpu, "terrain grid", wgpu::BufferUsages::INDEX, 3 * Self::PATCH_TRIANGLES as usize);
         indices.extend(gpu, &grid())?;
@@ -44,8 +40,7 @@ impl Terrain {
             layers.iter().map(|layer| (&layer.color, &layer.relief)).unzip();
         Ok(Self {
             gpu: gpu.clone(),
-            shader,
-            pipelines: RefCell::default(),
+            pipelines: Built::default(),
             indices,
             layout,
             layers: [
@@ -88,9 +83,7 @@ impl Terrain {
         patches: Range<u32>,
     ) -> u32 {
         let Some((.., group)) = self.bound.as_ref().filter(|_| !patches.is_empty()) else { return 0 };
-        pass.set_pipeline(
-            self.pipelines.borrow_mut().entry(purpose).or_insert_with(|| self.build(shared, purpose)),
-        );
+        pass.set_pipeline(&self.pipelines.get(&self.gpu, purpose, || self.build(shared, purpose)));
         pass.set_bind_group(2, group, &[]);
         pass.set_vertex_buffer(0, ground.gpu_patches.buffer.slice(..));
         pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
@@ -112,11 +105,12 @@ impl Terrain {
             wgpu::PrimitiveState { cull_mode, ..Default::default() },
             shared.layouts(purpose.is_lit(), &self.layout),
         );
+        let shader = self.gpu.shader("passes/terrain.wgsl");
         let pipeline = Pipeline {
             constants: &constants,
             buffers: &buffers,
             primitive,
-            ..Pipeline::new("terrain", &self.shader, &groups)
+            ..Pipeline::new("terrain", &shader, &groups)
         };
         purpose.apply(&self.gpu, pipeline).build(&self.gpu)
     }

@@ -1,4 +1,6 @@
 // The ground. The sizes and the morph are those of karst-core's `terrain.rs`.
+//
+// import lighting.wgsl
 
 @group(2) @binding(0) var<storage> heights_m: array<f32>;
 @group(2) @binding(1) var normal_atlas: texture_2d_array<f32>;
@@ -158,7 +160,7 @@ fn surface_of(in: Varyings) -> Surface {
     let roughness = mix(mix(0.95, 0.7, snow), 0.45, wetness * step(0.0, above_water_m));
     let occlusion = saturate(1.0 - 0.6 * hollowness);
     let color = saturate(paint.color * (1.0 - 0.4 * wetness));
-    return Surface(offset, normalize(normal + paint.tilt), color, 0.0, roughness, occlusion, vec3(0.0), false, false);
+    return Surface(offset, normalize(normal + paint.tilt), color, 0.0, roughness, occlusion, vec3(0.0), false, false, false);
 }
 
 @fragment

@@ -1,10 +1,13 @@
 // A level sheet of water without an edge. It mirrors what is on the screen, and the sky elsewhere.
+//
+// import lighting.wgsl
+// import passes/screen.wgsl
 
 @group(2) @binding(1) var input_color: texture_2d<f32>;
 @group(2) @binding(2) var input_depth: texture_2d<f32>;
 
-const WATER_ABSORPTION_PER_M = vec3(0.55, 0.17, 0.14);
-const WATER_COLOR = vec3(0.002, 0.018, 0.028);
+// The refractive index of water.
+const BENDING = 1.333;
 
 fn depth_at(pixel: vec2f) -> f32 {
     return textureLoad(input_depth, vec2i(clamp(pixel, vec2(0.0), view.size_px - 1.0)), 0).r;
@@ -12,10 +15,6 @@ fn depth_at(pixel: vec2f) -> f32 {
 
 fn color_at(pixel: vec2f) -> vec3f {
     return textureSampleLevel(input_color, input_sampler, pixel / view.size_px, 0.0).rgb;
-}
-
-fn deep_water() -> vec3f {
-    return exposed(WATER_COLOR * (daylight.sun_lux * max(view.sun.y, 0.0) / PI + ambient_nits(vec3(0.0, 1.0, 0.0))));
 }
 
 fn ripples(place: vec2f, tile_m: f32, tiles_per_s: vec2f, pixel_m: f32) -> vec2f {
@@ -35,10 +34,11 @@ fn wave_normal(offset: vec3f, pixel_m: f32) -> vec3f {
 // The pixel that a place falls on, and its depth.
 fn on_screen(offset: vec3f) -> vec3f {
     let clip = view.clip_from_offset * vec4(offset, 1.0);
-    return vec3((clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * view.size_px, clip.z / clip.w);
+    return vec3((clip.xy / clip.w * vec2(0.5, -0.5) + 0.5) * view.size_px, 0.5 * clip.z / clip.w);
 }
 
-fn mirrored(start: vec3f, direction: vec3f) -> vec3f {
+// What a ray meets on the screen, and how sure that is.
+fn met(start: vec3f, direction: vec3f) -> vec4f {
     const GROWTH = 1.4;
     var before_m = 0.0;
     var reach_m = 0.3 + 0.02 * length(start);
@@ -67,29 +67,77 @@ fn mirrored(start: vec3f, direction: vec3f) -> vec3f {
         before_m = reach_m;
         reach_m *= GROWTH;
     }
+    return seen;
+}
+
+fn mirrored(start: vec3f, direction: vec3f) -> vec3f {
+    let seen = met(start, direction);
     if seen.a >= 1.0 {
         return seen.rgb;
     }
     return mix(exposed(with_clouds(clear_sky_nits(direction), direction)), seen.rgb, seen.a);
 }
 
+// What the waves, as lenses, multiply the light on the bed by.
+fn caustics(bed: vec3f) -> f32 {
+    let depth_m = depth_below_m(bed);
+    let strength = smoothstep(0.0, 0.4, depth_m) * fade(2.0, 14.0, depth_m) * fade(15.0, 60.0, length(bed)) * smoothstep(0.0, 0.3, view.sun.y) * (1.0 - view.cloud_cover * view.cloud_cover);
+    if strength <= 0.0 {
+        return 1.0;
+    }
+    let place = view.fine_place + bed.xz + view.sun.xz * depth_m;
+    let bent = place + 0.5 * ripples(place, 16.0, vec2(0.011, 0.006), 0.15);
+    let webs = abs(vec4(ripples(bent, 8.0, vec2(0.013, -0.009), 0.09), ripples(bent.yx, 8.0, vec2(-0.008, 0.017), 0.09)));
+    let lines = exp(-22.0 * min(webs.xy, webs.zw));
+    return 1.0 + strength * sunlight(bed, vec3(0.0, 1.0, 0.0)) * (1.3 * lines.x * lines.x - 0.25);
+}
+
+// From below, the sky shows through a round window overhead, and beyond that the surface is a mirror.
+fn from_below(pixel: vec2f) -> vec3f {
+    let waver = sin(2.0 * PI * (pixel.yx / view.size_px.y * 3.0 + vec2(0.31, 0.27) * view.time_s));
+    let wavered = select(pixel + waver * (0.002 * view.size_px.y), pixel, is_held(depth_at(pixel)));
+    let bed = offset_at(wavered, depth_at(wavered));
+    let murk = murk_between(bed);
+    if depth_below_m(bed) > 0.0 {
+        return color_at(wavered) * caustics(bed) * murk.kept + murk.added;
+    }
+    let direction = normalize(bed);
+    let offset = direction * (depth_below_m(vec3(0.0)) / max(direction.y, 1e-4));
+    let calm = wave_normal(offset, length(offset) / (view.size_px.y * sqrt(max(direction.y, 1e-4))));
+    let normal = -normalize(calm * vec3(3.0, 1.0, 3.0));
+    let bounce = normalize(reflect(direction, normal) * vec3(1.0, 0.0, 1.0) - vec3(0.0, abs(reflect(direction, normal).y) + 0.01, 0.0));
+    let found = met(offset, bounce);
+    let far = murk_between(bounce * 30.0);
+    var seen = mix(far.added, found.rgb, 0.35 * found.a * murk_between(bounce * 8.0).kept);
+    let out = refract(direction, normal, BENDING);
+    if out.y > 0.0 {
+        let sky = exposed(sky_nits(out, clear_sky_nits(out)));
+        // What stands in the way on the screen is near enough to be seen unbent.
+        let shifted = pixel + normal.xz * (0.1 * view.size_px.y);
+        let is_open = depth_at(shifted) == 0.0 || depth_below_m(offset_at(shifted, depth_at(shifted))) > 0.0;
+        seen = mix(select(color_at(shifted), sky, is_open), seen, fresnel(vec3(0.02), saturate(-dot(out, normal))));
+    }
+    return seen * murk.kept + murk.added;
+}
+
 @fragment
 fn fragment(in: Covered) -> @location(0) vec4f {
     let pixel = in.clip.xy;
+    if UNDERWATER {
+        return vec4(from_below(pixel), 1.0);
+    }
     let behind = textureLoad(input_color, vec2i(pixel), 0).rgb;
     let bed = offset_at(pixel, depth_at(pixel));
     let drop_m = view.height_m - view.water_level_m;
-    // From under the water, or looking at something above it, there is no surface to draw.
-    if min(drop_m, -drop_m - bed.y) <= 0.0 {
-        let swum_m = (length(bed) * select(1.0, -drop_m / bed.y, bed.y > -drop_m) + 0.5);
-        return vec4(select(behind, mix(deep_water(), behind, exp(-WATER_ABSORPTION_PER_M * swum_m)), drop_m < 0.0), 1.0);
+    if depth_below_m(bed) <= 0.0 {
+        return vec4(behind, 1.0);
     }
 
     let offset = bed * (drop_m / -bed.y);
     let distance_m = length(offset);
     let direction = normalize(bed);
     let normal = wave_normal(offset, distance_m / (view.size_px.y * sqrt(-direction.y)));
-    let depth_m = -drop_m - bed.y;
+    let depth_m = depth_below_m(bed);
     let air = air_between(offset);
 
     var through = behind;
@@ -99,7 +147,7 @@ fn fragment(in: Covered) -> @location(0) vec4f {
     }
     // Light goes down to the bed and comes back along a ray that the surface has bent steeper.
     let clarity = exp(-WATER_ABSORPTION_PER_M * (depth_m * mix(2.6, 2.0, -direction.y)));
-    let below = mix(deep_water() * air.kept + air.added, through, clarity);
+    let below = mix(deep_water() * air.kept + air.added, through * caustics(bed), clarity);
 
     var bounce = reflect(direction, normal);
     bounce = normalize(vec3(bounce.x, max(bounce.y, -0.5 * direction.y), bounce.z));

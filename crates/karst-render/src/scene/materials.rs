@@ -28,6 +28,7 @@ pub struct Variant {
     pub mirrored: bool,
     pub unlit: bool,
     pub bends: bool,
+    pub parallax: bool,
     pub shader: Option<ShaderId>,
     /// A bit for each texture slot that is used.
     pub textures: u8,
@@ -41,7 +42,8 @@ pub struct GpuMaterial {
     metallic_roughness_normal_occlusion: [f32; 4],
     emissive_cutoff: [f32; 4],
     /// A byte for each slot's layer, and then one with a bit for each that uses the second UV set.
-    layers: [u8; 16],
+    layers: [u8; 8],
+    relief_m: [f32; 2],
     uv_transforms: [[[f32; 4]; 2]; TEXTURE_SLOTS],
 }
 
@@ -131,6 +133,7 @@ impl Materials {
                 material.occlusion_strength,
             ],
             emissive_cutoff: material.emissive.extend(cutoff).into(),
+            relief_m: [material.relief_m, 0.0],
             ..GpuMaterial::zeroed()
         };
         let mut variant = Variant {
@@ -143,6 +146,7 @@ impl Materials {
             mirrored: false,
             heeds_alpha: material.alpha != Alpha::Opaque,
             bends: false,
+            parallax: material.relief_m > 0.0 && material.normal_texture.is_some(),
             shader: material.shader,
             unlit: material.unlit,
             textures: 0,

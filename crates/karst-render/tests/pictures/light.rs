@@ -19,7 +19,7 @@ fn bulb(candela: f32) -> Light {
 fn hang(stage: &mut Stage, id: u64, light: Light, position: DVec3) {
     let rotation = Look { yaw_deg: 0.0, pitch_deg: -90.0 }.rotation().as_quat();
     stage.frame.changes.push(Change::SetLight(
-        ObjectId::Light(id),
+        ObjectId::Fixtures(id),
         light,
         Placement { rotation, ..Placement::at(position) },
     ));

@@ -48,12 +48,7 @@ impl Stage {
             rotation: Look { yaw_deg, pitch_deg }.rotation().as_quat(),
             ..Default::default()
         };
-        self.frame.views = vec![View {
-            camera,
-            area: View::WHOLE_OUTPUT,
-            shadow_range_m: [0.0, 100.0],
-            terrain: Default::default(),
-        }];
+        self.frame.views = vec![View::new(camera, [0.0, 100.0])];
         self
     }
 

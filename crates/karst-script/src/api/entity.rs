@@ -5,7 +5,7 @@ use karst_core::Result;
 use karst_sim::EntityId;
 use mlua::{Lua, Table, Value};
 
-use super::light::LightOptions;
+use super::looks::{DecalOptions, LightOptions, ProbeOptions};
 use crate::convert::{Color, Position, Scale, Speed, ToScript, Typed, Velocity, vm_error};
 use crate::declare::declare;
 use crate::host::Phase;
@@ -104,7 +104,18 @@ declare! {
 
     /// Replaces its light, or with `nil` puts it out.
     Changes set_light(call, this: EntityId, light: Option<LightOptions>) -> () {
-        call.host.world.set_light(this, light.map(Into::into))
+        call.host.world.set_fixtures(this, |own| own.light = light.map(Into::into))
+    }
+
+    /// Replaces its decal, or with `nil` removes it.
+    Changes set_decal(call, this: EntityId, decal: Option<DecalOptions>) -> () {
+        let decal = decal.map(|decal| decal.load(&mut call.host.world)).transpose()?;
+        call.host.world.set_fixtures(this, |own| own.decal = decal)
+    }
+
+    /// Replaces its reflection probe, which is then drawn anew, or with `nil` removes it.
+    Changes set_probe(call, this: EntityId, probe: Option<ProbeOptions>) -> () {
+        call.host.world.set_fixtures(this, |own| own.probe = probe.map(Into::into))
     }
 
     /// Removes it from the world.

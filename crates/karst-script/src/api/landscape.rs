@@ -91,6 +91,8 @@ declare! {
             scale: [check("`scale`", least, 0.001, 1_000.0)?, check("`scale`", most, 0.001, 1_000.0)?],
         };
         let style = ObjectStyle {
+            takes_decals: false,
+            held_by: None,
             view_distance_m: check("`view_distance_m`", view_distance_m, 0.0, MAX_SPACINGS_IN_VIEW * spacing_m)? as f32,
             casts_shadow: options.casts_shadow.unwrap_or(true),
             sway: options.sway.map_or(0.0, |sway| sway.0 as f32),

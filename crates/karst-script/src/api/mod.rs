@@ -4,7 +4,7 @@ mod animation;
 mod app;
 mod entity;
 mod landscape;
-mod light;
+mod looks;
 mod particles;
 mod player;
 mod sky;

@@ -9,10 +9,10 @@ use crate::declare::{Call, declare, options};
 
 options! {
     struct FollowOptions {
-        /// 5 by default; 0 is a first-person view.
+        /// 5 by default; 0 is a first-person view, in which the entity is not drawn.
         distance_m: Option<Distance>,
         /// The camera swings round a point this far above the entity's position. By default it is
-        /// half a metre over a character's head, or over another entity's position.
+        /// half a metre over a character's head or another entity's position, and in first person at its eyes.
         height_m: Option<Coordinate>,
     }
 }

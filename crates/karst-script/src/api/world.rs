@@ -3,10 +3,10 @@
 use glam::{DQuat, DVec3};
 use karst_assets::Shape;
 use karst_core::{Error, Result};
-use karst_sim::{BodyKind, CharacterSettings, EntityId, Form, PlayerId, Spawn};
+use karst_sim::{BodyKind, CharacterSettings, EntityId, Fixtures, Form, PlayerId, Spawn};
 use mlua::{Table, Value};
 
-use super::light::LightOptions;
+use super::looks::{DecalOptions, LightOptions, MaterialOptions, ProbeOptions};
 use crate::convert::{
     Color, Distance, Extent, FromScript, Length, Position, Scale, Slope, Typed, Velocity, expected, named,
     vm_error,
@@ -32,7 +32,7 @@ options! {
         rotation: Option<DQuat>,
         /// 1 by default.
         scale: Option<Scale>,
-        /// A glTF, GLB or OBJ file, as a path from the game's folder. It collides by its triangles,
+        /// A glTF, GLB, FBX or OBJ file, as a path from the game's folder. It collides by its triangles,
         /// or by its convex hull if it is dynamic.
         model: Option<String>,
         /// Instead of a model. With neither, the entity is not drawn.
@@ -42,6 +42,8 @@ options! {
         size_m: Option<Extent>,
         /// Such as `"#ff8040"`. It multiplies a model's own colours.
         color: Option<Color>,
+        /// Changes all its materials.
+        material: Option<MaterialOptions>,
         /// A WGSL file with a [surface shader](shaders.md), as a path from the game's folder.
         shader: Option<String>,
         /// `"static"` by default.
@@ -52,6 +54,17 @@ options! {
         character: Option<Character>,
         /// Makes it give light, from its position.
         light: Option<LightOptions>,
+        /// Casts a picture along its −Z, onto what faces it.
+        decal: Option<DecalOptions>,
+        /// Makes what is round it reflect the scene, as seen from its position.
+        probe: Option<ProbeOptions>,
+        /// `true` by default, except for characters and dynamic bodies.
+        takes_decals: Option<bool>,
+        /// `true` by default.
+        casts_shadow: Option<bool>,
+        /// Puts it in the hands of its `owner`, or of the present player. Its position and rotation are then
+        /// from that camera, it is drawn over the world, and it is not solid.
+        first_person: Option<bool>,
         /// In metres a second.
         velocity: Option<Velocity>,
         /// The player who controls it.
@@ -145,8 +158,19 @@ declare! {
             return Err(Error::new("a character cannot be a dynamic body too").remedy("leave out `body`; it falls by itself"));
         }
         spawn.velocity = options.velocity.map_or(spawn.velocity, |velocity| velocity.0);
+        spawn.finish = options.material.map(Into::into);
+        spawn.style.held_by = options.first_person.unwrap_or(false).then(|| options.owner.unwrap_or(call.host.player).0);
+        let is_loose = spawn.character.is_some() || spawn.body == BodyKind::Dynamic;
+        if spawn.style.held_by.is_some() && is_loose {
+            return Err(Error::new("a first-person entity cannot be a character or a dynamic body").remedy("leave one out"));
+        }
+        spawn.solid &= spawn.style.held_by.is_none();
+        spawn.style.takes_decals = options.takes_decals.unwrap_or(!is_loose) && spawn.style.held_by.is_none();
+        spawn.style.casts_shadow = options.casts_shadow.unwrap_or(true);
+        let decal = options.decal.map(|decal| decal.load(&mut call.host.world)).transpose()?;
+        let fixtures = Fixtures { light: options.light.map(Into::into), decal, probe: options.probe.map(Into::into) };
         let entity = call.host.world.spawn(spawn)?;
-        call.host.world.set_light(entity, options.light.map(Into::into))?;
+        call.host.world.set_fixtures(entity, |own| *own = fixtures)?;
         call.roots.entity_data.raw_set(Val::Entity(entity), options.data).map_err(vm_error)?;
         Ok(entity)
     }
