@@ -105,12 +105,15 @@ impl<T: Pod> Pool<T> {
         self.ranges.give_back(range);
     }
 
-    pub fn set(&mut self, index: u32, item: T) {
-        self.written.push(item);
+    /// The items from `first` on, for the caller to fill.
+    pub fn write(&mut self, first: u32, count: usize) -> &mut [T] {
         match self.runs.last_mut() {
-            Some((first, len)) if *first + *len == index as usize => *len += 1,
-            _ => self.runs.push((index as usize, 1)),
+            Some((start, len)) if *start + *len == first as usize => *len += count,
+            _ => self.runs.extend((count > 0).then_some((first as usize, count))),
         }
+        let start = self.written.len();
+        self.written.resize(start + count, T::zeroed());
+        &mut self.written[start..]
     }
 
     pub fn upload(&mut self, gpu: &Gpu) -> Result<()> {
@@ -140,8 +143,8 @@ impl<T: Pod> Pool<T> {
             }
             gpu.queue.submit([encoder.finish()]);
         }
+        self.written.shrink_to((2 * from).max(1 << 14));
         self.written.clear();
-        self.written.shrink_to(1 << 14);
         Ok(())
     }
 }

@@ -84,12 +84,22 @@ impl<'a> Materials<'a> {
         let [base, opacity, clear, clearness, rough, glossy, metal, normal, bump, heights, glow, occlusion] =
             maps.map(|map| self.texture(map, mesh, builder));
 
+        let heights = heights.or_else(|| self.texture(&fbx.displacement, mesh, builder));
         let mask = opacity.or(clear).or(clearness);
-        material.base_color_texture =
-            match mask.filter(|mask| Some(mask.image) != base.map(|base| base.image)) {
-                Some(_) => self.derive("masked", [base, mask], builder, pixels::masked)?,
-                None => base,
-            };
+        material.base_color_texture = match mask
+            .filter(|mask| Some(mask.image) != base.map(|base| base.image))
+        {
+            // White is clear in a map of transparent colour, unless it has an alpha of its own.
+            Some(own)
+                if mask == clear && builder.image(own.image).pixels.iter().all(|pixel| pixel[3] == 255) =>
+            {
+                let merge =
+                    |[red, green, blue, _]: [u8; 4], clear: [u8; 4]| [red, green, blue, 255 - clear[1]];
+                self.derive("clear", [base, mask], builder, |base, clear| pixels::merged(base, clear, merge))?
+            }
+            Some(_) => self.derive("masked", [base, mask], builder, pixels::masked)?,
+            None => base,
+        };
         if let Some(texture) = material.base_color_texture {
             let tint = if base.is_some() { Vec3::ONE } else { material.base_color.truncate() };
             material.base_color = tint.extend(if mask.is_some() { 1.0 } else { material.base_color.w });

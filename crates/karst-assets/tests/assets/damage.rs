@@ -108,3 +108,11 @@ fn an_obj_and_its_materials_with_changed_bytes_or_cut_anywhere() {
 fn cases(count: u64) -> u64 {
     if std::env::var_os("KARST_SOAK").is_some() { 100 * count } else { count }
 }
+
+#[test]
+fn a_damaged_fbx_file_never_panics() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..if std::env::var_os("KARST_SOAK").is_some() { 50_000 } else { 500 } {
+        survives(vec![("a.fbx", damaged(crate::fbx::SQUARE.as_bytes(), &mut random)), ("a.png", image())]);
+    }
+}

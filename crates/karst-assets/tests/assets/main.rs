@@ -2,6 +2,7 @@
 
 mod corpus;
 mod damage;
+mod fbx;
 mod files;
 mod generated;
 mod gltf_geometry;

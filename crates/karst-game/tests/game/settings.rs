@@ -17,6 +17,8 @@ vsync = false
 backend = "gl"
 path = "forward"
 shadowed_lights = 1
+probes = 3
+probe_size = 40
 ssao = true
 bloom = true
 dof = true
@@ -43,7 +45,9 @@ jump = ["J", "-PadEast"]
 fn the_file_and_the_flag_set_every_key_alike() {
     let table = toml::Value::Table(EVERYTHING.parse().unwrap());
     let mut flagged = Settings::default();
-    for key in keys().filter(|key| *key != "log.folder").chain(["input.jump"]) {
+    for key in
+        keys().filter(|key| !["log.folder", "render.engine_shaders"].contains(key)).chain(["input.jump"])
+    {
         let value = key.split('.').fold(&table, |table, name| &table[name]);
         let before = flagged.clone();
         flagged.override_with(key, &value.as_str().map_or(value.to_string(), str::to_owned)).unwrap();

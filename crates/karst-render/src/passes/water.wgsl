@@ -82,7 +82,7 @@ fn mirrored(start: vec3f, direction: vec3f) -> vec3f {
 fn caustics(bed: vec3f) -> f32 {
     let depth_m = depth_below_m(bed);
     let strength = smoothstep(0.0, 0.4, depth_m) * fade(2.0, 14.0, depth_m) * fade(15.0, 60.0, length(bed)) * smoothstep(0.0, 0.3, view.sun.y) * (1.0 - view.cloud_cover * view.cloud_cover);
-    if strength <= 0.0 {
+    if !SUN || strength <= 0.0 {
         return 1.0;
     }
     let place = view.fine_place + bed.xz + view.sun.xz * depth_m;

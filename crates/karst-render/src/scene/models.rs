@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 use karst_core::frame::ModelId;
 use karst_core::model::{Mesh, Model, ModelLight, Vertex};
 use karst_core::rig::Rig;
@@ -46,20 +46,22 @@ pub struct Drawable {
     pub coarser_error: f32,
 }
 
+#[derive(Clone, Copy, Default)]
 pub struct GpuPart {
-    pub model_from_mesh: Affine3A,
-    /// A sphere round the mesh, in its own space.
-    pub centre: Vec3,
-    pub radius: f32,
+    /// Round the mesh, in its own space: the centre and the radius.
+    pub sphere: Vec4,
     pub material: u32,
     /// The finest level: as it is, and mirrored.
     pub drawables: [u32; 2],
-    /// The same for its mesh before it is posed, if that bends.
-    pub bending: Option<([u32; 2], Arc<Bendable>)>,
 }
 
+/// Each list has an entry for each part. They are apart so that a pose reads no more memory than it needs.
+#[derive(Default)]
 pub struct GpuModel {
     pub parts: Vec<GpuPart>,
+    pub models_from_meshes: Vec<Affine3A>,
+    /// The drawables of its mesh before it is posed, if that bends. Empty without a rig.
+    pub bendings: Vec<Option<([u32; 2], Arc<Bendable>)>>,
     pub lights: Vec<ModelLight>,
     pub rig: Option<Arc<Rig>>,
 }
@@ -101,7 +103,9 @@ impl Models {
         let materials = self.materials.add(gpu, model)?;
         let meshes = self.upload_meshes(gpu, &model.meshes)?;
         let mut known = FxHashMap::default();
-        let parts = model.parts.iter().map(|part| {
+        let mut loaded =
+            GpuModel { lights: model.lights.clone(), rig: model.rig.clone(), ..GpuModel::default() };
+        for part in &model.parts {
             let (mesh, material) = (&meshes[part.mesh], materials[part.material]);
             let mut drawables = |base_vertex: i32, bends: bool| {
                 let batch = |mirrored| Batch {
@@ -112,20 +116,20 @@ impl Models {
                     [false, true].map(|mirrored| self.add_drawables(mesh, base_vertex, batch(mirrored)))
                 })
             };
-            GpuPart {
-                model_from_mesh: part.model_from_mesh,
-                centre: mesh.centre,
-                radius: mesh.radius,
+            let sphere = mesh.centre.extend(mesh.radius);
+            loaded.parts.push(GpuPart {
+                sphere,
                 material: material.index,
                 drawables: drawables(mesh.base_vertex, false),
-                bending: mesh
-                    .bending
-                    .as_ref()
-                    .map(|(base_vertex, bendable)| (drawables(*base_vertex, true), Arc::clone(bendable))),
-            }
-        });
-        let parts = parts.collect();
-        self.all.insert(id, GpuModel { parts, lights: model.lights.clone(), rig: model.rig.clone() });
+            });
+            loaded.models_from_meshes.push(part.model_from_mesh);
+            let bending = mesh
+                .bending
+                .as_ref()
+                .map(|(base_vertex, bendable)| (drawables(*base_vertex, true), Arc::clone(bendable)));
+            loaded.bendings.extend(model.rig.is_some().then_some(bending));
+        }
+        self.all.insert(id, loaded);
         Ok(())
     }
 

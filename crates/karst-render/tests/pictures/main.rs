@@ -3,3 +3,4 @@ mod ground;
 mod light;
 mod scenes;
 mod support;
+mod surfaces;
