@@ -136,7 +136,7 @@ fn a_height_map_from_any_format_becomes_the_alpha_of_a_normal_map() {
     let mut gltf = Gltf::triangle();
     gltf.material(json!({ "extras": { "height_map": "//a.png", "height_m": 0.25 } }), "a.png");
     let obj = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3";
-    let fbx = SQUARE.replace(r#"13,"DiffuseColor""#, r#"13,"DisplacementColor""#);
+    let fbx = SQUARE.replace(r#"13,"DiffuseColor""#, r#"13,"Displacement""#);
     for (name, text, depth_m) in
         [("a.gltf", gltf.text(), 0.25), ("a.obj", obj.into(), 0.25), ("a.fbx", fbx, 0.03)]
     {
