@@ -72,6 +72,10 @@ def shrink(image: Floats) -> Floats:
     return floats(image.reshape(OUTPUT_SIZE, 2, OUTPUT_SIZE, 2, -1).mean(axis=(1, 3)))
 
 
+def srgb(color: Floats) -> Floats:
+    return floats(np.where(color < 0.0031308, color * 12.92, 1.055 * color ** (1 / 2.4) - 0.055))
+
+
 def write_jpeg(path: Path, values: Floats) -> None:
     image = Image.fromarray(np.round(np.clip(values, 0, 1) * 255).astype(np.uint8))
     for quality in range(94, 50, -2):
@@ -86,8 +90,7 @@ def write_jpeg(path: Path, values: Floats) -> None:
 def write_ground(folder: Path, name: str, ground: Ground) -> None:
     color = shrink(ground.color)
     color = np.clip(color * ground.albedo / color.mean(axis=(0, 1)), 0, 1)
-    srgb = np.where(color < 0.0031308, color * 12.92, 1.055 * color ** (1 / 2.4) - 0.055)
-    write_jpeg(folder / f"{name}_color.jpg", srgb)
+    write_jpeg(folder / f"{name}_color.jpg", srgb(color))
 
     h = ground.height
     dx, dy = ((np.roll(h, -1, axis) - np.roll(h, 1, axis)) / 2 for axis in (1, 0))
