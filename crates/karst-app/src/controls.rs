@@ -2,40 +2,32 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use karst_game::settings::{Binding, Bindings, controls};
+use karst_game::settings::{Binding, Bindings};
 use karst_sim::Input;
 
 /// Far more than two hands make between ticks; only a free-spinning wheel gets here.
 const MAX_WAITING: usize = 64;
 
+#[derive(Default)]
 pub struct Controls {
-    bindings: Bindings,
     /// As the ticks have seen them.
     values: BTreeMap<&'static str, f64>,
     waiting: VecDeque<(&'static str, f64)>,
 }
 
 impl Controls {
-    pub fn new(bindings: Bindings) -> Self {
-        Self { bindings, values: BTreeMap::new(), waiting: VecDeque::new() }
-    }
-
-    /// A key or button changed. Names that cannot be bound are ignored.
-    pub fn set(&mut self, name: &str, value: f64) {
-        self.waiting.extend(controls().find(|control| *control == name).map(|control| (control, value)));
-    }
-
-    /// A stick moved. Only where it is now matters.
-    pub fn set_level(&mut self, name: &str, value: f64) {
-        self.waiting.retain(|(control, _)| *control != name);
-        self.set(name, value);
-    }
-
-    pub fn tap(&mut self, name: &str) {
-        if self.waiting.len() < MAX_WAITING {
-            self.set(name, 1.0);
-            self.set(name, 0.0);
+    /// A key, a button or a stick changed. Of a stick, only where it is now matters.
+    pub fn set(&mut self, name: &'static str, value: f64) {
+        if name.ends_with("StickX") || name.ends_with("StickY") {
+            self.waiting.retain(|(control, _)| *control != name);
         }
+        if !name.starts_with("Wheel") || self.waiting.len() < MAX_WAITING + usize::from(value == 0.0) {
+            self.waiting.push_back((name, value));
+        }
+    }
+
+    pub fn has_news(&self) -> bool {
+        !self.waiting.is_empty()
     }
 
     /// For when a device can no longer say that something was let go.
@@ -53,7 +45,7 @@ impl Controls {
     }
 
     /// Makes the changes for one tick: all that are waiting, up to one that would undo another.
-    pub fn deliver(&mut self, input: &mut Input) {
+    pub fn deliver(&mut self, bindings: &Bindings, input: &mut Input) {
         let mut flipped: BTreeSet<&str> = BTreeSet::new();
         while let Some(&(control, value)) = self.waiting.front() {
             let total = |bindings: &[Binding]| {
@@ -66,7 +58,7 @@ impl Controls {
                     .sum::<f64>()
                     .clamp(-1.0, 1.0)
             };
-            let changes: Vec<(&str, f64, bool)> = (self.bindings.0.iter())
+            let changes: Vec<(&str, f64, bool)> = (bindings.0.iter())
                 .filter(|(_, bindings)| bindings.iter().any(|binding| binding.control == control))
                 .map(|(action, bindings)| (action.as_str(), total(bindings)))
                 .map(|(action, total)| (action, total, total.round() != input.value(action).round()))
@@ -95,16 +87,16 @@ mod tests {
         for seed in 0..200 {
             let mut random = fastrand::Rng::with_seed(seed);
             let (mut controls, mut input, mut player) =
-                (Controls::new(Bindings::default()), Input::default(), Player::default());
+                (Controls::default(), Input::default(), Player::default());
             let (mut changes, mut pressed, mut released) = (0, 0, 0);
             for frame in 0..300 {
                 for _ in 0..random.u8(..4) * u8::from(frame < 40) {
                     changes += 1;
                     controls.set("Space", f64::from(changes % 2));
-                    controls.set_level("LeftStickX", random.f64());
+                    controls.set("LeftStickX", random.f64());
                 }
                 for _ in 0..random.u8(..3) {
-                    controls.deliver(&mut input);
+                    controls.deliver(&Bindings::default(), &mut input);
                     player.begin_tick(&input);
                     pressed += u32::from(player.pressed("jump"));
                     released += u32::from(player.released("jump"));
@@ -116,10 +108,10 @@ mod tests {
 
     #[test]
     fn opposite_keys_cancel_and_lost_ones_are_let_go() {
-        let (mut controls, mut input) = (Controls::new(Bindings::default()), Input::default());
+        let (mut controls, mut input) = (Controls::default(), Input::default());
         let mut after = |change: &dyn Fn(&mut Controls)| {
             change(&mut controls);
-            controls.deliver(&mut input);
+            controls.deliver(&Bindings::default(), &mut input);
             input.value("forward")
         };
         assert_eq!(after(&|controls| controls.set("W", 1.0)), 1.0);

@@ -8,7 +8,7 @@ use karst_world::Pace;
 
 use crate::engine_shaders::EngineShaders;
 use crate::show::{Moment, Show};
-use crate::ui::{Overlays, Ui};
+use crate::ui::Ui;
 
 /// All that draws, and remembers what it has drawn. A window hands its own over when it closes.
 pub struct Studio {
@@ -51,8 +51,8 @@ impl Studio {
     /// Draws the end of the last tick.
     pub fn draw(&mut self, show: &mut dyn Show, picture: &Picture, pace: Pace) -> Result<FrameStats> {
         let size = picture.size();
-        let overlays = Overlays { labels: show.labels()?, ..Overlays::default() };
-        show.fill(&mut self.frame, Moment { size, progress: 1.0, pace });
+        self.frame.ui = Default::default();
+        let overlays = show.fill(&mut self.frame, Moment { size, progress: 1.0, pace })?;
         self.ui.fill(&mut self.frame, &overlays, size);
         let mut stats = self.renderer.draw(&mut self.frame, &picture.view, size)?;
         stats.shader_fault.take().map_or(Ok(stats), Err)

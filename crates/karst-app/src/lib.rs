@@ -6,14 +6,16 @@ mod engine_shaders;
 mod headless;
 mod log;
 mod memory;
-mod output;
+mod picture;
 mod play;
 mod run;
 mod show;
+mod sound;
 mod ui;
 mod viewer;
 mod window;
 
 pub use bench::{BenchOptions, bench_flight, bench_scene, scene_settings};
 pub use log::{report_error, start_log};
+pub use play::{TestOptions, test};
 pub use run::{RunOptions, Subject, run};

@@ -8,20 +8,21 @@ use karst_assets::Files;
 use karst_core::model::Model;
 use karst_core::view::Camera;
 use karst_core::{Error, Result};
-use karst_game::{Playback, Settings};
+use karst_game::output::{check_writable, write_file};
+use karst_game::{Playback, SavePlace, Settings};
 use karst_render::FrameStats;
 use karst_world::Pace;
 use serde_json::json;
 
 use crate::headless::Studio;
-use crate::output::{check_writable, write_file, write_picture};
-use crate::play::Play;
+use crate::picture::write_picture;
+use crate::play::{Play, PlayOptions};
 use crate::show::Show;
 use crate::viewer::Viewer;
 use crate::{memory, window};
 
 pub const DEFAULT_PICTURE: [u32; 2] = [1280, 720];
-const MAX_INPUT_BYTES: u64 = 256 << 20;
+pub const MAX_INPUT_BYTES: u64 = 256 << 20;
 
 pub struct Subject {
     /// For the window's title, the log's file and a recording's header.
@@ -50,6 +51,8 @@ pub struct RunOptions {
     pub input: Option<PathBuf>,
     pub record: Option<PathBuf>,
     pub stats: Option<PathBuf>,
+    pub save: Option<PathBuf>,
+    pub sound: Option<PathBuf>,
 }
 
 /// When a run ends, other than by an error or a closed window.
@@ -77,15 +80,10 @@ impl Ending {
             || self.ticks.is_some_and(|last| show.ticks() >= last)
             || self.interrupted.load(Ordering::Relaxed)
     }
-
-    /// Whether the run is meant to end by itself, with nobody there to fix a script.
-    pub fn is_unattended(&self) -> bool {
-        self.ticks.is_some()
-    }
 }
 
 pub fn run(subject: &Subject, settings: &Settings, options: &RunOptions) -> Result<()> {
-    [&options.screenshot, &options.record, &options.stats]
+    [&options.screenshot, &options.record, &options.stats, &options.save, &options.sound]
         .into_iter()
         .flatten()
         .try_for_each(|path| check_writable(path))?;
@@ -97,14 +95,9 @@ pub fn run(subject: &Subject, settings: &Settings, options: &RunOptions) -> Resu
 
     let mut drawn = None;
     let played = play(&mut *show, &subject.name, settings, options, &ending, &mut drawn);
-    // A run that failed is just the one whose recording is wanted.
-    let recorded = options
-        .record
-        .as_ref()
-        .zip(show.recording())
-        .map_or(Ok(()), |(path, text)| write_file(path, text.as_bytes()));
+    let finished = show.finish(played.is_ok());
     let reported = options.stats.as_ref().map_or(Ok(()), |path| write_stats(path, &*show, drawn));
-    played.and(recorded).and(reported)
+    played.and(finished).and(reported)
 }
 
 fn open(
@@ -114,16 +107,36 @@ fn open(
     playback: Playback,
 ) -> Result<Box<dyn Show>> {
     if let Some(path) = &subject.model {
-        if options.input.is_some() || options.record.is_some() {
+        if [&options.input, &options.record, &options.save, &options.sound].iter().any(|path| path.is_some())
+        {
             let error = Error::new("a model takes no input").in_file(subject.files.display(path));
-            return Err(
-                error.remedy("leave out `--input` and `--record`, and place the view with `--camera`")
-            );
+            return Err(error.remedy(
+                "leave out `--input`, `--record`, `--save` and `--sound`, and place the view with `--camera`",
+            ));
         }
         return Ok(Box::new(Viewer::new(subject.load_model()?, options.camera)));
     }
-    let mut play =
-        Play::new(subject.files.clone(), &subject.name, settings, playback, options.record.is_some());
+    let own_saves = dirs::data_dir()
+        .filter(|_| !options.headless)
+        .map(|data| data.join("karst").join("saves").join(&subject.name).join("main.karst"));
+    let mut play = Play::new(
+        subject,
+        settings,
+        PlayOptions {
+            playback,
+            record: options.record.clone(),
+            saves: options
+                .save
+                .clone()
+                .map(SavePlace::Continued)
+                .or(own_saves.map(SavePlace::Kept))
+                .unwrap_or_default(),
+            sound: options.sound.clone(),
+            has_window: !options.headless,
+            is_attended: !options.headless && options.ticks.is_none(),
+            verifies_state: false,
+        },
+    )?;
     play.fixed_camera = options.camera;
     if let Some(path) = &options.input {
         play.mismatches().iter().for_each(|mismatch| {
@@ -151,7 +164,7 @@ fn play(
             tracing::info!("without `--ticks`, this runs until `app.quit()` or Ctrl-C");
         }
         while !ending.is_due(show) {
-            show.tick(None)?;
+            show.tick()?;
         }
         studio
     } else {
@@ -170,7 +183,6 @@ fn read_playback(path: &Path) -> Result<Playback> {
 
 fn write_stats(path: &Path, show: &dyn Show, drawn: Option<FrameStats>) -> Result<()> {
     let mut stats = show.summary()?;
-    stats["ticks"] = json!(show.ticks());
     stats["chunks_loaded"] = json!(show.chunks().0);
     stats["peak_rss_mb"] = json!(memory::peak_resident_mb());
     if let Some(frame) = drawn {

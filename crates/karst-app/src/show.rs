@@ -1,44 +1,98 @@
 //! What the window and the headless runner need of a game or a model.
 
-use glam::DVec2;
-use karst_core::Result;
+use glam::{DVec2, Vec2};
 use karst_core::frame::FrameData;
 use karst_core::view::Look;
+use karst_core::{Error, Result};
 use karst_world::Pace;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::controls::Controls;
+use crate::ui::Overlays;
 
 pub trait Show {
-    fn start(&mut self) -> Result<()>;
+    fn start(&mut self) -> Result<()> {
+        Ok(())
+    }
 
-    fn tick(&mut self, controls: Option<&mut Controls>) -> Result<()>;
+    fn tick(&mut self) -> Result<()>;
 
-    /// The number of finished ticks.
+    /// The number of ticks that this run has finished.
     fn ticks(&self) -> u64;
 
-    fn has_quit(&self) -> bool;
+    fn has_quit(&self) -> bool {
+        false
+    }
 
-    /// Whether the mouse turns the view without a button being held.
-    fn captures_mouse(&self) -> bool;
+    fn mouse(&self) -> MouseUse;
 
-    fn steer(&mut self, steering: Steering);
+    /// Whether keys are letters now.
+    fn is_typing(&self) -> bool {
+        false
+    }
 
-    fn fill(&mut self, frame: &mut FrameData, moment: Moment);
+    fn hear(&mut self, event: Event) -> Result<()>;
 
-    /// The text to show over the picture.
-    fn labels(&mut self) -> Result<Vec<String>>;
+    /// Returns what the engine should put on top.
+    fn fill(&mut self, frame: &mut FrameData, moment: Moment) -> Result<Overlays>;
 
-    /// `None` if no script has changed.
-    fn reload_if_changed(&mut self) -> Option<Result<()>>;
+    /// Takes in the files that have been saved.
+    fn reload_if_changed(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// What it is waiting to have fixed.
+    fn error(&self) -> Option<Error> {
+        None
+    }
 
     /// Those that are loaded, and those under way.
-    fn chunks(&self) -> (usize, usize);
+    fn chunks(&self) -> (usize, usize) {
+        (0, 0)
+    }
 
-    /// `state_hash`, `state` and `entities`, for `--stats`.
-    fn summary(&self) -> Result<Value>;
+    /// `ticks`, `state_hash`, `state` and `entities`, for `--stats`.
+    fn summary(&self) -> Result<Value> {
+        Ok(empty_summary(self.ticks()))
+    }
 
-    fn recording(&self) -> Option<String>;
+    /// Writes its own files.
+    fn finish(&mut self, _went_well: bool) -> Result<()> {
+        Ok(())
+    }
+}
+
+pub fn empty_summary(ticks: u64) -> Value {
+    json!({ "ticks": ticks, "state_hash": null, "state": {}, "entities": {} })
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MouseUse {
+    /// It turns the view, and is not seen.
+    Captured,
+    Pointing,
+    /// It turns the view while a button is held.
+    Dragging,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Device {
+    /// The keyboard and the mouse.
+    Desk,
+    Pad(usize),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Event {
+    /// A key, a button or a stick has changed.
+    Control(Device, &'static str, f64),
+    /// A key that is held has come again.
+    Repeat(&'static str),
+    /// It can no longer say what is let go.
+    Lost(Device),
+    Text(String),
+    /// In pixels.
+    Pointer(Option<Vec2>),
+    Steer(Device, Steering),
 }
 
 /// What turns the view between ticks.

@@ -1,4 +1,4 @@
-//! Lays out the game's labels, the F3 figures and a script's error.
+//! Lays out the engine's own overlays: the F3 figures, the timeline, and a script's error.
 
 use egui::epaint::{ImageData, Primitive};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, pos2, vec2};
@@ -9,11 +9,55 @@ use karst_core::ui::{AtlasUpdate, UiDraw, UiDrawList, UiVertex};
 const MARGIN: f32 = 16.0;
 const PADDING: egui::Vec2 = vec2(9.0, 4.0);
 
+/// The game's own UI has the others.
+const ATLAS: u32 = 0;
+const ACCENT: Color32 = Color32::from_rgb(255, 196, 80);
+
 #[derive(Default)]
 pub struct Overlays {
-    pub labels: Vec<String>,
+    pub label: Option<String>,
     pub figures: Option<String>,
-    pub error: Option<String>,
+    pub page: Option<Page>,
+    pub timeline: Option<Timeline>,
+}
+
+pub struct Page {
+    pub is_error: bool,
+    /// As many are shown as there is room for above the footer.
+    pub lines: Vec<(Tone, String)>,
+    pub footer: Vec<(Tone, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tone {
+    Title,
+    Heading,
+    Plain,
+    Marked,
+    Faint,
+}
+
+pub struct Timeline {
+    pub share: f32,
+    pub text: String,
+}
+
+impl Timeline {
+    const HEIGHT: f32 = 52.0;
+
+    /// How far along it a pixel is, and whether that is on it.
+    pub fn share_at(pointer: glam::Vec2, [width, height]: [u32; 2]) -> (f32, bool) {
+        let margin = MARGIN * scale(height);
+        (
+            ((pointer.x - margin) / (width as f32 - 2.0 * margin)).clamp(0.0, 1.0),
+            pointer.y > height as f32 - Self::HEIGHT * scale(height),
+        )
+    }
+}
+
+/// In quarter steps, so that dragging the window's edge does not redraw every glyph.
+fn scale(height: u32) -> f32 {
+    (height as f32 / 720.0 * 4.0).round().clamp(3.0, 16.0) / 4.0
 }
 
 #[derive(Default)]
@@ -21,12 +65,10 @@ pub struct Ui(egui::Context);
 
 impl Ui {
     pub fn fill(&self, frame: &mut FrameData, overlays: &Overlays, [width, height]: [u32; 2]) {
-        frame.ui = UiDrawList::default();
-        if overlays.labels.is_empty() && overlays.figures.is_none() && overlays.error.is_none() {
+        if matches!(overlays, Overlays { label: None, figures: None, page: None, timeline: None }) {
             return;
         }
-        // In quarter steps, so that dragging the window's edge does not redraw every glyph.
-        let scale = (height as f32 / 720.0 * 4.0).round().clamp(3.0, 16.0) / 4.0;
+        let scale = scale(height);
         let screen = Rect::from_min_size(Pos2::ZERO, vec2(width as f32, height as f32) / scale);
         let mut input = egui::RawInput { screen_rect: Some(screen), ..Default::default() };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
@@ -42,7 +84,7 @@ impl Ui {
                 pixels,
             };
             let corner = delta.pos.map(|corner| corner.map(|place| place as u32));
-            frame.changes.push(Change::UpdateAtlas(AtlasUpdate { corner, image }));
+            frame.changes.push(Change::UpdateAtlas(AtlasUpdate { atlas: ATLAS, corner, image }));
         }
         output.textures_delta.clear();
         for clipped in self.0.tessellate(output.shapes, scale) {
@@ -55,46 +97,68 @@ impl Ui {
 
 fn paint(painter: &Painter, overlays: &Overlays, screen: Rect) {
     let room = screen.shrink(MARGIN);
-    let panel = |text: &str, font, anchor: Align2, at: Pos2, fill| {
-        let text = painter.layout(text.to_owned(), font, Color32::WHITE, room.width() - 2.0 * PADDING.x);
-        let area = anchor.anchor_size(at, text.size() + 2.0 * PADDING);
-        painter.rect_filled(area, 5.0, fill);
+    let panel = |text: &String, font, anchor: Align2| {
+        let text = painter.layout(text.clone(), font, Color32::WHITE, room.width() - 2.0 * PADDING.x);
+        let area = anchor.align_size_within_rect(text.size() + 2.0 * PADDING, room);
+        painter.rect_filled(area, 5.0, Color32::from_black_alpha(190));
         painter.galley(area.min + PADDING, text, Color32::WHITE);
-        area
     };
-    let mut top = room.top();
-    for label in &overlays.labels {
-        if top < screen.bottom() {
-            let at = pos2(room.left(), top);
-            top = panel(
-                label,
-                FontId::proportional(18.0),
-                Align2::LEFT_TOP,
-                at,
-                Color32::from_black_alpha(110),
-            )
-            .bottom()
-                + 4.0;
-        }
-    }
-    if let Some(figures) = &overlays.figures {
-        panel(
-            figures,
+    overlays
+        .page
+        .iter()
+        .for_each(|page| paint_page(painter, page, room.with_max_y(room.bottom() - Timeline::HEIGHT)));
+    overlays.label.iter().for_each(|label| panel(label, FontId::proportional(18.0), Align2::LEFT_TOP));
+    overlays.figures.iter().for_each(|figures| panel(figures, FontId::monospace(14.0), Align2::RIGHT_TOP));
+    if let Some(Timeline { share, text }) = &overlays.timeline {
+        let strip = screen.with_min_y(screen.bottom() - Timeline::HEIGHT);
+        let track = Rect::from_x_y_ranges(room.x_range(), strip.top() + 12.0..=strip.top() + 17.0);
+        let knob = track.lerp_inside(vec2(*share, 0.5));
+        painter.rect_filled(strip, 0.0, Color32::from_black_alpha(200));
+        painter.rect_filled(track, 3.0, Color32::from_gray(80));
+        painter.rect_filled(track.with_max_x(knob.x), 3.0, ACCENT);
+        painter.circle_filled(knob, 7.0, Color32::WHITE);
+        painter.text(
+            pos2(room.left(), strip.top() + 27.0),
+            Align2::LEFT_TOP,
+            text,
             FontId::monospace(14.0),
-            Align2::RIGHT_TOP,
-            room.right_top(),
-            Color32::from_black_alpha(190),
+            Color32::from_gray(220),
         );
     }
-    if let Some(error) = &overlays.error {
-        let text = format!("\n{error}\n\nSave the file with the fix, and the game goes on.\n");
-        panel(
-            &text,
-            FontId::monospace(16.0),
-            Align2::CENTER_CENTER,
-            room.center(),
-            Color32::from_rgba_unmultiplied(70, 12, 16, 240),
-        );
+}
+
+fn paint_page(painter: &Painter, page: &Page, room: Rect) {
+    let width = room.width().min(1_100.0) - 2.0 * MARGIN;
+    let laid = |(tone, text): &(Tone, String)| {
+        let (size, color) = match tone {
+            Tone::Title => (17.0, if page.is_error { Color32::from_rgb(255, 140, 130) } else { ACCENT }),
+            Tone::Heading => (14.0, Color32::from_rgb(140, 195, 255)),
+            Tone::Plain => (14.0, Color32::from_gray(235)),
+            Tone::Marked => (14.0, ACCENT),
+            Tone::Faint => (14.0, Color32::from_gray(160)),
+        };
+        painter.layout(text.chars().take(2_000).collect(), FontId::monospace(size), color, width)
+    };
+    let footer: Vec<_> = [&(Tone::Plain, String::new())].into_iter().chain(&page.footer).map(laid).collect();
+    let mut height: f32 = footer.iter().map(|line| line.size().y + 2.0).sum::<f32>() + 2.0 * MARGIN;
+    let mut lines = Vec::new();
+    for line in page.lines.iter().map(laid) {
+        if height + line.size().y > room.height() && !lines.is_empty() {
+            break;
+        }
+        height += line.size().y + 2.0;
+        lines.push(line);
+    }
+    let area = Rect::from_center_size(room.center(), vec2(width + 2.0 * MARGIN, height));
+    painter.rect_filled(
+        area,
+        8.0,
+        Color32::from_rgba_unmultiplied(if page.is_error { 40 } else { 16 }, 18, 24, 244),
+    );
+    let mut corner = area.min + vec2(MARGIN, MARGIN);
+    for line in lines.into_iter().chain(footer) {
+        let below = corner + vec2(0.0, line.size().y + 2.0);
+        painter.galley(std::mem::replace(&mut corner, below), line, Color32::WHITE);
     }
 }
 
@@ -108,5 +172,5 @@ fn append(list: &mut UiDrawList, mesh: &egui::Mesh, clip: Rect, scale: f32) {
     list.indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
     let clip_px =
         [clip.left(), clip.top(), clip.right(), clip.bottom()].map(|edge| (edge * scale).round() as u32);
-    list.draws.push(UiDraw { indices: first_index..list.indices.len() as u32, clip_px });
+    list.draws.push(UiDraw { atlas: ATLAS, indices: first_index..list.indices.len() as u32, clip_px });
 }

@@ -8,11 +8,10 @@ use karst_core::model::Model;
 use karst_core::rig::Rig;
 use karst_core::view::{Camera, Look, Projection};
 use karst_core::{Bounds, Result, TICK_SECONDS};
-use karst_sim::{Input, MAX_PITCH_DEG};
-use serde_json::{Value, json};
+use karst_sim::MAX_PITCH_DEG;
 
-use crate::controls::Controls;
-use crate::show::{Moment, Show, Steering};
+use crate::show::{Event, Moment, MouseUse, Show, Steering};
+use crate::ui::Overlays;
 
 /// From the front, a little to the right and above. Models face +Z.
 const FIRST_LOOK: Look = Look { yaw_deg: 25.0, pitch_deg: -18.0 };
@@ -30,7 +29,6 @@ pub struct Viewer {
     rig: Option<Arc<Rig>>,
     /// The clip that is playing, and the tick at which it began.
     clip: Option<(usize, u64)>,
-    input: Input,
     ticks: u64,
 }
 
@@ -48,6 +46,28 @@ impl Viewer {
         let camera = &mut self.chosen.get_or_insert(self.shown).camera;
         camera.rotation =
             (glam::Quat::from_rotation_y(yaw_deg.to_radians() as f32) * camera.rotation).normalize();
+    }
+
+    fn steer(&mut self, Steering { turn, pan, zoom }: Steering) {
+        let Orbit { mut camera, distance_m } = self.chosen.unwrap_or(self.shown);
+        let rotation = camera.rotation.as_dquat();
+        let pan = pan * 2.0 * f64::from(FOV_Y_RAD / 2.0).tan();
+        let pivot = camera.position + rotation * DVec3::new(-pan.x, pan.y, -1.0) * distance_m;
+        let look = Look::along(rotation * DVec3::NEG_Z);
+        let pitch_deg = (look.pitch_deg + turn.pitch_deg).clamp(-MAX_PITCH_DEG, MAX_PITCH_DEG);
+        let look = Look { yaw_deg: look.yaw_deg + turn.yaw_deg, pitch_deg };
+        let size_m = f64::from(self.bounds.size().length());
+        let new_distance_m =
+            (distance_m * 0.87f64.powf(zoom)).clamp(size_m * 1e-3, distance_m.max(size_m * 100.0));
+        let distance_m = match &mut camera.projection {
+            Projection::Perspective { .. } => new_distance_m,
+            Projection::Orthographic { half_height_m, .. } => {
+                *half_height_m *= (new_distance_m / distance_m) as f32;
+                distance_m
+            }
+        };
+        (camera.position, camera.rotation) = (pivot - look.forward() * distance_m, look.rotation().as_quat());
+        self.chosen = Some(Orbit { camera, distance_m });
     }
 
     pub fn new(model: Model, camera: Option<Camera>) -> Self {
@@ -74,7 +94,7 @@ impl Viewer {
             sky: sky_for(&model, bounds),
             rig: model.rig.clone(),
             clip: None,
-            input: Input::default(),
+
             unshown: Some(model),
             bounds,
             chosen,
@@ -132,17 +152,7 @@ fn framing(bounds: Bounds, aspect: f32) -> Orbit {
 }
 
 impl Show for Viewer {
-    fn start(&mut self) -> Result<()> {
-        Ok(())
-    }
-
-    fn tick(&mut self, controls: Option<&mut Controls>) -> Result<()> {
-        let was_down = self.input.value("jump") > 0.0;
-        controls.into_iter().for_each(|controls| controls.deliver(&mut self.input));
-        let clips = self.rig.as_ref().map_or(0, |rig| rig.clips.len());
-        if clips > 0 && !was_down && self.input.value("jump") > 0.0 {
-            self.clip = Some((self.clip.map_or(0, |(clip, _)| (clip + 1) % clips), self.ticks));
-        }
+    fn tick(&mut self) -> Result<()> {
         self.ticks += 1;
         Ok(())
     }
@@ -151,37 +161,27 @@ impl Show for Viewer {
         self.ticks
     }
 
-    fn has_quit(&self) -> bool {
-        false
+    fn mouse(&self) -> MouseUse {
+        MouseUse::Dragging
     }
 
-    fn captures_mouse(&self) -> bool {
-        false
-    }
-
-    fn steer(&mut self, Steering { turn, pan, zoom }: Steering) {
-        let Orbit { mut camera, distance_m } = self.chosen.unwrap_or(self.shown);
-        let rotation = camera.rotation.as_dquat();
-        let pan = pan * 2.0 * f64::from(FOV_Y_RAD / 2.0).tan();
-        let pivot = camera.position + rotation * DVec3::new(-pan.x, pan.y, -1.0) * distance_m;
-        let look = Look::along(rotation * DVec3::NEG_Z);
-        let pitch_deg = (look.pitch_deg + turn.pitch_deg).clamp(-MAX_PITCH_DEG, MAX_PITCH_DEG);
-        let look = Look { yaw_deg: look.yaw_deg + turn.yaw_deg, pitch_deg };
-        let size_m = f64::from(self.bounds.size().length());
-        let new_distance_m =
-            (distance_m * 0.87f64.powf(zoom)).clamp(size_m * 1e-3, distance_m.max(size_m * 100.0));
-        let distance_m = match &mut camera.projection {
-            Projection::Perspective { .. } => new_distance_m,
-            Projection::Orthographic { half_height_m, .. } => {
-                *half_height_m *= (new_distance_m / distance_m) as f32;
-                distance_m
+    fn hear(&mut self, event: Event) -> Result<()> {
+        let clips = self.rig.as_ref().map_or(0, |rig| rig.clips.len());
+        match event {
+            Event::Steer(_, steering) => self.steer(steering),
+            Event::Control(_, "Space" | "PadSouth", 1.0) if clips > 0 => {
+                self.clip = Some((self.clip.map_or(0, |(clip, _)| (clip + 1) % clips), self.ticks))
             }
-        };
-        (camera.position, camera.rotation) = (pivot - look.forward() * distance_m, look.rotation().as_quat());
-        self.chosen = Some(Orbit { camera, distance_m });
+            _ => {}
+        }
+        Ok(())
     }
 
-    fn fill(&mut self, frame: &mut FrameData, Moment { size: [width, height], progress, .. }: Moment) {
+    fn fill(
+        &mut self,
+        frame: &mut FrameData,
+        Moment { size: [width, height], progress, .. }: Moment,
+    ) -> Result<Overlays> {
         if let Some(model) = self.unshown.take() {
             let (id, placements) = (ModelId(0), vec![Placement::at(DVec3::ZERO)]);
             frame.changes.push(Change::AddModel(id, Arc::new(model)));
@@ -207,29 +207,10 @@ impl Show for Viewer {
         frame.views = vec![View::new(camera, shadow_range_m)];
         frame.sky = self.sky;
         frame.time_s = self.ticks as f64 * TICK_SECONDS;
-    }
-
-    fn labels(&mut self) -> Result<Vec<String>> {
         let playing = self.rig.as_ref().zip(self.clip);
-        Ok(playing
-            .map(|(rig, (clip, _))| format!("{} ({} of {})", rig.clips[clip].name, clip + 1, rig.clips.len()))
-            .into_iter()
-            .collect())
-    }
-
-    fn reload_if_changed(&mut self) -> Option<Result<()>> {
-        None
-    }
-
-    fn chunks(&self) -> (usize, usize) {
-        (0, 0)
-    }
-
-    fn summary(&self) -> Result<Value> {
-        Ok(json!({ "state_hash": null, "state": {}, "entities": {} }))
-    }
-
-    fn recording(&self) -> Option<String> {
-        None
+        let label = playing.map(|(rig, (clip, _))| {
+            format!("{} ({} of {})", rig.clips[clip].name, clip + 1, rig.clips.len())
+        });
+        Ok(Overlays { label, ..Overlays::default() })
     }
 }

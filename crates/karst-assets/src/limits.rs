@@ -14,6 +14,8 @@ const SCALE_DOWN: &str = "scale the textures down";
 
 pub const MODEL_FILE_BYTES: u64 = 2 * GIB;
 pub const IMAGE_FILE_BYTES: u64 = 512 * MIB;
+pub const FONT_FILE_BYTES: u64 = 128 * MIB;
+pub const SOUND_FILE_BYTES: u64 = 512 * MIB;
 pub const MTL_FILE_BYTES: u64 = 64 * MIB;
 
 /// The largest image at 16 bits a channel.

@@ -10,7 +10,7 @@ use karst_core::model::{Mesh, Model, Part, Vertex};
 const SEGMENTS: u32 = 32;
 const RINGS_IN_A_CAP: u32 = 8;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Shape {
     Box,
     /// An ellipsoid if the extents differ.

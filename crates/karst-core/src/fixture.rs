@@ -6,9 +6,10 @@ use glam::{Vec3, Vec4};
 pub const DECAL_TEXELS: u32 = 512;
 
 /// A picture that is cast along its own −Z onto whatever faces it within its box.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Decal {
     /// `None` is a soft disc.
+    #[serde(skip)]
     pub image: Option<u32>,
     pub size_m: Vec3,
     /// Linear, with opacity; multiplies the image.
@@ -20,9 +21,9 @@ pub struct Decal {
 }
 
 /// A cubemap of the scene, seen from the middle of a box, which the surfaces in that box reflect.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Probe {
     pub size_m: Vec3,
-    /// Whether it is drawn again when the sky changes, or something in its box does.
+    /// Whether it is drawn again when the sky changes, or something near its box does.
     pub renews: bool,
 }

@@ -61,7 +61,7 @@ impl View {
     pub const WHOLE_OUTPUT: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Sky {
     /// The look that faces the sun.
     pub sun: Look,
@@ -77,7 +77,7 @@ pub struct Sky {
 }
 
 /// A backdrop of one colour and even light, for rooms, caves and studios.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct PlainSky {
     /// Linear and relative to the exposure, as emission is.
     pub color: Vec3,
@@ -124,6 +124,8 @@ pub enum ObjectId {
     Entity(u64),
     /// An entity's own light, decal and probe.
     Fixtures(u64),
+    /// In the physics view.
+    Collider(u64),
     Scatter {
         rule: u32,
         x: i32,
@@ -146,7 +148,7 @@ impl Placement {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct ObjectStyle {
     /// Copies shrink to nothing as they near this distance.
     pub view_distance_m: f32,

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::Vec3;
 
 /// A spot shines along its own −Z.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Light {
     /// Linear colour times intensity.
     pub candela: Vec3,

@@ -70,6 +70,8 @@ pub struct Material {
     pub alpha: Alpha,
     pub double_sided: bool,
     pub unlit: bool,
+    /// Its meshes' indices are pairs, drawn as lines just in front of what they lie on.
+    pub wire: bool,
     /// It has the last word on the surface, and cuts away what it leaves with too little alpha.
     pub shader: Option<crate::frame::ShaderId>,
     /// sRGB.
@@ -104,6 +106,7 @@ impl Default for Material {
             alpha: Alpha::Opaque,
             double_sided: false,
             unlit: false,
+            wire: false,
             shader: None,
             base_color_texture: None,
             metallic_roughness_texture: None,

@@ -1,7 +1,7 @@
 //! Seeded random numbers. Their sequence is part of every recording, so it may never change.
 
 /// SplitMix64 (Steele, Lea and Flood, 2014). Its whole state is one number, which snapshots store.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Random(pub u64);
 
 impl Random {

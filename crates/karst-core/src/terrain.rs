@@ -18,7 +18,7 @@ pub const MAX_LODS: usize = 12;
 pub const MORPH_BAND_CHUNKS: f64 = 1.25;
 
 /// The square from `(x, z) * size_m()` to `(x + 1, z + 1) * size_m()`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct ChunkKey {
     pub lod: u8,
     pub x: i32,

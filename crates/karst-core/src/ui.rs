@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use glam::{DVec3, Vec3};
+
 use crate::material::Image;
 
 #[repr(C)]
@@ -15,14 +17,16 @@ pub struct UiVertex {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct UiDraw {
+    pub atlas: u32,
     pub indices: Range<u32>,
     /// Left, top, right and bottom.
     pub clip_px: [u32; 4],
 }
 
-/// New pixels for the glyph atlas, in sRGB multiplied by alpha.
+/// New pixels for glyphs or a picture, in sRGB multiplied by alpha.
 #[derive(Debug, Clone, PartialEq)]
 pub struct AtlasUpdate {
+    pub atlas: u32,
     /// Where they go; `None` replaces the whole atlas.
     pub corner: Option<[u32; 2]>,
     pub image: Image,
@@ -33,4 +37,11 @@ pub struct UiDrawList {
     pub vertices: Vec<UiVertex>,
     pub indices: Vec<u32>,
     pub draws: Vec<UiDraw>,
+}
+
+/// Something in the world that is drawn over the picture, for finding faults. Colours are linear.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Mark {
+    Line { from: DVec3, to: DVec3, color: Vec3 },
+    Text { at: DVec3, text: String, color: Vec3 },
 }

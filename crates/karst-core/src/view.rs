@@ -33,14 +33,14 @@ pub struct Camera {
 }
 
 /// A real lens, on a picture 24 mm high.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Focus {
     pub distance_m: f32,
     pub f_stop: f32,
 }
 
 /// Where someone is looking. Yaw 0 faces −Z and grows to the left; pitch grows upward.
-#[derive(Debug, Clone, Copy, PartialEq, Default, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, serde::Serialize, serde::Deserialize)]
 pub struct Look {
     pub yaw_deg: f64,
     pub pitch_deg: f64,

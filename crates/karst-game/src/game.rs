@@ -1,62 +1,102 @@
-//! The step, which is the only way in which a game advances.
+//! The step, which is the only way in which a game advances, and the snapshot, which is the only way back.
 
 use std::cell::{Ref, RefCell, RefMut};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use karst_assets::Files;
-use karst_core::Result;
-use karst_script::{Hook, Host, Script, ScriptData, Sources};
-use karst_sim::{Input, PlayerId, World, WorldSnapshot};
+use karst_core::{Error, Result};
+use karst_script::widgets::Screen;
+use karst_script::{Hook, Host, Mode, Script, ScriptData, Sources};
+use karst_sim::{Input, Internals, PhysicsImage, PlayerId, World, WorldSnapshot};
 use serde::Serialize;
 
 /// One input for each player who is in the game.
 pub type Inputs = BTreeMap<PlayerId, Input>;
 
+/// For `Host::muted_prints`.
+pub(crate) const ALL_PRINTS: usize = usize::MAX;
+
 pub struct Game {
     host: Rc<RefCell<Host>>,
-    script: Script,
-    /// A tick that failed is run again after the fix, and must still see its presses.
-    is_mid_tick: bool,
+    /// `None` until the scripts have loaded.
+    script: Option<Script>,
+    sources: Sources,
+    seed: u64,
 }
 
 /// All that a game can change.
 #[derive(Serialize)]
-struct Snapshot {
-    format: u32,
-    world: WorldSnapshot,
-    script: ScriptData,
+pub(crate) struct Snapshot {
+    pub world: WorldSnapshot,
+    pub script: ScriptData,
 }
 
-const SNAPSHOT_FORMAT: u32 = 1;
+/// A moment from which a game goes on exactly as it did.
+pub struct Keyframe {
+    pub(crate) snapshot: Snapshot,
+    pub(crate) physics: PhysicsImage,
+    pub(crate) profile: ScriptData,
+}
 
-impl Game {
-    /// Runs `start`, and then `join` for each of `players`. `sources` learns of every script that
-    /// is read, even if this fails.
-    pub fn start(
-        files: Files,
-        seed: u64,
-        actions: BTreeSet<String>,
-        players: &[PlayerId],
-        sources: &Sources,
-    ) -> Result<Self> {
-        let mut host = Host::new(files, seed);
-        host.known_actions = actions;
-        // The first player's camera is there for `start` to place.
-        host.world.players.entry(PlayerId::FIRST).or_default();
-        let host = Rc::new(RefCell::new(host));
-        let mut game = Self { script: Script::load(&host, None, sources)?, host, is_mid_tick: false };
-        game.script.run(Hook::Start)?;
-        game.world_mut().players.retain(|id, _| players.contains(id));
-        players.iter().try_for_each(|id| game.join(*id))?;
-        Ok(game)
+impl Keyframe {
+    pub fn tick(&self) -> u64 {
+        self.snapshot.world.tick
     }
 
-    pub fn step(&mut self, inputs: &Inputs) -> Result<()> {
+    /// Roughly.
+    pub fn bytes(&self) -> usize {
+        self.snapshot.world.bytes()
+            + self.snapshot.script.bytes()
+            + self.physics.bytes()
+            + self.profile.bytes()
+    }
+}
+
+impl Game {
+    /// An empty world, with no script read yet.
+    pub fn new(files: Files, seed: u64) -> Self {
+        Self {
+            host: Rc::new(RefCell::new(Host::new(files, seed))),
+            script: None,
+            sources: Sources::default(),
+            seed,
+        }
+    }
+
+    pub fn script(&self) -> Result<&Script> {
+        self.script.as_ref().ok_or_else(|| Error::new("the game has not started"))
+    }
+
+    /// Puts the scripts as they are now in a new VM, which knows nothing of the game yet. Returns the old one.
+    pub(crate) fn load_scripts(&mut self, mode: Mode) -> Result<Option<Script>> {
+        Ok(self.script.replace(Script::load(&self.host, &self.sources, mode)?))
+    }
+
+    pub(crate) fn swap_script(&mut self, script: Option<Script>) -> Option<Script> {
+        std::mem::replace(&mut self.script, script)
+    }
+
+    /// Empties the world and `state`, runs `start`, and then `join` for each of `players`.
+    pub(crate) fn begin(&mut self, players: &[PlayerId]) -> Result<()> {
+        let seed = self.seed;
+        self.world_mut().clear(seed);
+        // The first player's camera is there for `start` to place.
+        self.world_mut().players.entry(PlayerId::FIRST).or_default();
+        self.script()?.restore(None)?;
+        self.script()?.fill_defaults()?;
+        self.script()?.run(Hook::Start)?;
+        self.world_mut().players.retain(|id, _| players.contains(id));
+        players.iter().try_for_each(|id| self.join(*id))
+    }
+
+    /// After an error the game is part of the way through the tick.
+    pub(crate) fn step(&mut self, inputs: &Inputs) -> Result<()> {
+        self.host_mut().marks[0].clear();
         let gone: Vec<PlayerId> =
             self.world().players.keys().copied().filter(|id| !inputs.contains_key(id)).collect();
         for id in gone {
-            self.script.run(Hook::Leave(id))?;
+            self.script()?.run(Hook::Leave(id))?;
             self.world_mut().players.remove(&id);
         }
         for id in inputs.keys() {
@@ -64,47 +104,74 @@ impl Game {
                 self.join(*id)?;
             }
         }
-        if !std::mem::replace(&mut self.is_mid_tick, true) {
-            self.world_mut().players.iter_mut().for_each(|(id, player)| player.begin_tick(&inputs[id]));
-        }
-        inputs.keys().try_for_each(|id| self.script.run(Hook::Control(*id)))?;
-        self.script.run(Hook::Tick)?;
-        self.is_mid_tick = false;
-        self.world_mut().step();
+        self.world_mut().players.iter_mut().for_each(|(id, player)| player.begin_tick(&inputs[id]));
+        inputs.keys().try_for_each(|id| self.script()?.run(Hook::Control(*id)))?;
+        self.script()?.run(Hook::Tick)?;
+        self.world_mut().simulate();
+        self.script()?.run(Hook::Events)?;
+        self.world_mut().end_tick();
         Ok(())
     }
 
-    /// Runs `draw`, and returns its labels.
-    pub fn draw(&mut self) -> Result<Vec<String>> {
-        let drawn = self.script.run(Hook::Draw);
-        let labels = std::mem::take(&mut self.host.borrow_mut().labels);
-        drawn.map(|()| labels)
+    /// Runs `draw` for a player whose part of the picture is `aspect` times as wide as it is high.
+    pub(crate) fn draw(&mut self, player: PlayerId, aspect: f32) -> Result<Screen> {
+        let mut host = self.host_mut();
+        host.marks[1].clear();
+        host.screen = Screen::new(aspect);
+        drop(host);
+        self.script()?.run(Hook::Draw(player))?;
+        Ok(std::mem::take(&mut self.host_mut().screen))
     }
 
     /// Swaps in the scripts as they are now, keeping the game. On an error the old ones stay.
-    pub fn reload(&mut self, sources: &Sources) -> Result<()> {
-        self.script = Script::load(&self.host, Some(&self.script.capture()?), sources)?;
+    pub(crate) fn reload(&mut self) -> Result<()> {
+        let (data, profile) = (self.script()?.capture()?, self.script()?.profile()?);
+        let script = Script::load(&self.host, &self.sources, Mode::Fast)?;
+        script.restore(Some(&data))?;
+        script.set_profile(&profile)?;
+        script.fill_defaults()?;
+        self.script = Some(script);
         Ok(())
     }
 
+    /// Whether a script has been saved since it was read, or since this was last asked.
+    pub(crate) fn take_script_change(&self) -> bool {
+        self.sources.stamps.take_changed(&self.host().files)
+    }
+
     /// Fails, naming the path, if `state` holds something that a snapshot cannot.
-    pub fn check_state(&self) -> Result<()> {
-        self.script.capture().map(drop)
+    pub(crate) fn snapshot(&self) -> Result<Snapshot> {
+        Ok(Snapshot { script: self.script()?.capture()?, world: self.world().snapshot() })
+    }
+
+    pub fn keyframe(&self) -> Result<Keyframe> {
+        Ok(Keyframe {
+            snapshot: self.snapshot()?,
+            profile: self.script()?.profile()?,
+            physics: self.world().physics_image(),
+        })
+    }
+
+    pub(crate) fn restore(&mut self, snapshot: &Snapshot, internals: Internals) -> Result<()> {
+        self.world_mut().restore(&snapshot.world, internals)?;
+        let mut host = self.host_mut();
+        (host.quit_requested, host.requests, host.marks) = Default::default();
+        drop(host);
+        self.script()?.restore(Some(&snapshot.script))
+    }
+
+    pub(crate) fn go_back_to(&mut self, keyframe: &Keyframe) -> Result<()> {
+        self.restore(&keyframe.snapshot, Internals::Cloned(&keyframe.physics))?;
+        self.script()?.set_profile(&keyframe.profile)
     }
 
     /// Equal games have equal hashes, whatever their history.
     pub fn state_hash(&self) -> Result<String> {
-        let snapshot = Snapshot {
-            format: SNAPSHOT_FORMAT,
-            world: self.world().snapshot(),
-            script: self.script.capture()?,
-        };
-        let bytes = postcard::to_allocvec(&snapshot).expect("a snapshot is plain data");
-        Ok(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes)))
+        Ok(format!("{:016x}", hash(&self.snapshot()?)))
     }
 
     pub fn state_json(&self) -> Result<serde_json::Value> {
-        Ok(crate::json::state(&self.script.capture()?))
+        Ok(crate::json::state(&self.script()?.capture()?))
     }
 
     /// The number of finished ticks.
@@ -112,8 +179,12 @@ impl Game {
         self.world().tick
     }
 
-    pub fn has_quit(&self) -> bool {
-        self.host.borrow().quit_requested
+    pub fn host(&self) -> Ref<'_, Host> {
+        self.host.borrow()
+    }
+
+    pub fn host_mut(&mut self) -> RefMut<'_, Host> {
+        self.host.borrow_mut()
     }
 
     pub fn world(&self) -> Ref<'_, World> {
@@ -126,6 +197,10 @@ impl Game {
 
     fn join(&mut self, id: PlayerId) -> Result<()> {
         self.world_mut().players.entry(id).or_default();
-        self.script.run(Hook::Join(id)).inspect_err(|_| drop(self.world_mut().players.remove(&id)))
+        self.script()?.run(Hook::Join(id))
     }
+}
+
+pub(crate) fn hash(value: &impl Serialize) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(&postcard::to_allocvec(value).expect("a snapshot is plain data"))
 }

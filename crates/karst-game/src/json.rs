@@ -60,17 +60,25 @@ impl Writer<'_> {
 
     fn value(&mut self, datum: &Datum) -> Value {
         match datum {
-            Datum::Boolean(flag) => json!(flag),
-            Datum::Number(value) => number(*value),
-            Datum::String(bytes) => json!(String::from_utf8_lossy(bytes)),
-            Datum::Entity(id) => json!({ "entity": id.0 }),
-            Datum::Player(id) => json!({ "player": id.0 }),
-            Datum::Vector(vector) => vector.as_dvec3().to_array().map(number).into(),
-            Datum::Position(position) => position.to_array().map(number).into(),
-            Datum::Rotation(rotation) => rotation.to_array().map(number).into(),
             Datum::Table(index) => self.table(*index),
             Datum::Buffer(index) => json!({ "buffer_bytes": self.data.buffers[*index].len() }),
+            _ => plain(datum),
         }
+    }
+}
+
+/// `null` for a table or a buffer.
+pub fn plain(datum: &Datum) -> Value {
+    match datum {
+        Datum::Boolean(flag) => json!(flag),
+        Datum::Number(value) => number(*value),
+        Datum::String(bytes) => json!(String::from_utf8_lossy(bytes)),
+        Datum::Entity(id) => json!({ "entity": id.0 }),
+        Datum::Player(id) => json!({ "player": id.0 }),
+        Datum::Vector(vector) => vector.as_dvec3().to_array().map(number).into(),
+        Datum::Position(position) => position.to_array().map(number).into(),
+        Datum::Rotation(rotation) => rotation.to_array().map(number).into(),
+        Datum::Table(_) | Datum::Buffer(_) => Value::Null,
     }
 }
 

@@ -1,14 +1,22 @@
-//! A running game: its step, its snapshot, its settings and its input files. The window, the
-//! headless runner and the tests all drive this.
+//! A running game: its step, its snapshots and saves, its settings, its input files and its UI.
+//! The window, the headless runner and the tests all drive this.
 
 mod game;
+mod history;
 mod json;
+pub mod output;
 mod recording;
+mod saves;
+mod session;
 pub mod settings;
+pub mod ui;
+mod verify;
 
-pub use game::{Game, Inputs};
-pub use karst_script::Sources;
-pub use recording::{Header, Playback, Recorder};
+pub use game::{Game, Inputs, Keyframe};
+pub use karst_script::{Frame, Sent, TestStep};
+pub use recording::{Header, JOINED, Playback, Recorder, send};
+pub use saves::SavePlace;
+pub use session::{Fault, Resume, Session, SessionOptions};
 pub use settings::Settings;
 
 pub const ENGINE_VERSION: &str = env!("CARGO_PKG_VERSION");

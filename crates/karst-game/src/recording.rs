@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use karst_core::{Error, Result};
-use karst_sim::{Input, PlayerId};
+use karst_script::Sent;
+use karst_sim::{Input, PlayerId, check_action, quoted};
 
 use crate::Inputs;
 
@@ -12,7 +13,7 @@ const FORMAT: u32 = 1;
 const FIRST_LINE: &str = "# karst recording, format ";
 
 /// The action that brings a player in, at 1, or takes them out, at 0.
-pub(crate) const JOINED: &str = "joined";
+pub const JOINED: &str = "joined";
 
 const MAX_PLAYERS: u32 = 256;
 const MAX_ACTIONS: usize = 1_000;
@@ -31,7 +32,7 @@ struct Event {
     tick: u64,
     player: PlayerId,
     action: String,
-    value: f64,
+    value: Sent,
 }
 
 /// An input file, and how far it has been played.
@@ -49,7 +50,7 @@ impl Playback {
     pub fn parse(text: &str) -> Result<Self> {
         let mut playback = Self { header: parse_header(text)?, ..Self::default() };
         for (line, number) in text.lines().zip(1..) {
-            playback.add_line(line.split('#').next().unwrap_or("")).map_err(|error| error.at_line(number))?;
+            playback.add_line(line).map_err(|error| error.at_line(number))?;
         }
         playback.events.sort_by_key(|event| event.tick);
         Ok(playback)
@@ -58,7 +59,7 @@ impl Playback {
     fn add_line(&mut self, line: &str) -> Result<()> {
         let malformed =
             |cause: String| Error::new(cause).remedy("write `TICK ACTION VALUE`, such as `0 forward 1`");
-        let mut words = line.split_whitespace().peekable();
+        let mut words = words(line).peekable();
         let Some(tick) = words.next() else { return Ok(()) };
         let tick = tick.parse().map_err(|_| malformed(format!("{} is not a tick number", quoted(tick))))?;
         words.peek().ok_or_else(|| malformed("there is no action after the tick".to_owned()))?;
@@ -66,9 +67,15 @@ impl Playback {
             let (player, action) = parse_action(word)?;
             let mut count = 0;
             while let Some(value) = words.next_if(|word| count == 0 || word.parse::<f64>().is_ok()) {
-                let value = (value.parse::<f64>().ok().filter(|value| value.abs() <= MAX_VALUE)).ok_or_else(
-                    || malformed(format!("the value {} is not a number within ±{MAX_VALUE}", quoted(value))),
-                )?;
+                let number =
+                    value.parse::<f64>().ok().filter(|value| value.abs() <= MAX_VALUE).map(Sent::Number);
+                let value =
+                    number.or_else(|| serde_json::from_str(value).ok().map(Sent::Text)).ok_or_else(|| {
+                        malformed(format!(
+                            "the value {} is not a number within ±{MAX_VALUE}, or text in quotes",
+                            quoted(value)
+                        ))
+                    })?;
                 count += 1;
                 let action = if count == 1 { action.to_owned() } else { format!("{action}.{count}") };
                 if self.actions.insert(action.clone()) && self.actions.len() > MAX_ACTIONS {
@@ -117,25 +124,41 @@ impl Playback {
         players.insert(PlayerId::FIRST);
         players.retain(|player| {
             let first = self.events.iter().find(|event| event.player == *player && event.action == JOINED);
-            first.is_none_or(|event| (event.tick == 0) == (event.value != 0.0))
+            first.is_none_or(|event| (event.tick == 0) == (event.value != Sent::Number(0.0)))
         });
         players.into_iter().collect()
     }
 
+    pub fn delayed(mut self, ticks: u64) -> Self {
+        self.events.iter_mut().for_each(|event| event.tick = event.tick.saturating_add(ticks));
+        self
+    }
+
+    /// After the last line.
+    pub fn end(&self) -> u64 {
+        self.ticks().unwrap_or(self.events.last().map_or(0, |event| event.tick.saturating_add(1)))
+    }
+
+    /// The next `play` starts again from the first line.
     pub fn rewind(&mut self) {
         self.played = 0;
     }
 
     /// Makes the changes up to and including `tick`.
     pub fn play(&mut self, tick: u64, inputs: &mut Inputs) {
+        inputs.values_mut().for_each(|input| input.texts.clear());
         while let Some(event) = self.events.get(self.played).filter(|event| event.tick <= tick) {
             self.played += 1;
-            if event.action != JOINED {
-                inputs.entry(event.player).and_modify(|input| input.set(&event.action, event.value));
-            } else if event.value == 0.0 {
-                inputs.remove(&event.player);
-            } else {
-                inputs.entry(event.player).or_default();
+            match (&event.value, inputs.get_mut(&event.player)) {
+                (Sent::Number(0.0), _) if event.action == JOINED => drop(inputs.remove(&event.player)),
+                (_, None) if event.action == JOINED => drop(inputs.insert(event.player, Input::default())),
+                (Sent::Number(value), Some(input)) if event.action != JOINED => {
+                    input.set(&event.action, *value)
+                }
+                (Sent::Text(_), Some(input)) if event.tick == tick => {
+                    send(input, &event.action, &event.value)
+                }
+                _ => {}
             }
         }
     }
@@ -143,6 +166,38 @@ impl Playback {
     fn header_value(&self, key: &str) -> Option<&str> {
         self.header.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
+}
+
+/// Adds what a widget sends to the input of one tick.
+pub fn send(input: &mut Input, action: &str, value: &Sent) {
+    match value {
+        Sent::Text(text) => drop(input.texts.insert(action.to_owned(), text.clone())),
+        Sent::Number(number) => {
+            input.set(action, *number);
+            input.set(&format!("{action}{}", Input::SENT), 1.0);
+        }
+    }
+}
+
+/// Up to a comment. Text in quotes is one word.
+fn words(mut line: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        line = line.trim_start();
+        let mut is_escaped = true;
+        let closes = |letter: char| {
+            let was_escaped = std::mem::replace(&mut is_escaped, false);
+            is_escaped = letter == '\\' && !was_escaped;
+            letter == '"' && !was_escaped
+        };
+        let end = if line.starts_with('"') {
+            line.find(closes).map(|at| at + 1)
+        } else {
+            line.find(|letter: char| letter.is_whitespace() || letter == '#')
+        };
+        let word;
+        (word, line) = line.split_at(end.unwrap_or(line.len()));
+        (!word.is_empty()).then_some(word)
+    })
 }
 
 fn parse_header(text: &str) -> Result<Vec<(String, String)>> {
@@ -170,45 +225,30 @@ fn parse_action(word: &str) -> Result<(PlayerId, &str)> {
     Ok((PlayerId(player), action))
 }
 
-/// Every action has a name that an input file can hold.
-pub(crate) fn check_action(name: &str) -> Result<()> {
-    let is_word = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
-    if is_word && name.len() <= 100 && name.parse::<f64>().is_err() {
-        return Ok(());
-    }
-    Err(Error::new(format!("{} is not an action's name", quoted(name)))
-        .remedy("begin it with a letter, and use up to 100 letters, digits, `_`, `-` and `.`"))
-}
-
-/// Short and harmless enough for a terminal, whatever the file held.
-fn quoted(text: &str) -> String {
-    format!("`{}`", text.chars().take(60).collect::<String>().replace(char::is_control, "\u{fffd}"))
-}
-
 /// Writes down each change of input.
 pub struct Recorder {
     header: Header,
     lines: String,
     last: Inputs,
+    first_tick: u64,
     ticks: u64,
 }
 
 impl Recorder {
-    pub fn new(header: Header, first_players: &[PlayerId]) -> Self {
+    pub fn new(header: Header, first_players: &[PlayerId], first_tick: u64) -> Self {
         let last = first_players.iter().map(|id| (*id, Input::default())).collect();
-        let mut recorder = Self { header, lines: String::new(), last, ticks: 0 };
+        let mut recorder = Self { header, lines: String::new(), last, first_tick, ticks: 0 };
         if first_players != [PlayerId::FIRST] {
             for id in first_players.iter().chain([&PlayerId::FIRST]).collect::<BTreeSet<_>>() {
-                write_line(&mut recorder.lines, 0, *id, JOINED, u8::from(first_players.contains(id)).into());
+                write_line(&mut recorder.lines, 0, *id, JOINED, u8::from(first_players.contains(id)));
             }
         }
         recorder
     }
 
     pub fn record(&mut self, tick: u64, inputs: &Inputs) {
-        self.ticks = tick + 1;
-        if *inputs == self.last {
+        self.ticks = tick + 1 - self.first_tick;
+        if *inputs == self.last && inputs.values().all(|input| input.texts.is_empty()) {
             return;
         }
         for id in self.last.keys().filter(|id| !inputs.contains_key(id)) {
@@ -224,8 +264,21 @@ impl Recorder {
             for action in actions.into_iter().filter(|action| before.value(action) != now.value(action)) {
                 write_line(&mut self.lines, tick, *id, action, now.value(action));
             }
+            for (action, text) in &now.texts {
+                write_line(&mut self.lines, tick, *id, action, serde_json::json!(text));
+            }
         }
         self.last.clone_from(inputs);
+    }
+
+    /// Forgets `tick` and all after it. `last` are the inputs of the tick before.
+    pub fn truncate(&mut self, tick: u64, last: Inputs) {
+        let stays = |line: &&str| {
+            line.split(' ').next().and_then(|own| own.parse::<u64>().ok()).is_some_and(|own| own < tick)
+                || (line.starts_with("0 ") && line.contains(JOINED))
+        };
+        self.lines.truncate(self.lines.split_inclusive('\n').take_while(stays).map(str::len).sum());
+        (self.last, self.ticks) = (last, tick.saturating_sub(self.first_tick));
     }
 
     pub fn text(&self) -> String {
@@ -237,7 +290,7 @@ impl Recorder {
 }
 
 /// Rust prints the shortest digits that read back as the same number.
-fn write_line(lines: &mut String, tick: u64, player: PlayerId, action: &str, value: f64) {
+fn write_line(lines: &mut String, tick: u64, player: PlayerId, action: &str, value: impl std::fmt::Display) {
     let prefix = if player == PlayerId::FIRST { String::new() } else { format!("{}:", player.0) };
     writeln!(lines, "{tick} {prefix}{action} {value}").expect("a string has room");
 }

@@ -67,8 +67,13 @@ pub struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    /// Returns the light that reaches the camera.
-    pub fn light(&self, commands: &mut Commands, view: &View) -> &'a TextureView {
+    /// Returns the light that reaches the camera. `meter` is shown it before anything transparent is added.
+    pub fn light(
+        &self,
+        commands: &mut Commands,
+        view: &View,
+        meter: impl FnOnce(&mut Commands, &TextureView),
+    ) -> &'a TextureView {
         let Self { options, shared, effects, targets, plan: Plan { features, .. }, .. } = self;
         let (depth, lit) = (&targets.depth, Purpose::Lit(*features));
         let mut picture = targets.first_light();
@@ -103,6 +108,7 @@ impl<'a> Drawing<'a> {
         if features.water {
             filter(commands, &effects.water, &mut picture);
         }
+        meter(commands, picture);
         self.transparent(commands, picture);
         if options.dof && features.inspection == Inspection::Picture && view.camera.focus.is_some() {
             filter(commands, &effects.focus, &mut picture);

@@ -19,6 +19,8 @@ const USEFUL_SIZES: f32 = 16.0;
 /// It fades out over this share of its size beyond its box, and at most over this.
 const MARGIN_SHARE: f32 = 0.1;
 const MARGIN_M: f32 = 1.0;
+/// A change this near its box makes it stale. A mirror's own box holds nothing that it shows.
+const WATCHED_M: f64 = 20.0;
 const SHADOW_RANGE_M: f32 = 150.0;
 
 struct Placed {
@@ -91,7 +93,7 @@ impl Probes {
     /// Something has come, gone or changed within this sphere.
     pub fn disturb(&mut self, centre: DVec3, radius_m: f64) {
         for placed in self.placed.values_mut().filter(|placed| placed.probe.renews) {
-            placed.is_disturbed |= f64::from(placed.place.distance_m(centre)) <= radius_m;
+            placed.is_disturbed |= f64::from(placed.place.distance_m(centre)) <= radius_m + WATCHED_M;
         }
     }
 

@@ -126,14 +126,14 @@ fn air_between(offset: vec3f) -> Air {
 
 // Fades a pixel into the sky behind it, which is all that is left where nothing was drawn. Alpha
 // is 0 on a plain backdrop, which the meter must not heed since it does not change with exposure.
-fn through_air(light: vec3f, pixel: vec2f, offset: vec3f, is_sky: bool) -> vec4f {
+fn through_air(light: vec4f, pixel: vec2f, offset: vec3f, is_sky: bool) -> vec4f {
     if INSPECTION != SHOW_PICTURE {
-        return vec4(light, 1.0);
+        return light;
     }
     let gone = select(horizon_fade(offset), 1.0, is_sky);
     if !ATMOSPHERE {
-        return vec4(mix(light, view.backdrop, gone), 1.0 - gone);
+        return vec4(mix(light.rgb, view.backdrop, gone), light.a * (1.0 - gone));
     }
     let air = air_toward(direction_through(pixel), offset, gone);
-    return vec4(light * air.kept + air.added, 1.0);
+    return vec4(light.rgb * air.kept + air.added, max(light.a, gone));
 }

@@ -194,6 +194,15 @@ ranged! {
     FieldOfView: 1.0, 170.0;
     Exposure: -10.0, 24.0;
     Visibility: 1.0, 1e9;
+    Mass: 0.001, 1e9;
+    Force: 0.0, 1e12;
+    Ticks: 0.0, 1e12;
+    Count: 1.0, 1e6;
+    Signed: -1.0, 1.0;
+    Gain: 0.0, 16.0;
+    TimeScale: 0.01, 4.0;
+    Reach: 0.0, 10_000.0;
+    Units: 0.0, 10_000.0;
 }
 
 impl FromScript for String {
@@ -331,6 +340,14 @@ macro_rules! named {
                 let given = <String as $crate::convert::FromScript>::from_script(value)?;
                 let found = $names.into_iter().find(|(name, _)| *name == given).map(|(_, value)| value);
                 found.ok_or_else(|| karst_core::Error::unknown($what, &given, $names.map(|(name, _)| name)))
+            }
+        }
+
+        impl $crate::convert::ToScript for $type {
+            fn to_script(self, lua: &mlua::Lua) -> karst_core::Result<$crate::raw::Val> {
+                let name =
+                    $names.into_iter().find(|(_, value)| *value == self).map(|(name, _)| name.to_owned());
+                $crate::convert::ToScript::to_script(name, lua)
             }
         }
     };

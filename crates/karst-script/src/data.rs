@@ -1,4 +1,4 @@
-//! The script's half of a snapshot: `state` and every entity's `data`, as plain values.
+//! The script's half of a snapshot: `state`, every entity's `data` and what the runtime has under way, as plain values.
 
 use std::cmp::Ordering;
 use std::ffi::c_void;
@@ -8,7 +8,7 @@ use karst_core::{Error, Result};
 use karst_sim::{EntityId, PlayerId};
 use mlua::{Lua, Table, Value};
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::convert::vm_error;
 use crate::declare::Roots;
@@ -16,7 +16,7 @@ use crate::raw::Val;
 
 const MAX_DEPTH: usize = 1_000;
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Datum {
     Boolean(bool),
     Number(f64),
@@ -31,7 +31,7 @@ pub enum Datum {
     Buffer(usize),
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct TableData {
     /// Sorted by key.
     pub entries: Vec<(Datum, Datum)>,
@@ -40,9 +40,9 @@ pub struct TableData {
 }
 
 /// Tables are numbered as a sorted walk meets them, so equal games give equal data.
-#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct ScriptData {
-    /// `state` is the first; the second holds each entity's `data`.
+    /// `state` is the first; the second holds each entity's `data`, and the third is the runtime's.
     pub tables: Vec<TableData>,
     pub buffers: Vec<Vec<u8>>,
 }
@@ -51,8 +51,11 @@ impl ScriptData {
     pub const STATE: usize = 0;
     const ENTITY_DATA: usize = 1;
 
-    pub(crate) fn capture(state: &Table, roots: &Roots) -> Result<Self> {
-        let mut capture = Capture::default();
+    const RUNTIME: usize = 2;
+
+    /// `name` is what scripts call the first of `tables`.
+    pub(crate) fn capture(name: &'static str, tables: &[&Table], roots: &Roots) -> Result<Self> {
+        let mut capture = Capture { name, ..Capture::default() };
         let mut metatable_names: FxHashMap<*const c_void, String> = FxHashMap::default();
         let mut named: Vec<(String, Table)> =
             roots.metatables.pairs().collect::<mlua::Result<_>>().map_err(vm_error)?;
@@ -62,8 +65,8 @@ impl ScriptData {
             let (id, player) = player.map_err(vm_error)?;
             capture.known.insert(player.to_pointer(), Datum::Player(PlayerId(id)));
         }
-        for root in [state, &roots.entity_data] {
-            capture.table(root.clone(), None, 0);
+        for root in tables {
+            capture.table((*root).clone(), None, 0);
         }
 
         while let Some(found) = capture.found.get_mut(capture.data.tables.len()) {
@@ -75,21 +78,101 @@ impl ScriptData {
         Ok(capture.data)
     }
 
+    /// Roughly.
+    pub fn bytes(&self) -> usize {
+        let entries: usize = self.tables.iter().map(|table| 1 + table.entries.len()).sum();
+        entries * (size_of::<(Datum, Datum)>() + 16) + self.buffers.iter().map(Vec::len).sum::<usize>()
+    }
+
+    /// The path of the first field in which two differ, and the value that each has there.
+    pub fn difference(&self, other: &Self) -> Option<(String, [Option<Datum>; 2])> {
+        let mut paths: Vec<Option<String>> = vec![None; self.tables.len().max(3)];
+        paths.splice(..3, ["state", "data", "(timers and behaviours)"].map(|name| Some(name.to_owned())));
+        for (index, (own, theirs)) in self.tables.iter().zip(&other.tables).enumerate() {
+            let path = paths[index].clone().unwrap_or_default();
+            let find = |table: &TableData, key: &Datum| {
+                table
+                    .entries
+                    .binary_search_by(|(own, _)| key_order(own, key))
+                    .ok()
+                    .map(|at| table.entries[at].1.clone())
+            };
+            for (key, _) in own.entries.iter().chain(&theirs.entries) {
+                let values = [find(own, key), find(theirs, key)];
+                let is_same = match &values {
+                    [Some(Datum::Buffer(a)), Some(Datum::Buffer(b))] => {
+                        self.buffers.get(*a) == other.buffers.get(*b)
+                    }
+                    [a, b] => format!("{a:?}") == format!("{b:?}"),
+                };
+                if !is_same {
+                    return Some((field_path(path, key, index == Self::ENTITY_DATA), values));
+                }
+                if let Some(Datum::Table(inner)) = values[0] {
+                    paths[inner]
+                        .get_or_insert_with(|| field_path(path.clone(), key, index == Self::ENTITY_DATA));
+                }
+            }
+        }
+        None
+    }
+
+    /// The modules that the runtime has brought in by name.
+    pub(crate) fn modules(&self) -> Vec<String> {
+        let entries = |index: usize| self.tables.get(index).into_iter().flat_map(|table| &table.entries);
+        let listed = entries(Self::RUNTIME).find(|(key, _)| *key == Datum::String(b"modules".into()));
+        let Some((_, Datum::Table(index))) = listed else { return Vec::new() };
+        entries(*index)
+            .filter_map(|(key, _)| {
+                if let Datum::String(name) = key { String::from_utf8(name.clone()).ok() } else { None }
+            })
+            .collect()
+    }
+
     /// The players that it refers to, who may have left since.
     pub(crate) fn players(&self) -> impl Iterator<Item = PlayerId> {
         let values = self.tables.iter().flat_map(|table| &table.entries);
         values.filter_map(|(_, value)| if let Datum::Player(id) = value { Some(*id) } else { None })
     }
 
-    /// Fills the empty `state` and entity data of a new VM.
-    pub(crate) fn restore(&self, lua: &Lua, state: &Table, roots: &Roots) -> Result<()> {
-        let new_table = |index| match index {
-            Self::STATE => Ok(state.clone()),
-            Self::ENTITY_DATA => Ok(roots.entity_data.clone()),
-            _ => lua.create_table(),
+    /// Replaces what is in `roots`, which are those that it was captured from, or their like in another VM.
+    pub(crate) fn restore(&self, lua: &Lua, tables: &[&Table], roots: &Roots) -> Result<()> {
+        let is_sound = |datum: &Datum| match datum {
+            Datum::Table(index) => *index < self.tables.len(),
+            Datum::Buffer(index) => *index < self.buffers.len(),
+            Datum::Position(position) => {
+                position.abs().max_element() <= karst_core::WORLD_LIMIT_M && position.is_finite()
+            }
+            _ => true,
+        };
+        let mut entries = self.tables.iter().flat_map(|table| &table.entries);
+        if self.tables.len() < tables.len()
+            || !entries.all(|(key, value)| key_rank(key).is_some() && is_sound(value))
+        {
+            return Err(Error::new("its `state` is damaged"));
+        }
+        if let Some(name) = self
+            .tables
+            .iter()
+            .filter_map(|table| table.metatable.as_deref())
+            .find(|name| !roots.metatables.contains_key(*name).unwrap_or(false))
+        {
+            let error = Error::new(format!(
+                "`state` holds tables with the metatable `{name}`, which is not registered"
+            ));
+            return Err(error.remedy(
+                "keep the `app.register_metatable` call for it, in a module that `main.luau` requires",
+            ));
+        }
+        let new_table = |index: usize| match tables.get(index) {
+            Some(&root) => {
+                root.set_readonly(false);
+                root.set_metatable(None).and_then(|()| root.clear()).map(|()| root.clone())
+            }
+            None => lua.create_table(),
         };
         // Held in Luau tables, since mlua has room for only so many handles.
-        let restored = || -> mlua::Result<Option<&String>> {
+        let restored = || -> mlua::Result<()> {
             let (tables, buffers) = (lua.create_table()?, lua.create_table()?);
             (0..self.tables.len()).try_for_each(|index| tables.raw_push(new_table(index)?))?;
             self.buffers.iter().try_for_each(|bytes| buffers.raw_push(lua.create_buffer(bytes)?))?;
@@ -109,26 +192,19 @@ impl ScriptData {
                 let table: Table = tables.raw_get(index + 1)?;
                 data.entries.iter().try_for_each(|(key, datum)| table.raw_set(value(key)?, value(datum)?))?;
                 if let Some(name) = &data.metatable {
-                    let Some(metatable) = roots.metatables.raw_get(name.as_str())? else {
-                        return Ok(Some(name));
-                    };
-                    table.set_metatable(Some(metatable))?;
+                    table.set_metatable(roots.metatables.raw_get(name.as_str())?)?;
                 }
                 table.set_readonly(data.frozen);
             }
-            Ok(None)
+            Ok(())
         };
-        restored().map_err(vm_error)?.map_or(Ok(()), |name| {
-            Err(Error::new(format!(
-                "`state` holds tables with the metatable `{name}`, which is not registered"
-            ))
-            .remedy("keep the `app.register_metatable` call for it"))
-        })
+        restored().map_err(vm_error)
     }
 }
 
 #[derive(Default)]
 struct Capture {
+    name: &'static str,
     data: ScriptData,
     known: FxHashMap<*const c_void, Datum>,
     found: Vec<Found>,
@@ -220,21 +296,27 @@ impl Capture {
     fn path(&self, index: usize, key: Option<&Datum>) -> String {
         let owner = match &self.found[index].from {
             Some((parent, key)) => self.path(*parent, Some(key)),
-            None => "state".to_owned(),
-        };
-        match key {
-            Some(Datum::Entity(id)) if index == ScriptData::ENTITY_DATA => format!("(entity {}).data", id.0),
-            Some(Datum::Entity(id)) => format!("{owner}[entity {}]", id.0),
-            Some(Datum::Boolean(flag)) => format!("{owner}[{flag}]"),
-            Some(Datum::Number(number)) => format!("{owner}[{number}]"),
-            Some(Datum::String(name))
-                if name.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_') =>
-            {
-                format!("{owner}.{}", String::from_utf8_lossy(name))
+            None if index == ScriptData::RUNTIME => {
+                "(what a timer, an event or a scene was given)".to_owned()
             }
-            Some(Datum::String(name)) => format!("{owner}[{:?}]", String::from_utf8_lossy(name)),
-            _ => owner,
+            None => self.name.to_owned(),
+        };
+        let is_entity_data = index == ScriptData::ENTITY_DATA && self.found[index].from.is_none();
+        key.map_or(owner.clone(), |key| field_path(owner, key, is_entity_data))
+    }
+}
+
+fn field_path(owner: String, key: &Datum, is_entity_data: bool) -> String {
+    match key {
+        Datum::Entity(id) if is_entity_data => format!("(entity {}).data", id.0),
+        Datum::Entity(id) => format!("{owner}[entity {}]", id.0),
+        Datum::Boolean(flag) => format!("{owner}[{flag}]"),
+        Datum::Number(number) => format!("{owner}[{number}]"),
+        Datum::String(name) if name.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_') => {
+            format!("{owner}.{}", String::from_utf8_lossy(name))
         }
+        Datum::String(name) => format!("{owner}[{:?}]", String::from_utf8_lossy(name)),
+        _ => owner,
     }
 }
 

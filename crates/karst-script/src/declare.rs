@@ -48,6 +48,8 @@ pub enum Kind {
     Reads,
     /// A function that changes the game.
     Changes,
+    /// A function that only `draw` may call.
+    Draws,
     Get,
     Set,
     /// A metamethod.
@@ -60,6 +62,7 @@ pub struct Item {
     pub doc: &'static str,
     pub parameters: Vec<Field>,
     pub returns: String,
+    pub record: Option<Options>,
     pub run: fn(&mut Call, Arguments) -> Result<Val>,
 }
 
@@ -85,6 +88,10 @@ pub struct Roots {
     pub metatables: Table,
     /// By id.
     pub players: Table,
+    pub state: Table,
+    pub profile: Table,
+    /// What `runtime.luau` and `tasks.luau` keep.
+    pub runtime: Table,
 }
 
 pub struct Call<'a> {
@@ -126,6 +133,8 @@ pub struct Binder<'a> {
     pub roots: &'a Roots,
     /// `None` follows the hook that is running.
     pub player: Option<PlayerId>,
+    /// By title: Luau that goes on from where a call's Rust ends, since that cannot run scripts itself.
+    pub sequels: &'a Table,
 }
 
 impl Binder<'_> {
@@ -133,7 +142,9 @@ impl Binder<'_> {
     pub fn bind(&self, section: &Section, item: &Item) -> mlua::Result<Function> {
         let (host, roots, player, run) = (Rc::clone(self.host), self.roots.clone(), self.player, item.run);
         let (title, changes) = (section.title(item), matches!(item.kind, Kind::Changes | Kind::Set));
-        self.lua.create_function(move |lua, arguments: (Val, Val, Val, Val, Val)| {
+        let draws = item.kind == Kind::Draws;
+        let sequel: Option<Function> = self.sequels.raw_get(&*title)?;
+        let call = self.lua.create_function(move |lua, arguments: (Val, Val, Val, Val, Val)| {
             spend_steps(STEPS_PER_CALL);
             let host = &mut *host.borrow_mut();
             let result = match host.phase {
@@ -144,6 +155,8 @@ impl Binder<'_> {
                     Err(Error::new("a script may not change the game as it loads")
                         .remedy("do this in `start`"))
                 }
+                Phase::Loading | Phase::Playing if draws => Err(Error::new("it was called outside `draw`")
+                    .remedy("keep what to show in `state`, and show it there")),
                 _ => run(
                     &mut Call { lua, player_id: player.unwrap_or(host.player), host, roots: &roots },
                     arguments.into(),
@@ -153,7 +166,8 @@ impl Binder<'_> {
                 Ok(value) => (value, None),
                 Err(error) => (Val::Nil, Some(format!("{title}: {error}"))),
             })
-        })
+        })?;
+        sequel.map_or(Ok(call.clone()), |sequel| sequel.call(call))
     }
 
     /// The `Members` that the prelude's `dress` takes.
@@ -164,7 +178,7 @@ impl Binder<'_> {
         for item in &section.items {
             let binding = self.bind(section, item)?;
             match item.kind {
-                Kind::Reads | Kind::Changes => functions.raw_set(item.name, binding)?,
+                Kind::Reads | Kind::Changes | Kind::Draws => functions.raw_set(item.name, binding)?,
                 Kind::Get => getters.raw_set(item.name, binding)?,
                 Kind::Set => setters.raw_set(item.name, binding)?,
                 Kind::Operator => {
@@ -197,6 +211,16 @@ impl Binder<'_> {
         members.raw_set("refuse", refuse)?;
         Ok(members)
     }
+}
+
+/// The body of a call whose arguments are checked here, and whose work and result are its sequel's.
+pub fn by_sequel<T: Default>() -> Result<T> {
+    Ok(T::default())
+}
+
+/// A field's name without the `r#` that Rust needs before a keyword.
+pub const fn field_name(name: &'static str) -> &'static str {
+    if let [b'r', b'#', ..] = name.as_bytes() { name.split_at(2).1 } else { name }
 }
 
 pub fn argument_error(error: Error, name: &str) -> Error {
@@ -251,7 +275,9 @@ macro_rules! declare {
                     options: <$type>::options(),
                 }),*],
                 returns: <$returns>::luau_type(),
+                record: <$returns>::options(),
                 run: |call, arguments| {
+                    #[allow(unused_variables, reason = "a call may leave its arguments to a sequel")]
                     fn body($call: &mut Call $(, $parameter: $type)*) -> karst_core::Result<$returns> $body
 
                     let mut arguments = arguments.into_iter();
@@ -279,6 +305,35 @@ macro_rules! options {
             $($field: $type,)+
         }
 
+        $crate::declare::options!(@typed $name { $($(#[doc = $doc])+ $field: $type,)+ });
+        $crate::declare::options!(@read $name { $($field: $type,)+ });
+    };
+    // One whose Rust only checks it, for a sequel.
+    (checked $name:ident { $($(#[doc = $doc:literal])+ $field:ident: $type:ty,)+ }) => {
+        #[allow(dead_code)]
+        pub(crate) struct $name {
+            $($field: $type,)+
+        }
+
+        $crate::declare::options!(@typed $name { $($(#[doc = $doc])+ $field: $type,)+ });
+        $crate::declare::options!(@read $name { $($field: $type,)+ });
+    };
+    // One that a call returns.
+    (record $name:ident { $($(#[doc = $doc:literal])+ $field:ident: $type:ty,)+ }) => {
+        pub(crate) struct $name {
+            $($field: $type,)+
+        }
+
+        $crate::declare::options!(@typed $name { $($(#[doc = $doc])+ $field: $type,)+ });
+
+        impl $crate::convert::ToScript for $name {
+            fn to_script(self, lua: &mlua::Lua) -> karst_core::Result<$crate::raw::Val> {
+                let fields = [$(($crate::declare::field_name(stringify!($field)), $crate::convert::ToScript::to_script(self.$field, lua)?)),+];
+                $crate::convert::ToScript::to_script(lua.create_table_from(fields).map_err($crate::convert::vm_error)?, lua)
+            }
+        }
+    };
+    (@typed $name:ident { $($(#[doc = $doc:literal])+ $field:ident: $type:ty,)+ }) => {
         impl $crate::convert::Typed for $name {
             fn luau_type() -> String {
                 stringify!($name).to_owned()
@@ -286,7 +341,7 @@ macro_rules! options {
 
             fn options() -> Option<$crate::declare::Options> {
                 let fields = vec![$($crate::declare::Field {
-                    name: stringify!($field),
+                    name: $crate::declare::field_name(stringify!($field)),
                     doc: concat!($($doc),+),
                     luau_type: <$type as $crate::convert::Typed>::luau_type(),
                     options: <$type as $crate::convert::Typed>::options(),
@@ -294,14 +349,15 @@ macro_rules! options {
                 Some($crate::declare::Options { name: stringify!($name), fields })
             }
         }
-
+    };
+    (@read $name:ident { $($field:ident: $type:ty,)+ }) => {
         impl $crate::convert::FromScript for $name {
             fn from_script(value: $crate::raw::Val) -> karst_core::Result<Self> {
-                let table = $crate::declare::named_arguments(value, &[$(stringify!($field)),+])?;
+                let table = $crate::declare::named_arguments(value, &[$($crate::declare::field_name(stringify!($field))),+])?;
                 Ok(Self {$(
-                    $field: (table.raw_get(stringify!($field)).map_err($crate::convert::vm_error))
+                    $field: (table.raw_get($crate::declare::field_name(stringify!($field))).map_err($crate::convert::vm_error))
                         .and_then(<$type as $crate::convert::FromScript>::from_script)
-                        .map_err(|error| $crate::declare::argument_error(error, stringify!($field)))?,
+                        .map_err(|error| $crate::declare::argument_error(error, $crate::declare::field_name(stringify!($field))))?,
                 )+})
             }
         }

@@ -1,24 +1,93 @@
 //! What script calls act on. It outlives any one script VM.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use karst_assets::Files;
 use karst_core::random::Random;
+use karst_core::ui::Mark;
 use karst_sim::{PlayerId, World};
+
+use crate::widgets::Screen;
 
 pub struct Host {
     pub world: World,
     pub files: Files,
-    /// The actions that a device or an input file can send. Reading any other warns, once.
+    /// The actions that a device, a widget or an input file can send. Reading any other warns, once.
     pub known_actions: BTreeSet<String>,
-    /// From `ui.label`, in the last `draw`.
-    pub labels: Vec<String>,
+    /// The controls of each action, for `draw` to show.
+    pub bindings: BTreeMap<String, Vec<String>>,
+    /// What `draw` has described so far.
+    pub screen: Screen,
+    /// From the last tick, and then from `draw`.
+    pub marks: [Vec<Mark>; 2],
+    pub requests: Vec<Request>,
+    /// By slot.
+    pub saves: BTreeMap<String, SaveInfo>,
     pub quit_requested: bool,
+    /// A tick that is run again must not print again. These count its lines: so far, and those to skip.
+    pub prints: usize,
+    pub muted_prints: usize,
+    /// Whether someone is there to answer `breakpoint()`.
+    pub stops_at_breakpoints: bool,
+    /// What the test that is running waits for.
+    pub test_step: Option<TestStep>,
+    pub(crate) is_testing: bool,
+    /// Files that are known to be sounds.
+    pub(crate) sounds: BTreeSet<String>,
+    /// Images and fonts that are known to be there.
+    pub(crate) ui_files: RefCell<BTreeSet<String>>,
     pub(crate) phase: Phase,
     /// Whom bare `input` and `camera` mean.
     pub(crate) player: PlayerId,
     /// For `math.random` where the game may not change. No snapshot holds it.
     pub(crate) scratch_random: Random,
+}
+
+/// What a script asks of the program, for when the tick has ended. The slot `""` is the main save.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Request {
+    Save { slot: String, label: String, wait: bool },
+    Load(String),
+    Delete(String),
+    NewGame,
+    Bind { player: PlayerId, action: String, controls: Vec<String> },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct SaveInfo {
+    pub label: String,
+    pub ticks: u64,
+}
+
+/// What a widget sends.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Sent {
+    Number(f64),
+    Text(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum TestStep {
+    Ticks(u64),
+    Hold {
+        player: PlayerId,
+        action: String,
+        value: f64,
+    },
+    /// For the next tick.
+    Send {
+        player: PlayerId,
+        action: String,
+        value: Sent,
+    },
+    Click(String),
+    Play(String),
+    Screenshot {
+        name: String,
+        size: [u32; 2],
+        tolerance: f64,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,8 +104,19 @@ impl Host {
             world: World::new(files.clone(), seed),
             files,
             known_actions: BTreeSet::new(),
-            labels: Vec::new(),
+            bindings: BTreeMap::new(),
+            screen: Screen::default(),
+            marks: Default::default(),
+            requests: Vec::new(),
+            saves: BTreeMap::new(),
             quit_requested: false,
+            prints: 0,
+            muted_prints: 0,
+            stops_at_breakpoints: false,
+            test_step: None,
+            is_testing: false,
+            sounds: BTreeSet::new(),
+            ui_files: RefCell::default(),
             phase: Phase::Loading,
             player: PlayerId::FIRST,
             scratch_random: Random(0),

@@ -2,10 +2,13 @@
 //! the manual all come from that declaration.
 
 mod api;
+mod compound;
 mod convert;
 mod data;
+mod debugger;
 mod declare;
 mod host;
+mod lints;
 mod loops;
 mod portable_math;
 mod raw;
@@ -14,9 +17,12 @@ mod script;
 mod sources;
 mod vm;
 mod watchdog;
+pub mod widgets;
 
 pub use data::{Datum, ScriptData, TableData};
-pub use host::Host;
+pub use debugger::{Frame, Goal, Inquiry, Report, inquire};
+pub use host::{Host, Request, SaveInfo, Sent, TestStep};
+pub use lints::{module_writes, named_files};
 pub use reference::{definitions, reference};
-pub use script::{Hook, Script};
+pub use script::{Hook, Mode, Script};
 pub use sources::Sources;

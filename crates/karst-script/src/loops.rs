@@ -64,7 +64,7 @@ pub fn order_loops(source: &str) -> String {
 }
 
 /// The start and end of each word, number, piece of string and sign. Comments are left out.
-fn tokens(source: &[u8]) -> Vec<(usize, usize)> {
+pub(crate) fn tokens(source: &[u8]) -> Vec<(usize, usize)> {
     let mut tokens = Vec::new();
     // For each open brace, whether it is a hole in an interpolated string.
     let mut braces = Vec::new();

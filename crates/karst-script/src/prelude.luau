@@ -21,6 +21,8 @@ type Native = {
 	entity_id: (entity: any) -> number,
 	least_key: (t: Table) -> any,
 	is_playing: () -> boolean,
+	loading: (begins: boolean) -> (),
+	note_frames: () -> (),
 	print: (line: string) -> (),
 	random: Call,
 	random_seed: Call,
@@ -258,6 +260,31 @@ function globals.print(...: any)
 	native.print(table.concat(words, "\t"))
 end
 
+type Failure = { message: string, modules: { string }, lines: { number } }
+
+local FAILURE = {
+	__tostring = function(failure: Failure): string
+		return failure.message
+	end,
+}
+
+local function describe(problem: any): Failure
+	if type(problem) == "table" and getmetatable(problem) == FAILURE then
+		return problem
+	end
+	native.note_frames()
+	local own = if type(problem) == "table" then rawget(problem, "message") else nil
+	local failure: Failure = { message = tostring(own or problem), modules = {}, lines = {} }
+	for level = 2, 40 do
+		local module, line = debug.info(level, "sl")
+		if module and line > 0 and module ~= native.prelude_name then
+			table.insert(failure.modules, module)
+			table.insert(failure.lines, line)
+		end
+	end
+	return setmetatable(failure, FAILURE) :: any
+end
+
 local LOADING = {}
 local modules: { [string]: any } = {}
 
@@ -273,7 +300,13 @@ local function run_module(path: string): any
 			error(problem, 0)
 		end
 		modules[path] = LOADING
-		modules[path] = { chunk() }
+		native.loading(true)
+		local outcome = { xpcall(chunk, describe) }
+		native.loading(false)
+		modules[path] = if outcome[1] then { outcome[2] } else nil
+		if not outcome[1] then
+			error(outcome[2], 0)
+		end
 	end
 	return modules[path][1]
 end
@@ -349,21 +382,6 @@ end
 
 -- Hooks -------------------------------------------------------------------------------------------
 
-type Failure = { message: string, modules: { string }, lines: { number } }
-
-local function describe(problem: any): Failure
-	local own = if type(problem) == "table" then rawget(problem, "message") else nil
-	local failure: Failure = { message = tostring(own or problem), modules = {}, lines = {} }
-	for level = 2, 40 do
-		local module, line = debug.info(level, "sl")
-		if module and line > 0 and module ~= native.prelude_name then
-			table.insert(failure.modules, module)
-			table.insert(failure.lines, line)
-		end
-	end
-	return failure
-end
-
 -- Every buffer that can be reached from `roots`, and every table that is not frozen already.
 local function writable_values(roots: { Table }): { Table }
 	local seen: { [Table]: boolean } = {}
@@ -405,6 +423,9 @@ local prelude = {
 	checked = checked,
 	dress = dress,
 	run_module = run_module,
+	modules = modules,
+	copy = copy,
+	describe = describe,
 	writable_values = writable_values,
 }
 

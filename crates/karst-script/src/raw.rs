@@ -12,8 +12,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::watchdog::spend_steps;
 
 /// Clear of the tags that mlua uses.
-const POSITION_TAG: c_int = 64;
-const ROTATION_TAG: c_int = 65;
+pub const POSITION_TAG: c_int = 64;
+pub const ROTATION_TAG: c_int = 65;
 
 /// A Luau value. Positions and rotations are tagged userdata of one allocation. An entity is a
 /// light userdata that holds its id, so it allocates nothing and works as a table key.
@@ -179,4 +179,35 @@ pub fn least_key(lua: &Lua) -> mlua::Result<mlua::Function> {
     }
     // SAFETY: `call` keeps to the rules for a Lua C function.
     unsafe { lua.create_c_function(call) }
+}
+
+/// The entities of an array, or the index of the first item that is not one.
+pub fn entities(lua: &Lua, array: &Table) -> Result<Vec<EntityId>, usize> {
+    let (mut ids, count) = (Vec::with_capacity(array.raw_len()), array.raw_len());
+    // SAFETY: the table is the one argument, and each item is popped once it is read.
+    let read = unsafe {
+        lua.exec_raw::<()>(array, |state| {
+            while ids.len() < count
+                && ffi::lua_rawgeti_(state, 1, ids.len() as c_int + 1) == ffi::LUA_TLIGHTUSERDATA
+            {
+                ids.push(EntityId(ffi::lua_tolightuserdata(state, -1).addr() as u64));
+                ffi::lua_settop(state, 1);
+            }
+            ffi::lua_settop(state, 0);
+        })
+    };
+    if read.is_ok() && ids.len() == count { Ok(ids) } else { Err(ids.len() + 1) }
+}
+
+/// Lends a buffer's bytes without copying them. `work` must not run any script.
+pub fn with_bytes<T>(lua: &Lua, buffer: &mlua::Buffer, work: impl FnOnce(&mut [u8]) -> T) -> mlua::Result<T> {
+    let (mut bytes, mut length) = (std::ptr::null_mut(), 0);
+    // SAFETY: a buffer never moves, `buffer` keeps it alive, and nothing else touches it during `work`.
+    unsafe {
+        lua.exec_raw::<()>(buffer, |state| {
+            bytes = ffi::lua_tobuffer(state, 1, &mut length);
+            ffi::lua_settop(state, 0);
+        })?;
+        Ok(work(std::slice::from_raw_parts_mut(bytes.cast(), length)))
+    }
 }

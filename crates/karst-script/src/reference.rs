@@ -8,15 +8,21 @@ use crate::declare::{Field, Item, Kind, Options, Section};
 /// What no declaration covers: hooks, players, and the operators that the type checker lacks.
 const DEFINITIONS_HEAD: &str = include_str!("definitions_head.d.luau");
 
-const PLAYER: &str = "export type Player = { id: number, input: Input, camera: Camera }\n";
+const PLAYER: &str = "export type Player = { id: number, input: Input, camera: Camera }
+
+--- What `contact_begin` and `contact_end` are given. The last three are not there at an end.
+export type Contact = { entity: Entity, other: Entity?, position: Position, normal: vector, impulse: number }
+
+--- The game's own table for unlocks and best times. It outlives every save.
+declare profile: { [any]: any }
+";
 
 /// The types of the whole API, for `karst-analyze` and for editors.
 pub fn definitions() -> String {
     let sections = sections();
     let mut text = format!("-- Written by `karst api --definitions`.\n\n{DEFINITIONS_HEAD}\n{PLAYER}");
     let mut described = BTreeSet::new();
-    let all =
-        sections.iter().flat_map(|section| &section.items).flat_map(|item| options_in(&item.parameters));
+    let all = sections.iter().flat_map(|section| &section.items).flat_map(tables_of);
     for options in all.filter(|options| described.insert(options.name)) {
         text += &format!("\nexport type {} = {{\n", options.name);
         for field in &options.fields {
@@ -91,7 +97,7 @@ pub fn reference() -> String {
             text +=
                 &row(&[&format!("`{}`", signature(&section, item)), &format!("{}{note}", item.doc.trim())]);
         }
-        let all = section.items.iter().flat_map(|item| options_in(&item.parameters));
+        let all = section.items.iter().flat_map(tables_of);
         for options in all.filter(|options| described.insert(options.name)) {
             text += &format!("\n### {}\n\n| Field | Type | Meaning |\n| --- | --- | --- |\n", options.name);
             for field in &options.fields {
@@ -119,7 +125,7 @@ fn signature(section: &Section, item: &Item) -> String {
                 item.parameters[1].luau_type
             )
         }
-        Kind::Reads | Kind::Changes => {
+        Kind::Reads | Kind::Changes | Kind::Draws => {
             let own = &item.parameters[usize::from(section.is_type())..];
             format!("{}({}){returns}", section.title(item), parameters(own))
         }
@@ -140,6 +146,10 @@ fn parameters(fields: &[Field]) -> String {
         if field.name == "this" { "self".to_owned() } else { format!("{}: {}", field.name, field.luau_type) }
     };
     fields.iter().map(describe).collect::<Vec<_>>().join(", ")
+}
+
+fn tables_of(item: &Item) -> Vec<&Options> {
+    options_in(&item.parameters).into_iter().chain(&item.record).collect()
 }
 
 fn options_in(fields: &[Field]) -> Vec<&Options> {

@@ -4,15 +4,29 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use karst_assets::MAIN_SCRIPT;
-use karst_core::random::Random;
 use karst_core::{Error, Result, TICK_SECONDS, nearest_name};
 use karst_sim::PlayerId;
-use mlua::{Function, Table, Value};
+use mlua::{IntoLuaMulti, Table, Value};
 
 use crate::convert::vm_error;
 use crate::host::{Host, Phase};
 use crate::vm::Vm;
 use crate::{ScriptData, Sources};
+
+const HOOKS: [&str; 12] = [
+    "start",
+    "join",
+    "leave",
+    "control",
+    "tick",
+    "draw",
+    "contact_begin",
+    "contact_end",
+    "on",
+    "defaults",
+    "version",
+    "upgrade",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Hook {
@@ -20,38 +34,33 @@ pub enum Hook {
     Join(PlayerId),
     Leave(PlayerId),
     Control(PlayerId),
+    /// The game's and the scenes', then behaviours, timers, tweens and sequences.
     Tick,
-    Draw,
+    /// After physics: contacts, events, and a change of scene.
+    Events,
+    Draw(PlayerId),
+    /// From this version.
+    Upgrade(u32),
 }
 
-impl Hook {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Start => "start",
-            Self::Join(_) => "join",
-            Self::Leave(_) => "leave",
-            Self::Control(_) => "control",
-            Self::Tick => "tick",
-            Self::Draw => "draw",
-        }
-    }
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Mode {
+    Fast,
+    /// Slow, but with every local's name, for `inquire`.
+    Debug,
 }
 
 pub struct Script {
     vm: Vm,
     /// What `main.luau` returned.
     game: Table,
-    state: Table,
-    view: Table,
 }
 
 impl Script {
-    /// Runs `main.luau` in a new VM, then gives it `data` as its state, or an empty one. `sources`
-    /// learns of every file that is read, even if loading fails.
-    pub fn load(host: &Rc<RefCell<Host>>, data: Option<&ScriptData>, sources: &Sources) -> Result<Self> {
+    /// Runs `main.luau` in a new VM. `sources` learns of every file that is read, even if loading fails.
+    pub fn load(host: &Rc<RefCell<Host>>, sources: &Sources, mode: Mode) -> Result<Self> {
         host.borrow_mut().phase = Phase::Loading;
-        host.borrow_mut().scratch_random = Random(0);
-        let vm = Vm::new(host, sources).map_err(vm_error)?;
+        let vm = Vm::new(host, sources, mode).map_err(vm_error)?;
         let in_main = |error: Error| error.in_file(host.borrow().files.display(MAIN_SCRIPT));
         let Value::Table(game) = vm.call(&vm.prelude("run_module"), MAIN_SCRIPT).map_err(in_main)? else {
             let error = Error::new("the script does not return a table of hooks");
@@ -59,76 +68,126 @@ impl Script {
                 error.remedy("begin it with `local game = {}` and end it with `return game`"),
             ));
         };
-        let [state, view] = [(); 2].map(|()| vm.lua.create_table().map_err(vm_error));
-        let script = Self { vm, game, state: state?, view: view? };
-
-        script.warn_of_misspelt_hooks();
-        if let Some(data) = data {
-            for id in data.players().chain(host.borrow().world.players.keys().copied().collect::<Vec<_>>()) {
-                script.vm.player(id).map_err(vm_error)?;
-            }
-            data.restore(&script.vm.lua, &script.state, &script.vm.roots).map_err(in_main)?;
+        let script = Self { vm, game };
+        if mode == Mode::Fast && host.borrow().muted_prints == 0 {
+            script.warn_of_misspelt_hooks();
         }
-        match script.game.raw_get("defaults").map_err(vm_error)? {
-            Value::Nil => {}
-            Value::Table(defaults) => {
-                drop(script.vm.call(&script.vm.prelude("fill_defaults"), (&script.state, defaults))?)
-            }
-            _ => {
-                return Err(in_main(
-                    Error::new("`defaults` is not a table").remedy("write it like `{ score = 0 }`"),
-                ));
-            }
-        }
+        script.version()?;
+        script.call("adopt_game", &script.game)?;
         Ok(script)
+    }
+
+    /// Replaces `state`, the entities' data and all that is under way. `None` is a new game's.
+    pub fn restore(&self, data: Option<&ScriptData>) -> Result<()> {
+        let (vm, roots) = (&self.vm, &self.vm.roots);
+        let empty = ScriptData { tables: vec![Default::default(); 3], buffers: Vec::new() };
+        let data = data.unwrap_or(&empty);
+        vm.host.borrow_mut().phase = Phase::Loading;
+        // A metatable may be registered by a module that only a behaviour or a scene brings in.
+        self.call("load_modules", data.modules())?;
+        data.players().try_for_each(|id| vm.player(id).map(drop)).map_err(vm_error)?;
+        let present: Vec<PlayerId> = vm.host.borrow().world.players.keys().copied().collect();
+        present.into_iter().try_for_each(|id| vm.player(id).map(drop)).map_err(vm_error)?;
+        data.restore(&vm.lua, &[&roots.state, &roots.entity_data, &roots.runtime], roots)
+            .map_err(|error| self.in_main(error))?;
+        self.call("prepare", ()).map(drop)
+    }
+
+    /// Fills what `state` and behaviours' data lack, and checks that all that is under way can go on.
+    pub fn fill_defaults(&self) -> Result<()> {
+        self.call("fill_all_defaults", ()).map(drop)
+    }
+
+    pub fn capture(&self) -> Result<ScriptData> {
+        let roots = &self.vm.roots;
+        ScriptData::capture("state", &[&roots.state, &roots.entity_data, &roots.runtime], roots)
+            .map_err(|error| self.in_main(error))
+    }
+
+    pub fn profile(&self) -> Result<ScriptData> {
+        ScriptData::capture("profile", &[&self.vm.roots.profile], &self.vm.roots)
+            .map_err(|error| self.in_main(error))
+    }
+
+    pub fn set_profile(&self, profile: &ScriptData) -> Result<()> {
+        profile.restore(&self.vm.lua, &[&self.vm.roots.profile], &self.vm.roots)
+    }
+
+    /// The game's own `version`.
+    pub fn version(&self) -> Result<u32> {
+        let error = || {
+            self.in_main(
+                Error::new("`version` is not a whole number")
+                    .remedy("count from 1, and raise it when `upgrade` has work to do"),
+            )
+        };
+        match self.game.raw_get::<Option<f64>>("version") {
+            Ok(None) => Ok(1),
+            Ok(Some(version)) if f64::from(version as u32) == version => Ok(version as u32),
+            _ => Err(error()),
+        }
     }
 
     /// Does nothing if the game has no such hook.
     pub fn run(&self, hook: Hook) -> Result<()> {
-        let (vm, state) = (&self.vm, &self.state);
-        let mut host = vm.host.borrow_mut();
-        host.phase = if hook == Hook::Draw { Phase::Drawing } else { Phase::Playing };
+        let mut host = self.vm.host.borrow_mut();
+        host.phase = if matches!(hook, Hook::Draw(_)) { Phase::Drawing } else { Phase::Playing };
         host.player = match hook {
-            Hook::Join(id) | Hook::Leave(id) | Hook::Control(id) => id,
+            Hook::Join(id) | Hook::Leave(id) | Hook::Control(id) | Hook::Draw(id) => id,
             _ => host.world.players.keys().next().copied().unwrap_or(PlayerId::FIRST),
         };
+        let rate = host.world.flow.rate();
         drop(host);
-        if let Hook::Join(id) = hook {
-            vm.player(id).map_err(vm_error)?;
-        }
-        let function = match self.game.raw_get(hook.name()).map_err(vm_error)? {
-            Value::Nil => return Ok(()),
-            Value::Function(function) => function,
-            _ => {
-                return Err(self.in_main(Error::new(format!("the hook `{}` is not a function", hook.name()))));
-            }
-        };
-        let player = |id| vm.player(id).map_err(vm_error);
+        let player = |id| self.vm.player(id).map_err(vm_error);
         match hook {
-            Hook::Start => vm.call(&function, state),
-            Hook::Join(id) | Hook::Leave(id) => vm.call(&function, (state, player(id)?)),
-            Hook::Control(id) => vm.call(&function, (state, player(id)?, TICK_SECONDS)),
-            Hook::Tick => vm.call(&function, (state, TICK_SECONDS)),
-            Hook::Draw => self.draw(&function),
+            Hook::Start => self.call("run", "start").and_then(|_| self.call("settle", ())),
+            Hook::Join(id) => self.call("run", ("join", player(id)?)),
+            Hook::Leave(id) => self.call("run", ("leave", player(id)?)),
+            Hook::Control(id) => self.call("run", ("control", player(id)?, rate * TICK_SECONDS)),
+            Hook::Tick => self.call("tick", (rate * TICK_SECONDS, rate)),
+            Hook::Events => self.call("after_physics", ()),
+            Hook::Draw(id) => self.draw(player(id)?),
+            Hook::Upgrade(from) => self.call("upgrade", from),
         }
         .map(drop)
-        .map_err(|error| self.in_main(error))
     }
 
-    pub fn capture(&self) -> Result<ScriptData> {
-        ScriptData::capture(&self.state, &self.vm.roots).map_err(|error| self.in_main(error))
+    /// The names of the tests in a file, sorted.
+    pub fn tests(&self, path: &str) -> Result<Vec<String>> {
+        let names = self
+            .vm
+            .call(&self.vm.prelude("list_tests"), path)
+            .map_err(|error| error.in_file(self.vm.host.borrow().files.display(path)))?;
+        self.vm.lua.unpack(names).map_err(vm_error)
+    }
+
+    /// Runs a test until it next waits, and returns whether it has ended. `problem` fails the step that it was waiting for.
+    pub fn resume_test(&self, path: &str, name: &str, problem: Option<String>) -> Result<bool> {
+        let mut host = self.vm.host.borrow_mut();
+        (host.phase, host.is_testing, host.player) = (Phase::Playing, true, PlayerId::FIRST);
+        drop(host);
+        let outcome = self.vm.call(&self.vm.prelude("resume_test"), (path, name, problem));
+        self.vm.host.borrow_mut().is_testing = false;
+        outcome.map(|ended| ended == Value::Boolean(true))
+    }
+
+    fn call(&self, name: &str, arguments: impl IntoLuaMulti) -> Result<Value> {
+        self.vm.call(&self.vm.prelude(name), arguments).map_err(|error| self.in_main(error))
     }
 
     /// Freezes the game's tables for the call, so that a write is an error on its own line.
-    fn draw(&self, function: &Function) -> Result<Value> {
-        let vm = &self.vm;
-        let roots = vm.lua.create_sequence_from([&self.state, &vm.roots.entity_data]).map_err(vm_error)?;
-        let tables = vm.call(&vm.prelude("writable_values"), roots)?;
+    fn draw(&self, player: Table) -> Result<Value> {
+        let (vm, roots) = (&self.vm, &self.vm.roots);
+        let roots = vm
+            .lua
+            .create_sequence_from([&roots.state, &roots.entity_data, &roots.profile])
+            .map_err(vm_error)?;
+        let tables = self.call("writable_values", roots)?;
         let buffers: f64 = vm.set_read_only.call((&tables, true)).map_err(vm_error)?;
-        let result = vm.call(function, (&self.state, &self.view));
+        let result = self.call("draw", player);
         if vm.set_read_only.call::<f64>((&tables, false)).map_err(vm_error)? != buffers {
             let error = Error::new("a buffer in `state` was written to, but `draw` may not change the game");
-            return Err(error.remedy("use `view`, or do this in `tick`"));
+            return Err(self.in_main(error.remedy("use `view`, or do this in `tick`")));
         }
         result.map_err(|mut error| {
             let remedy = "readonly table: `draw` may not change the game; use `view`, or do this in `tick`";
@@ -138,13 +197,12 @@ impl Script {
     }
 
     fn warn_of_misspelt_hooks(&self) {
-        let hooks = ["start", "join", "leave", "control", "tick", "draw", "defaults"];
-        let missing = hooks.into_iter().filter(|hook| !self.game.contains_key(*hook).unwrap_or(true));
+        let missing = HOOKS.into_iter().filter(|hook| !self.game.contains_key(*hook).unwrap_or(true));
         for (name, _) in
-            self.game.pairs::<String, Value>().flatten().filter(|(name, _)| !hooks.contains(&name.as_str()))
+            self.game.pairs::<String, Value>().flatten().filter(|(name, _)| !HOOKS.contains(&name.as_str()))
         {
-            if let Some(meant) =
-                nearest_name(&name, missing.clone()).filter(|meant| meant.len().abs_diff(name.len()) < 2)
+            if let Some(meant) = nearest_name(&name, missing.clone())
+                .filter(|meant| meant.len().abs_diff(name.len()) < 2 && meant.len() > 2)
             {
                 tracing::warn!(
                     "{}",

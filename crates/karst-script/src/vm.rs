@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 use std::io::Write;
 use std::rc::Rc;
+use std::sync::OnceLock;
 
 use karst_core::random::Random;
 use karst_core::{Error, Result};
 use karst_sim::PlayerId;
-use mlua::chunk::Compiler;
+use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, IntoLua, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value};
 
 use crate::convert::{FromScript, vm_error};
@@ -16,7 +17,7 @@ use crate::host::{Host, Phase};
 use crate::loops::IN_ORDER;
 use crate::raw::{self, Val};
 use crate::watchdog::{self, PRELUDE, spend_steps};
-use crate::{Sources, api};
+use crate::{Mode, Sources, api, debugger};
 
 /// Callers shown under an error.
 const MAX_CALLERS: usize = 6;
@@ -27,11 +28,12 @@ pub struct Vm {
     pub roots: Roots,
     pub set_read_only: Function,
     prelude: Table,
+    sequels: Table,
     sources: Sources,
 }
 
 impl Vm {
-    pub fn new(host: &Rc<RefCell<Host>>, sources: &Sources) -> mlua::Result<Self> {
+    pub fn new(host: &Rc<RefCell<Host>>, sources: &Sources, mode: Mode) -> mlua::Result<Self> {
         let libraries =
             [StdLib::COROUTINE, StdLib::TABLE, StdLib::STRING, StdLib::UTF8, StdLib::BIT, StdLib::MATH];
         let libraries =
@@ -44,26 +46,68 @@ impl Vm {
         let has_properties = |section: &&Section| {
             !section.is_type() && section.items.iter().any(|item| item.kind == Kind::Get)
         };
+        let mutable = sections.iter().filter(has_properties).map(|section| section.name).chain(["profile"]);
         let compiler = Compiler::new()
             .set_optimization_level(2)
             .set_type_info_level(1)
             .set_vector_type("vector")
-            .set_mutable_globals(sections.iter().filter(has_properties).map(|section| section.name))
+            .set_mutable_globals(mutable)
             .set_disabled_builtins(["math.lerp", "vector.lerp"]);
-        let native = native_functions(&lua, host, sources, compiler.clone())?;
-        let prelude =
-            lua.load(include_str!("prelude.luau")).set_name(format!("={PRELUDE}")).set_compiler(compiler);
-        let prelude: Table = prelude.call(native)?;
-
+        let table = || lua.create_table();
         let roots = Roots {
-            entity_data: lua.create_table()?,
-            metatables: lua.create_table()?,
-            players: lua.create_table()?,
+            entity_data: table()?,
+            metatables: table()?,
+            players: table()?,
+            state: table()?,
+            profile: table()?,
+            runtime: table()?,
         };
+        lua.set_named_registry_value(&debugger::STATE_KEY.to_string_lossy(), &roots.state)?;
+        // Inlined functions have no frames, and native code keeps no locals.
+        let own = if mode == Mode::Debug {
+            compiler.clone().set_optimization_level(0).set_debug_level(2)
+        } else {
+            compiler.clone()
+        };
+        let native = native_functions(&lua, host, sources, (own, mode))?;
+        api::add_runtime_functions(&lua, &native, host, &roots)?;
+
+        static BYTECODE: OnceLock<[Vec<u8>; 4]> = OnceLock::new();
+        let parts = [
+            include_str!("prelude.luau"),
+            include_str!("runtime.luau"),
+            include_str!("tasks.luau"),
+            include_str!("testing.luau"),
+        ];
+        let bytecode = BYTECODE
+            .get_or_init(|| parts.map(|part| compiler.compile(part).expect("Karst's own Luau compiles")));
+        let load =
+            |part: &'static [u8]| lua.load(part).set_mode(ChunkMode::Binary).set_name(format!("={PRELUDE}"));
+        lua.enable_jit(mode == Mode::Fast);
+        let prelude: Table = load(&bytecode[0]).call(&native)?;
+        // The rest would gain little from native code, which would be most of the time of a reload.
+        lua.enable_jit(false);
+        let sequels = table()?;
+        bytecode[1..].iter().try_for_each(|part| load(part).call::<()>((&native, &prelude, &sequels)))?;
+        lua.enable_jit(mode == Mode::Fast);
+
         let set_read_only = raw::set_read_only(&lua)?;
-        let vm = Self { lua, host: Rc::clone(host), roots, set_read_only, prelude, sources: sources.clone() };
+        let vm = Self {
+            lua,
+            host: Rc::clone(host),
+            roots,
+            set_read_only,
+            prelude,
+            sequels,
+            sources: sources.clone(),
+        };
         vm.install(&sections)?;
+        vm.lua.globals().raw_set("profile", &vm.roots.profile)?;
         vm.lua.sandbox(true)?;
+        vm.roots.profile.set_readonly(false);
+        if mode == Mode::Debug {
+            debugger::install(&vm.lua)?;
+        }
         Ok(vm)
     }
 
@@ -93,7 +137,7 @@ impl Vm {
     }
 
     fn binder(&self, player: Option<PlayerId>) -> Binder<'_> {
-        Binder { lua: &self.lua, host: &self.host, roots: &self.roots, player }
+        Binder { lua: &self.lua, host: &self.host, roots: &self.roots, player, sequels: &self.sequels }
     }
 
     /// A library's table, or a type's metatable.
@@ -154,7 +198,7 @@ impl Vm {
             Some((module, line.parse::<usize>().ok()?, cause))
         });
         let (place, mut cause) = match own_place {
-            Some((module, line, cause)) if self.sources.contains(module) => {
+            Some((module, line, cause)) if self.sources.stamps.contains(module) => {
                 (Some((module.to_owned(), line)), cause.to_owned())
             }
             Some((PRELUDE, _, cause)) => (frames.first().cloned(), cause.to_owned()),
@@ -180,7 +224,7 @@ fn native_functions(
     lua: &Lua,
     host: &Rc<RefCell<Host>>,
     sources: &Sources,
-    compiler: Compiler,
+    (compiler, mode): (Compiler, Mode),
 ) -> mlua::Result<Table> {
     let native = lua.create_table_from([("prelude_name", PRELUDE)])?;
     let entity_id = |_: &Lua, entity: mlua::LightUserData| Ok(entity.0.addr() as f64);
@@ -191,8 +235,36 @@ fn native_functions(
     let is_playing = move |_: &Lua, ()| Ok(shared.borrow().phase == Phase::Playing);
     native.raw_set("is_playing", lua.create_function(is_playing)?)?;
 
-    let print = |_: &Lua, line: LuaString| {
+    debugger::functions(lua)?.into_iter().try_for_each(|(name, function)| native.raw_set(name, function))?;
+
+    // A module that is first needed in the middle of a tick must load just as it would after a restore.
+    let (shared, outer) = (Rc::clone(host), RefCell::new(Vec::new()));
+    let loading = move |_: &Lua, begins: bool| {
+        let (host, mut outer) = (&mut *shared.borrow_mut(), outer.borrow_mut());
+        if begins {
+            outer.push((
+                std::mem::replace(&mut host.phase, Phase::Loading),
+                std::mem::replace(&mut host.scratch_random, Random(0)),
+            ));
+        } else if let Some(before) = outer.pop() {
+            (host.phase, host.scratch_random) = before;
+        }
+        Ok(())
+    };
+    native.raw_set("loading", lua.create_function(loading)?)?;
+
+    let shared = Rc::clone(host);
+    let print = move |_: &Lua, line: LuaString| {
         spend_steps(400 + line.as_bytes().len());
+        let mut host = shared.borrow_mut();
+        // What a top level prints is not counted, since it may not run again when its tick does.
+        host.prints += usize::from(host.phase != Phase::Loading);
+        let is_reloaded = mode == Mode::Debug || host.muted_prints == usize::MAX;
+        if (host.phase == Phase::Loading && is_reloaded)
+            || (host.phase != Phase::Loading && host.prints <= host.muted_prints)
+        {
+            return Ok(());
+        }
         // A closed pipe is no reason to stop a game.
         let mut out = std::io::stdout().lock();
         let _ = out.write_all(&[&*line.as_bytes(), b"\n"].concat()).and_then(|()| out.flush());
@@ -222,7 +294,8 @@ fn native_functions(
     native.raw_set("find_module", lua.create_function(find)?)?;
 
     let (files, sources) = (host.borrow().files.clone(), sources.clone());
-    let load = move |lua: &Lua, path: String| Ok(or_message(sources.compile(lua, &compiler, &files, &path)));
+    let load =
+        move |lua: &Lua, path: String| Ok(or_message(sources.compile(lua, (&compiler, mode), &files, &path)));
     native.raw_set("load_module", lua.create_function(load)?)?;
     Ok(native)
 }
@@ -232,7 +305,7 @@ fn or_message<T: IntoLua>(result: Result<T>) -> (Option<T>, Option<String>) {
 }
 
 /// Luau's `math.random`: a fraction, a whole number from 1 to `low`, or one from `low` to `high`.
-fn random(random: &mut Random, low: Val, high: Val) -> Result<f64> {
+pub fn random(random: &mut Random, low: Val, high: Val) -> Result<f64> {
     let (low, high) = match (Option::<f64>::from_script(low)?, Option::<f64>::from_script(high)?) {
         (None, _) => return Ok(random.fraction()),
         (Some(high), None) => (1.0, high.trunc()),

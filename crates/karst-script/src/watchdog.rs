@@ -60,7 +60,12 @@ unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collector_stat
         }
         STEPS_LEFT.set(0);
         STOP.with_borrow_mut(|stop| {
-            stop.get_or_insert_with(|| Stop { out_of_memory, place: game_frame(state) });
+            stop.get_or_insert_with(|| {
+                if !is_collecting {
+                    crate::debugger::note_frames(state);
+                }
+                Stop { out_of_memory, place: game_frame(state) }
+            });
         });
         if !is_collecting {
             ffi::lua_rawcheckstack(state, 1);
@@ -68,6 +73,13 @@ unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collector_stat
             ffi::lua_error(state);
         }
     }
+}
+
+/// Ends the hook that is running, as if it had run out of steps.
+pub unsafe fn abort(state: *mut ffi::lua_State) {
+    STEPS_LEFT.set(0);
+    // SAFETY: the caller passes the running state, at a point where Luau allows errors.
+    unsafe { interrupt(state, -1) }
 }
 
 /// The module and line of the innermost call that is the game's own.

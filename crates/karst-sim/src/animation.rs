@@ -1,49 +1,23 @@
-//! Entities that play clips, and entities that are attached to them.
+//! Entities that play clips.
 
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Mat3, Vec3};
 use karst_core::rig::{Posed, Rig};
-use karst_core::{Error, Result, TICK_SECONDS, WORLD_LIMIT_M};
-use serde::Serialize;
+use karst_core::{Error, Result};
 
 use crate::animator::{Animator, Playing, Source};
 use crate::entity::Appearance;
+use crate::family::within_world;
+use crate::physics::Ragdoll;
 use crate::{EntityId, World};
 
 const MAX_TRACKS: usize = 32;
-
-/// Holds an entity to another, or to one of its bones.
-#[derive(Debug, Clone, Serialize)]
-pub struct Attachment {
-    pub to: EntityId,
-    pub bone: Option<String>,
-    /// Along the bone's axes, in metres.
-    pub offset: Vec3,
-    pub rotation: DQuat,
-}
 
 impl World {
     /// A clip that is playing already goes on, unless it `restarts`.
     pub fn play(&mut self, id: EntityId, playing: Playing, blends: bool, restarts: bool) -> Result<()> {
         let rig = self.rig(id)?;
-        let clips = match &playing.from {
-            Some(path) => self.models.file(path, false).and_then(|model| rig_of(self.models.get(model)))?,
-            None => Arc::clone(&rig),
-        };
-        let clip =
-            clips.clips.iter().position(|clip| clip.name == playing.clip).ok_or_else(|| {
-                match clips.clips.len() {
-                    0 => Error::new("the model has no clips").remedy("name a file that has them with `from`"),
-                    _ => Error::unknown(
-                        "clip",
-                        &playing.clip,
-                        clips.clips.iter().map(|clip| clip.name.as_str()),
-                    ),
-                }
-            })?;
-        let top = playing.bone.as_deref().map(|bone| bone_named(&rig, bone)).transpose()?;
-
         let handle = self.handles[&id];
         if self.entities.get::<&Animator>(handle).is_err() {
             self.entities
@@ -58,8 +32,34 @@ impl World {
             return Err(Error::new(format!("it is already playing or fading {MAX_TRACKS} clips"))
                 .remedy("do not restart a clip in every tick"));
         }
+        drop(animator);
+        let source = self.source(&rig, &playing)?;
+        let mut animator = self.entities.get::<&mut Animator>(handle).expect("it was just made");
+        self.unshown.poses.insert(id);
+        animator.start(playing, source);
+        Ok(())
+    }
+
+    pub(crate) fn source(&mut self, rig: &Arc<Rig>, playing: &Playing) -> Result<Source> {
+        let clips = match &playing.from {
+            Some(path) => self.models.file(path, false).and_then(|model| rig_of(self.models.get(model)))?,
+            None => Arc::clone(rig),
+        };
+        let clip =
+            clips.clips.iter().position(|clip| clip.name == playing.clip).ok_or_else(|| {
+                match clips.clips.len() {
+                    0 => Error::new("the model has no clips").remedy("name a file that has them with `from`"),
+                    _ => Error::unknown(
+                        "clip",
+                        &playing.clip,
+                        clips.clips.iter().map(|clip| clip.name.as_str()),
+                    ),
+                }
+            })?;
+        let top = playing.bone.as_deref().map(|bone| bone_named(rig, bone)).transpose()?;
+
         let target = |node: usize| {
-            if Arc::ptr_eq(&rig, &clips) { Some(node) } else { rig.node_named(&clips.nodes[node].name) }
+            if Arc::ptr_eq(rig, &clips) { Some(node) } else { rig.node_named(&clips.nodes[node].name) }
         };
         let targets: Vec<_> = clips.clips[clip].channels.iter().map(|channel| target(channel.node)).collect();
         if !targets.is_empty() && targets.iter().all(Option::is_none) {
@@ -72,9 +72,7 @@ impl World {
         }
         let targets =
             targets.into_iter().map(|node| node.filter(|node| mask.get(*node) != Some(&false))).collect();
-        self.unshown.poses.insert(id);
-        animator.start(playing, Source { rig: clips, clip, targets });
-        Ok(())
+        Ok(Source { rig: clips, clip, targets })
     }
 
     /// `None` if the entity has never played a clip.
@@ -87,13 +85,23 @@ impl World {
         rig_of(self.models.get(model.ok_or_else(|| Error::new(format!("entity {} has no model", id.0)))?))
     }
 
+    /// `progress` of the way through the last tick. `None` if it is at rest.
+    pub(crate) fn posed(&self, id: EntityId, progress: f64) -> Option<Posed> {
+        let entity = self.entity(id).ok()?;
+        let Some(ragdoll) = entity.get::<&Ragdoll>() else {
+            return Some(entity.get::<&Animator>()?.pose(progress));
+        };
+        let pose = entity.get::<&crate::entity::Motion>()?.between_ticks(self.tick, progress);
+        Some(ragdoll.posed(pose, entity.get::<&Appearance>()?.fit, progress))
+    }
+
     /// Where a bone is in the world, or with `None` the entity itself.
     pub fn bone(&self, id: EntityId, bone: Option<&str>) -> Result<(DVec3, DQuat)> {
         let pose = self.pose(id)?;
         let Some(bone) = bone else { return Ok((pose.position, pose.rotation)) };
         let rig = self.rig(id)?;
         let Posed { model_from_node, .. } =
-            self.animator(id)?.map_or_else(|| rig.resolve(rig.rest_pose()), |animator| animator.pose(1.0));
+            self.posed(id, 1.0).unwrap_or_else(|| rig.resolve(rig.rest_pose()));
         let (local, scale) =
             (model_from_node[bone_named(&rig, bone)?], pose.scale * self.part::<Appearance>(id)?.fit);
         // A bone's scale and mirroring stay out of the turn.
@@ -106,28 +114,13 @@ impl World {
         Ok((pose.position + pose.rotation * offset.as_dvec3(), (pose.rotation * turn).normalize()))
     }
 
-    /// `None` lets it go where it is.
-    pub fn attach(&mut self, id: EntityId, attachment: Option<Attachment>) -> Result<()> {
-        let handle = self.entity(id)?.entity();
-        let Some(attachment) = attachment else {
-            drop(self.entities.remove_one::<Attachment>(handle));
-            return Ok(());
-        };
-        if attachment.to == id || self.holders(attachment.to).any(|holder| holder == id) {
-            return Err(Error::new("it would hang from itself").remedy("detach the other first"));
-        }
-        self.follow(id, &attachment)?;
-        self.entities.insert_one(handle, attachment).expect("the entity was just looked up");
-        Ok(())
-    }
-
     /// Before physics, which carries out root motion.
-    pub(crate) fn step_animators(&mut self) {
+    pub(crate) fn step_animators(&mut self, step_s: f64) {
         let animators = self.entities.query_mut::<(&EntityId, &mut Animator, &Appearance)>().into_iter();
         let mut moves: Vec<(EntityId, Vec3)> = Vec::new();
         for (id, animator, look) in animators.filter(|(_, animator, _)| animator.track_count() > 0) {
             moves.extend(
-                Some((*id, animator.advance() * look.fit))
+                Some((*id, animator.advance(step_s) * look.fit))
                     .filter(|(_, moved)| *moved != Vec3::ZERO && moved.is_finite()),
             );
             self.unshown.poses.extend(animator.is_moving().then_some(*id));
@@ -136,47 +129,12 @@ impl World {
         for (id, moved) in moves {
             let pose = self.pose(id).expect("it was just listed");
             let moved = (pose.rotation * (moved * pose.scale).as_dvec3()).clamp_length_max(100.0);
-            if self.walk(id, moved / TICK_SECONDS).is_err() {
+            if self.character(id).map(|mut character| character.walk(moved / step_s)).is_err() {
                 self.set_pose(id, |pose| pose.position = within_world(pose.position + moved))
                     .expect("it was just listed");
             }
         }
     }
-
-    /// After physics, holders before what they hold. One whose holder has gone stays where it is.
-    pub(crate) fn step_attachments(&mut self) {
-        let all: Vec<(EntityId, Attachment)> = self
-            .entities
-            .query_mut::<(&EntityId, &Attachment)>()
-            .into_iter()
-            .map(|(id, attachment)| (*id, attachment.clone()))
-            .collect();
-        let mut all: Vec<_> =
-            all.into_iter().map(|(id, attachment)| (self.holders(id).count(), id, attachment)).collect();
-        all.sort_by_key(|(depth, id, _)| (*depth, *id));
-        for (_, id, attachment) in all {
-            if self.follow(id, &attachment).is_err() {
-                drop(self.entities.remove_one::<Attachment>(self.handles[&id]));
-            }
-        }
-    }
-
-    fn follow(&mut self, id: EntityId, attachment: &Attachment) -> Result<()> {
-        let (position, rotation) = self.bone(attachment.to, attachment.bone.as_deref())?;
-        let position = within_world(position + rotation * attachment.offset.as_dvec3());
-        self.set_pose(id, |pose| {
-            (pose.position, pose.rotation) = (position, (rotation * attachment.rotation).normalize())
-        })
-    }
-
-    fn holders(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
-        let holder = |id: &EntityId| Some(self.entity(*id).ok()?.get::<&Attachment>()?.to);
-        std::iter::successors(holder(&id), holder)
-    }
-}
-
-fn within_world(position: DVec3) -> DVec3 {
-    position.clamp(DVec3::splat(-WORLD_LIMIT_M), DVec3::splat(WORLD_LIMIT_M))
 }
 
 fn rig_of(model: &karst_core::model::Model) -> Result<Arc<Rig>> {

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use karst_core::TICK_SECONDS;
 use karst_core::rig::{Channel, Clip, Pose, Posed, Property, Rig};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// How to play a clip.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Playing {
     pub clip: String,
     /// The file that has the clip, if not the entity's own.
@@ -23,6 +22,7 @@ pub struct Playing {
 }
 
 /// A clip, matched to the nodes of the rig that plays it.
+#[derive(Default)]
 pub(crate) struct Source {
     pub rig: Arc<Rig>,
     pub clip: usize,
@@ -56,7 +56,7 @@ fn translation(channel: &Channel, time_s: f64) -> Vec3 {
     numbers.into()
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Track {
     playing: Playing,
     /// Before the last tick and after it. Time runs on through loops.
@@ -64,6 +64,7 @@ struct Track {
     weights: [f64; 2],
     /// It has been stopped or replaced, and goes once it has faded.
     is_leaving: bool,
+    /// Empty after a restore, until `bind`.
     #[serde(skip)]
     source: Arc<Source>,
 }
@@ -93,7 +94,7 @@ impl Track {
     }
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Animator {
     /// Those without a mask first, and the rest together by their bone.
     tracks: Vec<Track>,
@@ -105,6 +106,14 @@ pub struct Animator {
 impl Animator {
     pub(crate) fn new(rig: Arc<Rig>) -> Self {
         Self { tracks: Vec::new(), has_run: false, rig }
+    }
+
+    /// Finds its clips anew, and drops those that are gone.
+    pub(crate) fn bind(&mut self, rig: Arc<Rig>, mut source: impl FnMut(&Playing) -> Option<Source>) {
+        self.rig = rig;
+        self.tracks.retain_mut(|track| {
+            source(&track.playing).map(|source| track.source = Arc::new(source)).is_some()
+        });
     }
 
     pub(crate) fn track_count(&self) -> usize {
@@ -161,13 +170,13 @@ impl Animator {
     }
 
     /// Runs one tick. Returns how far root motion carries the model, in its own space.
-    pub(crate) fn advance(&mut self) -> Vec3 {
+    pub(crate) fn advance(&mut self, step_s: f64) -> Vec3 {
         self.tracks.retain(|track| track.weights[1] > 0.0 || !track.is_leaving);
         self.has_run = true;
         for track in &mut self.tracks {
             let (Playing { speed, weight, fade_s, loops, .. }, [_, time_s], [_, now]) =
                 (&track.playing, track.times_s, track.weights);
-            let (next_s, most_change) = (time_s + speed * TICK_SECONDS, TICK_SECONDS / fade_s);
+            let (next_s, most_change) = (time_s + speed * step_s, step_s / fade_s.max(1e-9));
             track.times_s = [time_s, if *loops { next_s } else { next_s.clamp(0.0, track.duration_s()) }];
             track.weights = [now, weight.clamp(now - most_change, now + most_change)];
         }

@@ -1,8 +1,10 @@
 //! Each player's camera.
 
+use std::sync::Arc;
+
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use karst_core::view::{Camera, Focus, Look, Projection};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::entity::{Identity, Motion};
 use crate::physics::Character;
@@ -16,7 +18,7 @@ const EYE_SHARE: f64 = 0.93;
 /// The room kept between a follow camera and the ground or a wall.
 const CLEARANCE_M: f64 = 0.3;
 
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub enum CameraMount {
     /// A little way back from the origin, at eye height.
     #[default]
@@ -27,10 +29,12 @@ pub enum CameraMount {
         entity: EntityId,
         distance_m: f64,
         height_m: Option<f64>,
+        /// To the right, as over a shoulder.
+        side_m: f64,
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct CameraRig {
     pub space: SpaceId,
     pub mount: CameraMount,
@@ -87,9 +91,9 @@ impl World {
                 )
             }
             CameraMount::Fixed(position) => position,
-            CameraMount::Follow { entity, distance_m, height_m } => {
-                let entity = self.entity(entity).expect("a despawn releases its cameras");
-                let mut parts = entity.query::<(&Motion, &Identity, Option<&Character>)>();
+            CameraMount::Follow { entity: id, distance_m, height_m, side_m } => {
+                let entity = self.entity(id).expect("a despawn releases its cameras");
+                let mut parts = entity.query::<(&Motion, &Arc<Identity>, Option<&Character>)>();
                 let (motion, identity, character) = parts.get().expect("every entity has these");
                 let pose = motion.between_ticks(self.tick, progress);
                 let head_m = character.map_or(0.0, |character| character.size_m(pose.scale).1);
@@ -101,9 +105,8 @@ impl World {
                             head_m + 0.5
                         });
                 let space = self.space(identity.space);
-                let own_body = entity.get::<&crate::physics::Body>().map(|body| *body);
-                let boom = -look.forward() * distance_m;
-                let share = space.physics.free_share(pivot, boom, CLEARANCE_M, own_body);
+                let boom = look.rotation() * DVec3::new(side_m, 0.0, distance_m);
+                let share = space.physics.free_share(pivot, boom, CLEARANCE_M, self.forebear(id));
                 above_ground(space, pivot, boom * share)
             }
         };

@@ -2,15 +2,15 @@
 
 use glam::{DQuat, DVec3, Vec3};
 use karst_core::frame::{ModelId, ObjectStyle};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Form, PlayerId, SpaceId};
 
 /// Counted from 1 and never reused.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EntityId(pub u64);
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     pub position: DVec3,
     pub rotation: DQuat,
@@ -23,26 +23,84 @@ impl Pose {
     }
 }
 
-/// What never changes about an entity.
-#[derive(Debug, Clone, Serialize)]
-pub(crate) struct Identity {
+/// What an entity is, as opposed to what it is doing. It seldom changes, so snapshots share it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Identity {
     pub name: Option<String>,
     pub space: SpaceId,
     pub owner: Option<PlayerId>,
+    /// `None` is not drawn.
     pub form: Option<Form>,
+    /// The full extent. Equal sides keep a model's or a capsule's proportions.
     pub size_m: Option<Vec3>,
+    /// A path from the game's folder.
     pub shader: Option<String>,
     pub finish: Option<karst_assets::Finish>,
     pub style: ObjectStyle,
+    pub physique: Physique,
+}
+
+/// How an entity collides and moves.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Physique {
     pub body: BodyKind,
+    /// Whether other things collide with it.
     pub solid: bool,
+    /// It is not solid, but tells what is inside it.
+    pub sensor: bool,
+    /// `None` suits its form and its body.
+    pub collider: Option<ColliderKind>,
+    /// `None` follows from its volume.
+    pub mass_kg: Option<f64>,
+    pub friction: f64,
+    pub bounce: f64,
+    /// The share of gravity that it feels.
+    pub gravity: f64,
+    pub drag: f64,
+    pub upright: bool,
+    pub stays_awake: bool,
+    /// A bit for its layer, and one for each that it passes through.
+    pub layer: u32,
+    pub passes: u32,
+}
+
+impl Default for Physique {
+    fn default() -> Self {
+        Self {
+            body: BodyKind::Static,
+            solid: true,
+            sensor: false,
+            collider: None,
+            mass_kg: None,
+            friction: 0.7,
+            bounce: 0.0,
+            gravity: 1.0,
+            drag: 0.0,
+            upright: false,
+            stays_awake: false,
+            layer: 1,
+            passes: 0,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ColliderKind {
+    Box,
+    Sphere,
+    Capsule,
+    Hull,
+    Mesh,
 }
 
 /// Where an entity is, and where it was before the last tick that moved it.
 pub(crate) struct Motion {
     pub pose: Pose,
     before: Pose,
-    moved_in_tick: Option<u64>,
+    /// The tick after the last one that moved it.
+    moved_until: u64,
+    /// Whether it is in `Unshown::looks`.
+    pub is_listed: bool,
 }
 
 impl Motion {
@@ -50,11 +108,12 @@ impl Motion {
     const TELEPORT_M: f64 = 40.0;
 
     pub fn new(pose: Pose) -> Self {
-        Self { pose, before: pose, moved_in_tick: None }
+        Self { pose, before: pose, moved_until: u64::MAX, is_listed: false }
     }
 
+    #[inline]
     pub fn move_to(&mut self, pose: Pose, tick: u64) {
-        if self.moved_in_tick.replace(tick) != Some(tick) {
+        if std::mem::replace(&mut self.moved_until, tick + 1) != tick + 1 {
             self.before = self.pose;
         }
         self.pose = pose;
@@ -62,7 +121,7 @@ impl Motion {
 
     /// Whether the last finished tick moved it.
     pub fn is_moving(&self, next_tick: u64) -> bool {
-        self.moved_in_tick.is_some_and(|tick| tick + 1 == next_tick)
+        self.moved_until == next_tick
     }
 
     /// The pose `progress` of the way through the last finished tick.
@@ -87,9 +146,10 @@ pub(crate) struct Appearance {
     pub lift_m: f32,
     /// Linear.
     pub color: Vec3,
+    pub visible: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub enum BodyKind {
     #[default]
     Static,
@@ -97,7 +157,7 @@ pub enum BodyKind {
     Kinematic,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct CharacterSettings {
     /// `None` takes it from the entity's shape or model.
     pub height_m: Option<f64>,
@@ -105,10 +165,23 @@ pub struct CharacterSettings {
     pub max_slope_deg: f64,
     /// `None` is a fifth of the height.
     pub step_m: Option<f64>,
+    /// In m/s². `None` changes speed at once.
+    pub acceleration: Option<f64>,
+    /// The share of its steering that it keeps in the air.
+    pub air_control: f64,
+    pub swims: bool,
 }
 
 impl Default for CharacterSettings {
     fn default() -> Self {
-        Self { height_m: None, radius_m: None, max_slope_deg: 50.0, step_m: None }
+        Self {
+            height_m: None,
+            radius_m: None,
+            max_slope_deg: 50.0,
+            step_m: None,
+            acceleration: None,
+            air_control: 1.0,
+            swims: true,
+        }
     }
 }

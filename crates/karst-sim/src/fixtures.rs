@@ -4,14 +4,16 @@ use karst_core::Result;
 use karst_core::fixture::{Decal, Probe};
 use karst_core::frame::{Change, ObjectId, Placement};
 use karst_core::light::Light;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{EntityId, World};
 
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Fixtures {
     pub light: Option<Light>,
     pub decal: Option<Decal>,
+    /// A path from the game's folder.
+    pub decal_image: Option<String>,
     pub probe: Option<Probe>,
 }
 
@@ -32,28 +34,26 @@ impl Fixtures {
 
 impl World {
     pub fn fixtures(&self, id: EntityId) -> Result<Fixtures> {
-        Ok(self.entity(id)?.get::<&Fixtures>().as_deref().copied().unwrap_or_default())
+        Ok(self.entity(id)?.get::<&Fixtures>().as_deref().cloned().unwrap_or_default())
     }
 
     pub fn set_fixtures(&mut self, id: EntityId, change: impl FnOnce(&mut Fixtures)) -> Result<()> {
         let (before, handle) = (self.fixtures(id)?, self.handles[&id]);
-        let mut fixtures = before;
+        let mut fixtures = before.clone();
         change(&mut fixtures);
+        if let Some(decal) = &mut fixtures.decal {
+            decal.image =
+                fixtures.decal_image.as_deref().map(|path| self.models.decal_image(path)).transpose()?;
+        }
         if before.present().into_iter().zip(fixtures.present()).any(|(was, is)| was && !is) {
             self.unshown.remove(ObjectId::Fixtures(id.0));
         }
         if fixtures != Fixtures::default() {
             self.entities.insert_one(handle, fixtures).expect("the entity was just looked up");
-            self.unshown.fixtures.insert(id);
+            self.show_again(id);
         } else if before != fixtures {
             drop(self.entities.remove_one::<Fixtures>(handle));
-            self.unshown.fixtures.remove(&id);
         }
         Ok(())
-    }
-
-    /// The number that decals know an image file by.
-    pub fn decal_image(&mut self, path: &str) -> Result<u32> {
-        self.models.decal_image(path)
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use karst_core::view::Look;
-use serde::Serialize;
+use karst_core::{Error, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::CameraRig;
 
@@ -12,35 +13,47 @@ pub const LOOK_YAW: &str = "look_yaw";
 pub const LOOK_PITCH: &str = "look_pitch";
 
 /// Counted from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub u32);
 
 impl PlayerId {
     pub const FIRST: Self = Self(1);
 }
 
-/// The value of each action. Any that is not named is 0.
-#[derive(Debug, Clone, PartialEq, Default, Serialize)]
-pub struct Input(BTreeMap<String, f64>);
+/// What a player is doing. An action that is not named is 0.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Input {
+    values: BTreeMap<String, f64>,
+    /// These last one tick.
+    pub texts: BTreeMap<String, String>,
+}
 
 impl Input {
+    /// Ends the name of an action that is 1 in the tick in which a widget sends the action before it.
+    pub const SENT: &str = ".sent";
+
     pub fn value(&self, action: &str) -> f64 {
-        self.0.get(action).copied().unwrap_or(0.0)
+        self.values.get(action).copied().unwrap_or(0.0)
     }
 
     pub fn set(&mut self, action: &str, value: f64) {
         if value == 0.0 {
-            self.0.remove(action);
-        } else if let Some(old) = self.0.get_mut(action) {
+            self.values.remove(action);
+        } else if let Some(old) = self.values.get_mut(action) {
             *old = value;
         } else {
-            self.0.insert(action.to_owned(), value);
+            self.values.insert(action.to_owned(), value);
         }
     }
 
     /// The actions that are not 0, sorted.
     pub fn actions(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+        self.values.keys().map(String::as_str)
+    }
+
+    fn was_sent(&self, action: &str) -> bool {
+        self.texts.contains_key(action)
+            || self.actions().any(|own| own.strip_suffix(Self::SENT) == Some(action))
     }
 
     pub fn look(&self) -> Look {
@@ -52,18 +65,51 @@ impl Input {
     }
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub enum Mouse {
+    /// Captured, except while there is a widget to use.
+    #[default]
+    Auto,
+    Captured,
+    Free,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Player {
     pub input: Input,
     input_before: Input,
+    /// For each action that is held, the ticks since it went down.
+    held_ticks: BTreeMap<String, u64>,
     pub camera: CameraRig,
+    pub mouse: Mouse,
 }
 
 impl Player {
     pub fn begin_tick(&mut self, input: &Input) {
+        self.held_ticks.values_mut().for_each(|ticks| *ticks += 1);
         if self.input_before != self.input || self.input != *input {
             self.input_before = std::mem::replace(&mut self.input, input.clone());
+            self.held_ticks.retain(|action, _| input.is_down(action));
+            for action in input.actions().filter(|action| input.is_down(action)) {
+                self.held_ticks.entry(action.to_owned()).or_insert(0);
+            }
         }
+    }
+
+    /// Whether it went down, or has been held for `delay` ticks and then a multiple of `every`.
+    pub fn repeated(&self, action: &str, delay: u64, every: u64) -> bool {
+        self.pressed(action)
+            || self
+                .held_ticks
+                .get(action)
+                .is_some_and(|ticks| *ticks >= delay && (ticks - delay).is_multiple_of(every))
+    }
+
+    /// The number that a widget sent in this tick, or that the action has just changed to from another.
+    pub fn sent(&self, action: &str) -> Option<f64> {
+        let value = self.input.value(action);
+        (self.input.was_sent(action) || (value != 0.0 && value != self.input_before.value(action)))
+            .then_some(value)
     }
 
     pub fn held(&self, action: &str) -> bool {
@@ -71,7 +117,7 @@ impl Player {
     }
 
     pub fn pressed(&self, action: &str) -> bool {
-        self.held(action) && !self.input_before.is_down(action)
+        (self.held(action) && !self.input_before.is_down(action)) || self.input.was_sent(action)
     }
 
     pub fn released(&self, action: &str) -> bool {
@@ -81,4 +127,42 @@ impl Player {
     pub fn look(&self) -> Look {
         self.camera.look(self.input.look())
     }
+}
+
+/// Every action has a name that an input file can hold.
+pub fn check_action(name: &str) -> Result<()> {
+    let is_word = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
+    if is_word && name.len() <= 100 && name.parse::<f64>().is_err() {
+        return Ok(());
+    }
+    Err(Error::new(format!("{} is not an action's name", quoted(name)))
+        .remedy("begin it with a letter, and use up to 100 letters, digits, `_`, `-` and `.`"))
+}
+
+/// Short and harmless enough for a terminal, whatever the file held.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", text.chars().take(60).collect::<String>().replace(char::is_control, "\u{fffd}"))
+}
+
+/// Keys are named by their place on a US keyboard, so `W` is the same key in every layout.
+const CONTROLS: &str = "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z 0 1 2 3 4 5 6 7 8 9 \
+    F1 F2 F5 F6 F7 F8 F9 F10 F12 Up Down Left Right Space Enter Tab Backspace Escape Insert Delete Home End \
+    PageUp PageDown ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight CapsLock Backquote Minus Equal \
+    BracketLeft BracketRight Backslash Semicolon Quote Comma Period Slash \
+    Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9 \
+    NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter \
+    MouseLeft MouseRight MouseMiddle MouseBack MouseForward WheelUp WheelDown \
+    PadSouth PadEast PadWest PadNorth PadUp PadDown PadLeft PadRight PadStart PadSelect \
+    LeftBumper RightBumper LeftTrigger RightTrigger LeftStick RightStick LeftStickX LeftStickY RightStickX RightStickY";
+
+/// The name of everything that can be bound.
+pub fn controls() -> impl Iterator<Item = &'static str> {
+    CONTROLS.split_whitespace()
+}
+
+pub fn control_named(name: &str) -> Result<&'static str> {
+    controls()
+        .find(|control| control.eq_ignore_ascii_case(name))
+        .ok_or_else(|| Error::unknown("key or button", name, controls()))
 }

@@ -6,6 +6,7 @@ mod animation;
 mod animator;
 mod camera;
 mod entity;
+mod family;
 mod fixtures;
 mod input;
 mod models;
@@ -14,23 +15,32 @@ mod physics;
 mod presenter;
 mod shaders;
 mod snapshot;
+mod sounds;
 mod space;
 mod spawn;
+mod tags;
 mod unshown;
 mod world;
 
-pub use animation::Attachment;
 pub use animator::{Animator, Playing};
 pub use camera::{CameraMount, CameraRig, MAX_PITCH_DEG};
-pub use entity::{BodyKind, CharacterSettings, EntityId, Pose};
+pub use entity::{BodyKind, CharacterSettings, ColliderKind, EntityId, Identity, Physique, Pose};
+pub use family::Attachment;
 pub use fixtures::Fixtures;
-pub use input::{Input, LOOK_PITCH, LOOK_YAW, Player, PlayerId};
+pub use input::{
+    Input, LOOK_PITCH, LOOK_YAW, Mouse, Player, PlayerId, check_action, control_named, controls, quoted,
+};
 pub use particles::{Burst, Particles};
+pub use physics::{
+    Blow, Cast, Character, Contact, Driving, Hit, Joint, JointKind, Motor, PHYSICS_VERSION, PhysicsImage,
+    Probed, Vehicle, Wheel,
+};
 pub use presenter::{Presenter, Viewpoint};
 pub use shaders::Shaders;
-pub use snapshot::WorldSnapshot;
+pub use snapshot::{Internals, WorldSnapshot};
+pub use sounds::{Cue, Sound, SoundPlace, Sounds};
 pub use space::{Scatter, Space, SpaceId};
 pub use spawn::{Form, Spawn};
-pub use world::World;
+pub use world::{Flow, World};
 
 pub const GRAVITY_M_PER_S2: f64 = 9.81;

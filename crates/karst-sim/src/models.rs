@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use karst_assets::{Files, Finish, Shape};
+use karst_assets::{Files, Finish, Shape, Stamps};
 use karst_core::fixture::DECAL_TEXELS;
 use karst_core::frame::{ModelId, ShaderId};
 use karst_core::material::Image;
@@ -14,12 +14,15 @@ use rustc_hash::FxHashMap;
 const MAX_FINISHES: usize = 4_096;
 const MAX_DECAL_IMAGES: usize = 128;
 
+#[derive(Clone)]
 pub(crate) struct Models {
     files: Files,
     /// Indexed by `ModelId`.
     loaded: Vec<(Arc<Model>, Bounds)>,
     ids: FxHashMap<Source, ModelId>,
-    pub decal_images: Vec<(String, Arc<Image>)>,
+    /// The files that each was made from, or that it failed to be.
+    stamps: FxHashMap<Source, Stamps>,
+    pub decal_images: Vec<(String, Arc<Image>, Stamps)>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -40,7 +43,13 @@ const HEIGHT_STEPS: f32 = 16.0;
 
 impl Models {
     pub fn new(files: Files) -> Self {
-        Self { files, loaded: Vec::new(), ids: FxHashMap::default(), decal_images: Vec::new() }
+        Self {
+            files,
+            loaded: Vec::new(),
+            ids: FxHashMap::default(),
+            stamps: FxHashMap::default(),
+            decal_images: Vec::new(),
+        }
     }
 
     pub fn file(&mut self, path: &str, with_lods: bool) -> Result<ModelId> {
@@ -48,7 +57,7 @@ impl Models {
         if let Some(id) = self.ids.get(&source) {
             return Ok(*id);
         }
-        let mut loaded = karst_assets::load_model(&self.files, path)?;
+        let mut loaded = karst_assets::load_model(&self.noting(&source), path)?;
         for warning in &loaded.warnings {
             tracing::warn!("{warning}");
         }
@@ -91,21 +100,48 @@ impl Models {
                 Error::new(format!("there are already {MAX_FINISHES} pairs of a model and a `material`"));
             return Err(error.remedy("share materials between entities, and vary their `color`"));
         }
-        Ok(self.add(source, karst_assets::refinished(&self.files, self.get(id), finish)?))
+        let files = self.noting(&source);
+        Ok(self.add(source, karst_assets::refinished(&files, self.get(id), finish)?))
     }
 
     pub fn decal_image(&mut self, path: &str) -> Result<u32> {
         let known =
-            self.decal_images.iter().position(|(known, _)| known == path).unwrap_or(self.decal_images.len());
+            self.decal_images.iter().position(|(known, ..)| known == path).unwrap_or(self.decal_images.len());
         if known == MAX_DECAL_IMAGES {
             return Err(Error::new(format!("there are already {MAX_DECAL_IMAGES} decal images"))
                 .remedy("share them between decals"));
         }
         if known == self.decal_images.len() {
-            let image = karst_assets::squared(&karst_assets::load_image(&self.files, path)?, DECAL_TEXELS);
-            self.decal_images.push((path.to_owned(), Arc::new(image)));
+            let stamps = Stamps::default();
+            self.decal_images.push((
+                path.to_owned(),
+                decal_image(&self.files.noting(&stamps), path)?,
+                stamps,
+            ));
         }
         Ok(known as u32)
+    }
+
+    /// Forgets those whose files have been saved, so that they are read when next asked for. Returns
+    /// whether there were any.
+    pub fn forget_changed(&mut self) -> Result<bool> {
+        let changed: Vec<&Source> = self
+            .stamps
+            .iter()
+            .filter(|(_, stamps)| stamps.take_changed(&self.files))
+            .map(|(source, _)| source)
+            .collect();
+        changed.iter().for_each(|source| _ = self.ids.remove(*source));
+        for (path, image, _) in
+            self.decal_images.iter_mut().filter(|(.., stamps)| stamps.take_changed(&self.files))
+        {
+            *image = decal_image(&self.files, path)?;
+        }
+        Ok(!changed.is_empty())
+    }
+
+    fn noting(&mut self, source: &Source) -> Files {
+        self.files.noting(self.stamps.entry(source.clone()).or_default())
     }
 
     pub fn get(&self, id: ModelId) -> &Arc<Model> {
@@ -129,4 +165,8 @@ impl Models {
         self.ids.insert(source, id);
         id
     }
+}
+
+fn decal_image(files: &Files, path: &str) -> Result<Arc<Image>> {
+    Ok(Arc::new(karst_assets::squared(&karst_assets::load_image(files, path)?, DECAL_TEXELS)))
 }

@@ -4,14 +4,14 @@ use glam::{DVec3, Vec3};
 use karst_core::frame::Particle;
 use karst_core::random::Random;
 use karst_core::{Error, Result, TICK_SECONDS};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::GRAVITY_M_PER_S2;
 
 const MAX_PARTICLES: u64 = 500_000;
 
 /// Particles that start in one tick.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Burst {
     pub at: DVec3,
     /// They start anywhere in a box this large.
@@ -35,16 +35,16 @@ pub struct Burst {
     pub streak_s: f32,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Particles {
-    /// Each with its tick and its seed.
-    bursts: Vec<(Burst, u64, u64)>,
+    /// Each with its time in ticks, and its seed.
+    bursts: Vec<(Burst, f64, u64)>,
     alive: u64,
     emitted: u64,
 }
 
 impl Particles {
-    pub fn emit(&mut self, mut burst: Burst, tick: u64) -> Result<()> {
+    pub fn emit(&mut self, mut burst: Burst, tick: f64) -> Result<()> {
         self.emitted += 1;
         burst.count = (burst.count + Random::keyed(&[self.emitted]).fraction()).floor();
         if self.alive + burst.count as u64 > MAX_PARTICLES {
@@ -56,10 +56,11 @@ impl Particles {
         Ok(())
     }
 
-    pub(crate) fn expire(&mut self, tick: u64) {
-        for (burst, ..) in self.bursts.extract_if(.., |(burst, first, _)| {
-            (tick - *first) as f64 * TICK_SECONDS > f64::from(burst.life_s)
-        }) {
+    pub(crate) fn expire(&mut self, tick: f64) {
+        for (burst, ..) in self
+            .bursts
+            .extract_if(.., |(burst, first, _)| (tick - *first) * TICK_SECONDS > f64::from(burst.life_s))
+        {
             self.alive -= burst.count as u64;
         }
     }
@@ -70,8 +71,7 @@ impl Particles {
         for (burst, first, seed) in &self.bursts {
             let mut random = Random::keyed(&[*seed, 1]);
             // Spread over their tick, so that a steady stream has no bands.
-            let age_s =
-                |random: &mut Random| ((ticks - *first as f64 - random.fraction()) * TICK_SECONDS) as f32;
+            let age_s = |random: &mut Random| ((ticks - *first - random.fraction()) * TICK_SECONDS) as f32;
             shown.extend(
                 (0..burst.count as u64).filter_map(|_| burst.particle(age_s(&mut random), &mut random)),
             );
@@ -128,7 +128,7 @@ mod tests {
                 glow: 0.0,
                 streak_s: 1.0,
             };
-            (0..1_000).for_each(|_| particles.emit(burst.clone(), 0).unwrap());
+            (0..1_000).for_each(|_| particles.emit(burst.clone(), 0.0).unwrap());
             particles.show(240.5, &mut shown);
             assert!((200..300).contains(&shown.len()));
             let fallen_m = if drag == 0.0 { speed * 2.0 } else { speed * (4.0 - 1.0 / drag) };
@@ -138,7 +138,7 @@ mod tests {
                         && (particle.position.y as f32 / -fallen_m - 1.0).abs() < 0.01
                 );
             }
-            particles.expire(601);
+            particles.expire(601.0);
             assert_eq!((particles.alive, particles.bursts.len()), (0, 0));
         }
     }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use glam::DVec3;
 use karst_core::TICK_SECONDS;
 use karst_core::frame::{Change, FrameData, ModelId, ObjectId, Placement, View};
+use karst_core::material::Image;
 use karst_core::view::Camera;
 use karst_world::{Eye, Pace, ScatterStream, Terrain, TerrainStream, Workers};
 
 use crate::entity::{Appearance, Identity, Motion};
+use crate::physics::{PhysicsView, Ragdoll};
 use crate::{Animator, EntityId, Fixtures, PlayerId, Space, SpaceId, World};
 
 /// How far from the camera the sun casts shadows, with terrain and without.
@@ -29,10 +31,11 @@ pub struct Presenter {
     workers: Arc<Workers>,
     view_distance_m: f64,
     models_shown: u64,
-    decal_images_shown: usize,
+    decal_images_shown: Vec<Arc<Image>>,
     ground_layers_shown: bool,
     landscape: Option<Landscape>,
-    forgotten: Vec<ObjectId>,
+    pub shows_physics: bool,
+    physics: PhysicsView,
 }
 
 struct Landscape {
@@ -47,10 +50,11 @@ impl Presenter {
             workers,
             view_distance_m,
             models_shown: 0,
-            decal_images_shown: 0,
+            decal_images_shown: Vec::new(),
             ground_layers_shown: false,
             landscape: None,
-            forgotten: Vec::new(),
+            shows_physics: false,
+            physics: PhysicsView::default(),
         }
     }
 
@@ -59,13 +63,6 @@ impl Presenter {
         self.landscape
             .as_ref()
             .map_or((0, 0), |landscape| (landscape.chunks.loaded(), landscape.chunks.pending()))
-    }
-
-    /// Takes away the entities of a world that is being replaced, with the next frame.
-    pub fn forget(&mut self, world: &mut World) {
-        self.forgotten.extend(world.unshown.shown.drain().chain(world.unshown.removals.drain(..)));
-        self.decal_images_shown = 0;
-        self.models_shown = 0;
     }
 
     /// Shows `space` as it was `progress` of the way through the last finished tick.
@@ -79,21 +76,24 @@ impl Presenter {
         pace: Pace,
     ) {
         let changes = &mut frame.changes;
-        changes.extend(self.forgotten.drain(..).map(Change::RemoveObject));
         for id in
             (std::mem::replace(&mut self.models_shown, world.models.count())..self.models_shown).map(ModelId)
         {
             changes.push(Change::AddModel(id, Arc::clone(world.models.get(id))));
         }
-        let images = world.models.decal_images.iter().zip(0..).skip(self.decal_images_shown);
-        changes.extend(images.map(|((_, image), index)| Change::SetDecalImage(index, Arc::clone(image))));
-        self.decal_images_shown = world.models.decal_images.len();
+        for (index, (_, image, _)) in world.models.decal_images.iter().enumerate() {
+            if self.decal_images_shown.get(index).is_none_or(|shown| !Arc::ptr_eq(shown, image)) {
+                changes.push(Change::SetDecalImage(index as u32, Arc::clone(image)));
+            }
+        }
+        self.decal_images_shown =
+            world.models.decal_images.iter().map(|(_, image, _)| Arc::clone(image)).collect();
         world.shaders.show(changes);
-        show_entities(world, progress, changes);
-        show_fixtures(world, viewpoints, progress, changes);
+        show_entities(world, viewpoints, progress, changes);
         show_poses(world, progress, changes);
 
         let space = world.space(space);
+        self.physics.show(self.shows_physics.then_some(&space.physics), changes);
         self.follow_landscape(space, changes);
         let mut terrain_views = Vec::new().into_iter();
         if let Some(Landscape { terrain, chunks, scatters }) = &mut self.landscape {
@@ -115,10 +115,12 @@ impl Presenter {
             shadow_range_m,
             terrain: terrain_views.next().unwrap_or_default(),
         }));
-        space.particles.show(world.tick as f64 - 1.0 + progress, &mut frame.particles);
+        let [before, after] = world.flow.elapsed;
+        let elapsed = before + (after - before) * progress;
+        space.particles.show(elapsed, &mut frame.particles);
         frame.sky = space.sky;
         frame.climate = space.terrain().map(|terrain| terrain.climate);
-        frame.time_s = (world.tick as f64 - 1.0 + progress).max(0.0) * TICK_SECONDS;
+        frame.time_s = elapsed * TICK_SECONDS;
     }
 
     /// Starts and stops streams to match the terrain and scatter rules that the space has now.
@@ -148,55 +150,65 @@ impl Presenter {
     }
 }
 
-fn show_entities(world: &mut World, progress: f64, changes: &mut Vec<Change>) {
+fn show_entities(world: &mut World, viewpoints: &[Viewpoint], progress: f64, changes: &mut Vec<Change>) {
     changes.extend(world.unshown.removals.drain(..).map(Change::RemoveObject));
-    let mut parts = world.entities.view_mut::<(&Motion, &Appearance, &Identity)>();
+    let mut parts =
+        world.entities.view_mut::<(&mut Motion, &Arc<Identity>, Option<&Appearance>, Option<&Fixtures>)>();
     world.unshown.looks.retain(|entity| {
-        let (motion, look, identity) =
-            parts.get_mut(world.handles[entity]).expect("only drawn entities are listed");
-        let pose = motion.between_ticks(world.tick, progress);
-        let placement = Placement {
-            position: pose.position + DVec3::Y * f64::from(look.lift_m * pose.scale.y.abs()),
-            rotation: pose.rotation.as_quat(),
-            scale: pose.scale * look.fit,
-            tint: look.color,
+        let Some((motion, identity, look, fixtures)) =
+            world.handles.get(entity).and_then(|handle| parts.get_mut(*handle))
+        else {
+            return false;
         };
-        let id = ObjectId::Entity(entity.0);
-        changes.push(if !world.unshown.shown.insert(id) {
-            Change::MoveObject(id, placement)
-        } else {
-            Change::AddObject { id, model: look.model, style: identity.style, placements: vec![placement] }
-        });
-        motion.is_moving(world.tick)
-    });
-}
-
-fn show_fixtures(world: &mut World, viewpoints: &[Viewpoint], progress: f64, changes: &mut Vec<Change>) {
-    let mut parts = world.entities.view_mut::<(&Motion, &Fixtures, &Identity)>();
-    world.unshown.fixtures.retain(|entity| {
-        let (motion, fixtures, identity) =
-            parts.get_mut(world.handles[entity]).expect("only entities with fixtures are listed");
         let pose = motion.between_ticks(world.tick, progress);
-        // A torch in the hand lights the world, from wherever the camera is in this frame.
-        let holder = viewpoints.iter().find(|view| Some(view.player.0) == identity.style.held_by);
-        let camera = holder.map_or(Camera::default(), |view| view.camera);
-        let position = camera.position + camera.rotation.as_dquat() * pose.position;
-        let placement = Placement {
-            rotation: camera.rotation * pose.rotation.as_quat(),
-            scale: pose.scale,
-            ..Placement::at(position)
-        };
-        fixtures.show(*entity, placement, changes);
-        world.unshown.shown.insert(ObjectId::Fixtures(entity.0));
-        motion.is_moving(world.tick) || identity.style.held_by.is_some()
+        if let Some(look) = look.filter(|look| look.visible) {
+            let position = pose.position + DVec3::Y * f64::from(look.lift_m * pose.scale.y.abs());
+            let placement = Placement {
+                position,
+                rotation: pose.rotation.as_quat(),
+                scale: pose.scale * look.fit,
+                tint: look.color,
+            };
+            let id = ObjectId::Entity(entity.0);
+            changes.push(if world.unshown.shown.insert(id) {
+                Change::AddObject {
+                    id,
+                    model: look.model,
+                    style: identity.style,
+                    placements: vec![placement],
+                }
+            } else {
+                Change::MoveObject(id, placement)
+            });
+        }
+        if let Some(fixtures) = fixtures {
+            // A torch in the hand lights the world, from wherever the camera is in this frame.
+            let holder = viewpoints.iter().find(|view| Some(view.player.0) == identity.style.held_by);
+            let camera = holder.map_or(Camera::default(), |view| view.camera);
+            let position = camera.position + camera.rotation.as_dquat() * pose.position;
+            let rotation = camera.rotation * pose.rotation.as_quat();
+            fixtures.show(
+                *entity,
+                Placement { rotation, scale: pose.scale, ..Placement::at(position) },
+                changes,
+            );
+            world.unshown.shown.insert(ObjectId::Fixtures(entity.0));
+        }
+        motion.is_listed =
+            motion.is_moving(world.tick) || (fixtures.is_some() && identity.style.held_by.is_some());
+        motion.is_listed
     });
 }
 
 fn show_poses(world: &mut World, progress: f64, changes: &mut Vec<Change>) {
-    let mut animators = world.entities.view_mut::<&Animator>();
-    world.unshown.poses.retain(|entity| {
-        let animator = animators.get_mut(world.handles[entity]).expect("only animated entities are listed");
-        changes.push(Change::AnimateObject(ObjectId::Entity(entity.0), animator.pose(progress)));
-        animator.is_moving()
+    let mut poses = std::mem::take(&mut world.unshown.poses);
+    poses.retain(|id| {
+        changes.extend(
+            world.posed(*id, progress).map(|posed| Change::AnimateObject(ObjectId::Entity(id.0), posed)),
+        );
+        let entity = world.entity(*id).expect("a despawn takes it off the list");
+        let is_falling = entity.get::<&Ragdoll>().map(|ragdoll| ragdoll.is_moving());
+        is_falling.unwrap_or_else(|| entity.get::<&Animator>().is_some_and(|animator| animator.is_moving()))
     });
+    world.unshown.poses = poses;
 }

@@ -1,8 +1,6 @@
 //! The surface shaders that a game has used. Each is sent to the renderer again when its file changes.
 
-use std::time::SystemTime;
-
-use karst_assets::Files;
+use karst_assets::{Files, Stamps};
 use karst_core::frame::{Change, ShaderId};
 use karst_core::{Error, Result};
 
@@ -11,8 +9,8 @@ const MAX_BYTES: u64 = 1 << 20;
 
 pub struct Shaders {
     files: Files,
-    /// Indexed by `ShaderId`: its path, and when that was last written.
-    known: Vec<(String, Option<SystemTime>)>,
+    /// Indexed by `ShaderId`: its path.
+    known: Vec<(String, Stamps)>,
     unshown: Vec<Change>,
 }
 
@@ -29,16 +27,16 @@ impl Shaders {
             return Err(Error::new(format!("there are already {MAX_SHADERS} shaders"))
                 .remedy("share them between entities"));
         }
-        let (id, modified) = (ShaderId(self.known.len() as u32), self.files.modified(path));
-        self.unshown.push(read(&self.files, id, path)?);
-        self.known.push((path.to_owned(), modified));
+        let (id, stamps) = (ShaderId(self.known.len() as u32), Stamps::default());
+        self.unshown.push(read(&self.files.noting(&stamps), id, path)?);
+        self.known.push((path.to_owned(), stamps));
         Ok(id)
     }
 
     /// A file that cannot be read just now, as in the middle of a save, is left as it was.
     pub fn reread_changed(&mut self) {
         for ((path, seen), id) in self.known.iter_mut().zip(0..) {
-            if std::mem::replace(seen, self.files.modified(path)) != *seen {
+            if seen.take_changed(&self.files) {
                 self.unshown.extend(read(&self.files, ShaderId(id), path).ok());
             }
         }

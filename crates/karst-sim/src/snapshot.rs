@@ -1,91 +1,322 @@
-//! The world as plain data, in an order that does not depend on its history.
+//! The world as plain data, in an order that does not depend on its history, and the way back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use karst_core::frame::Sky;
 use karst_core::random::Random;
-use karst_world::generator::GENERATOR_VERSION;
-use serde::Serialize;
+use karst_core::{Error, Result, WORLD_LIMIT_M};
+use karst_world::Terrain;
+use karst_world::generator::{GENERATOR_VERSION, Preset};
+use serde::{Deserialize, Serialize};
 
-use crate::entity::{Appearance, Identity, Motion};
-use crate::physics::{Body, Character};
-use crate::{Animator, Attachment, EntityId, Player, PlayerId, Pose, Scatter, World};
+use crate::entity::{Appearance, Motion};
+use crate::physics::{Loose, Ragdoll};
+use crate::tags::Tags;
+use crate::{
+    Animator, Attachment, Character, EntityId, Fixtures, Flow, Identity, Joint, Particles, PhysicsImage,
+    Player, PlayerId, Pose, Scatter, Sounds, Space, SpaceId, Vehicle, World,
+};
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct WorldSnapshot {
-    tick: u64,
+    pub tick: u64,
+    flow: Flow,
     random: Random,
-    players: BTreeMap<PlayerId, Player>,
+    pub players: BTreeMap<PlayerId, Player>,
+    sounds: Sounds,
+    layers: Vec<String>,
     spaces: Vec<SpaceSnapshot>,
     last_entity: EntityId,
     entities: Vec<EntitySnapshot>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct SpaceSnapshot {
     sky: Sky,
-    particles: crate::Particles,
+    particles: Particles,
     /// The generator's version, the preset and the seed.
-    terrain: Option<(u32, &'static str, u64)>,
+    terrain: Option<(u32, String, u64)>,
     scatters: Vec<Scatter>,
+    gravity: Option<f64>,
+    awake_range_m: Option<f64>,
+    touching: BTreeSet<(EntityId, EntityId)>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct EntitySnapshot {
     id: EntityId,
-    identity: Identity,
+    identity: Arc<Identity>,
     pose: Pose,
-    color: Option<Vec3>,
-    fixtures: Option<crate::Fixtures>,
+    color: Vec3,
+    visible: bool,
+    /// Linear, then angular.
+    velocities: [DVec3; 2],
+    is_frozen: bool,
+    /// Boxed, since most entities have none.
+    more: Option<Box<More>>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct More {
+    tags: Vec<String>,
+    fixtures: Option<Fixtures>,
     animator: Option<Animator>,
     attachment: Option<Attachment>,
-    /// Linear, then angular.
-    velocities: Option<[DVec3; 2]>,
     character: Option<Character>,
+    joint: Option<Joint>,
+    vehicle: Option<Vehicle>,
+    ragdoll: Option<Ragdoll>,
+}
+
+/// What physics knows beyond a snapshot. With it, a restored world goes on bit for bit.
+#[derive(Clone, Copy)]
+pub enum Internals<'a> {
+    /// Physics is built anew from the snapshot.
+    None,
+    Cloned(&'a PhysicsImage),
+    /// From `World::physics_bytes`. If they no longer fit the game, physics is built anew.
+    Saved(&'a [u8]),
+}
+
+impl WorldSnapshot {
+    /// Roughly.
+    pub fn bytes(&self) -> usize {
+        let more = self.entities.iter().filter(|entity| entity.more.is_some()).count();
+        size_of::<Self>() + self.entities.len() * size_of::<EntitySnapshot>() + more * 2 * size_of::<More>()
+    }
+
+    /// Refuses what no game could have made.
+    fn check(&self) -> Result<()> {
+        let ids = || self.entities.iter().map(|entity| entity.id);
+        let exists = |id: EntityId| self.entities.binary_search_by_key(&id, |entity| entity.id).is_ok();
+        let is_sound = |entity: &EntitySnapshot| {
+            let Pose { position, rotation, scale } = entity.pose;
+            (entity.identity.space.0 as usize) < self.spaces.len()
+                && position.abs().cmple(DVec3::splat(WORLD_LIMIT_M)).all()
+                && rotation.is_finite()
+                && scale.is_finite()
+                && entity.velocities.iter().all(|velocity| velocity.is_finite())
+                && entity
+                    .more
+                    .as_ref()
+                    .and_then(|more| more.attachment.as_ref())
+                    .is_none_or(|attachment| exists(attachment.to))
+        };
+        let sees = |player: &Player| {
+            (player.camera.space.0 as usize) < self.spaces.len()
+                && !matches!(player.camera.mount, crate::CameraMount::Follow { entity, .. } if !exists(entity))
+        };
+        let is_ordered = ids().is_sorted_by(|a, b| a < b) && ids().all(|id| id <= self.last_entity);
+        let is_whole = !self.spaces.is_empty() && self.layers.len() <= 32 && self.players.values().all(sees);
+        if is_ordered && is_whole && self.entities.iter().all(is_sound) {
+            Ok(())
+        } else {
+            Err(Error::new("its world is damaged"))
+        }
+    }
 }
 
 impl World {
-    fn copy_of<T: hecs::Component + Clone>(&self, id: EntityId) -> Option<T> {
-        self.entity(id).ok()?.get::<&T>().as_deref().cloned()
-    }
-
     pub fn snapshot(&self) -> WorldSnapshot {
         let spaces = self.spaces.iter().map(|space| SpaceSnapshot {
             sky: space.sky,
             particles: space.particles.clone(),
-            terrain: space.terrain().map(|terrain| (GENERATOR_VERSION, terrain.preset.name(), terrain.seed)),
+            terrain: space
+                .terrain()
+                .map(|terrain| (GENERATOR_VERSION, terrain.preset.name().to_owned(), terrain.seed)),
             scatters: space.scatters.iter().map(|loaded| loaded.scatter.clone()).collect(),
+            gravity: space.gravity,
+            awake_range_m: space.awake_range_m,
+            touching: space.physics.touches.reported.clone(),
         });
-        let mut parts = self.entities.query::<(
-            &EntityId,
-            &Identity,
-            &Motion,
-            Option<&Appearance>,
-            Option<&Body>,
-            Option<&Character>,
-        )>();
-        let mut entities: Vec<EntitySnapshot> = (parts.iter())
-            .map(|(id, identity, motion, appearance, body, character)| EntitySnapshot {
+        type Usual<'a> =
+            (&'a EntityId, &'a Arc<Identity>, &'a Motion, Option<&'a Appearance>, Option<&'a Loose>);
+        type Rare<'a> =
+            (Option<&'a Tags>, Option<&'a Fixtures>, Option<&'a Animator>, Option<&'a Attachment>);
+        type Moving<'a> =
+            (Option<&'a Character>, Option<&'a Joint>, Option<&'a Vehicle>, Option<&'a Ragdoll>);
+        let mut entities = Vec::with_capacity(self.handles.len());
+        for (usual, rare, moving) in &mut self.entities.query::<(Usual, Rare, Moving)>() {
+            let ((id, identity, motion, look, loose), (tags, fixtures, animator, attachment)) = (usual, rare);
+            let tags = tags.map(|tags| &tags.0).filter(|tags| !tags.is_empty());
+            let is_plain = matches!(
+                (tags, fixtures, animator, attachment, moving),
+                (None, None, None, None, (None, None, None, None))
+            );
+            let more = || More {
+                tags: tags.cloned().unwrap_or_default(),
+                fixtures: fixtures.cloned(),
+                animator: animator.cloned(),
+                attachment: attachment.cloned(),
+                character: moving.0.cloned(),
+                joint: moving.1.cloned(),
+                vehicle: moving.2.cloned(),
+                ragdoll: moving.3.cloned(),
+            };
+            let moves = identity.physique.body != crate::BodyKind::Static;
+            entities.push(EntitySnapshot {
                 id: *id,
-                identity: identity.clone(),
+                identity: Arc::clone(identity),
                 pose: motion.pose,
-                color: appearance.map(|look| look.color),
-                fixtures: self.copy_of(*id),
-                animator: self.copy_of(*id),
-                attachment: self.copy_of(*id),
-                velocities: body.map(|body| self.space(identity.space).physics.velocities(*body)),
-                character: character.cloned(),
-            })
-            .collect();
-        entities.sort_by_key(|entity| entity.id);
+                color: look.map_or(Vec3::ONE, |look| look.color),
+                visible: look.is_some_and(|look| look.visible),
+                velocities: moves.then(|| self.velocities(*id).ok()).flatten().unwrap_or_default(),
+                is_frozen: loose.is_some_and(|loose| loose.frozen.is_some()),
+                more: (!is_plain).then(|| Box::new(more())),
+            });
+        }
+        entities.sort_unstable_by_key(|entity| entity.id);
+        let mut sounds = self.sounds.clone();
+        sounds.cues.clear();
         WorldSnapshot {
             tick: self.tick,
+            flow: self.flow,
             random: self.random,
             players: self.players.clone(),
+            sounds,
+            layers: self.layers.clone(),
             spaces: spaces.collect(),
             last_entity: self.last_entity,
             entities,
         }
+    }
+
+    /// Replaces it with an empty world that keeps its loaded files. Returns the old one, for `put_back`.
+    pub fn clear(&mut self, seed: u64) -> Self {
+        let mut old = std::mem::replace(self, Self::new(self.files.clone(), seed));
+        self.inherit(&mut old);
+        old
+    }
+
+    pub fn put_back(&mut self, mut old: Self) {
+        std::mem::swap(self, &mut old);
+        self.inherit(&mut old);
+        for id in self.ids() {
+            self.unshown.poses.insert(id);
+            self.show_again(id);
+        }
+    }
+
+    /// Takes over the files that another world has loaded, and the job of removing its objects.
+    fn inherit(&mut self, other: &mut Self) {
+        std::mem::swap(&mut self.models, &mut other.models);
+        std::mem::swap(&mut self.shaders, &mut other.shaders);
+        self.unshown.removals.extend(other.unshown.shown.drain().chain(other.unshown.removals.drain(..)));
+    }
+
+    /// Becomes the world of a snapshot, and returns the one that it was. On an error it stays as it is.
+    pub fn restore(&mut self, snapshot: &WorldSnapshot, internals: Internals) -> Result<Self> {
+        snapshot.check()?;
+        let old = self.clear(0);
+        match self.fill(snapshot, internals, &old) {
+            Ok(()) => Ok(old),
+            Err(error) => {
+                self.put_back(old);
+                Err(error)
+            }
+        }
+    }
+
+    /// Reads again the models, textures and shaders that have been saved. Returns whether a model was among them.
+    pub fn reload_changed(&mut self) -> Result<bool> {
+        self.shaders.reread_changed();
+        let has_changed = self.models.forget_changed()?;
+        if has_changed {
+            self.restore(&self.snapshot(), Internals::None)?;
+        }
+        Ok(has_changed)
+    }
+
+    fn fill(&mut self, snapshot: &WorldSnapshot, internals: Internals, old: &Self) -> Result<()> {
+        let WorldSnapshot { tick, flow, random, last_entity, .. } = *snapshot;
+        (self.tick, self.flow, self.random, self.last_entity) = (tick, flow, random, last_entity);
+        (self.players, self.sounds, self.layers) =
+            (snapshot.players.clone(), snapshot.sounds.clone(), snapshot.layers.clone());
+        self.spaces.clear();
+        for (saved, index) in snapshot.spaces.iter().zip(0..) {
+            self.add_space(saved, SpaceId(index), old.spaces.get(index as usize))?;
+        }
+        for entity in &snapshot.entities {
+            self.add_entity(entity).map_err(|error| error.within(format_args!("entity {}", entity.id.0)))?;
+        }
+        let is_exact = match internals {
+            Internals::None => false,
+            Internals::Cloned(image) => self.use_physics(image.clone()),
+            Internals::Saved(bytes) => self.read_physics(bytes).is_some_and(|image| self.use_physics(image)),
+        };
+        for entity in &snapshot.entities {
+            self.revive(entity.id, entity.velocities, entity.is_frozen, is_exact);
+        }
+        for (space, saved) in self.spaces.iter_mut().zip(&snapshot.spaces).filter(|_| !is_exact) {
+            space.physics.touches.assume(&saved.touching);
+        }
+        self.ids_with::<Joint>().into_iter().filter(|_| !is_exact).for_each(|id| self.link(id));
+        Ok(())
+    }
+
+    fn add_space(&mut self, saved: &SpaceSnapshot, id: SpaceId, old: Option<&Space>) -> Result<()> {
+        let SpaceSnapshot { sky, gravity, awake_range_m, .. } = *saved;
+        let mut space =
+            Space { sky, particles: saved.particles.clone(), gravity, awake_range_m, ..Space::default() };
+        if let Some((version, name, seed)) = &saved.terrain {
+            let preset =
+                Preset::NAMED.into_iter().find(|(known, _)| known == name && *version == GENERATOR_VERSION);
+            let error = || Error::new("its terrain is from a newer Karst").remedy("update Karst");
+            space.set_terrain(Some(Terrain::new(preset.ok_or_else(error)?.1, *seed)));
+        }
+        self.spaces.push(space);
+        saved.scatters.iter().try_for_each(|scatter| self.scatter(id, scatter.clone()))?;
+        // The presenter goes on streaming the same landscape only while it is the same allocation.
+        let landscape = |space: &Space| {
+            let scatters = space
+                .scatters
+                .iter()
+                .map(|loaded| (loaded.model, loaded.scatter.rule.clone(), loaded.scatter.style));
+            (
+                space.terrain().map(|terrain| (terrain.preset.name(), terrain.seed)),
+                scatters.collect::<Vec<_>>(),
+            )
+        };
+        if let Some(old) = old.filter(|old| landscape(old) == landscape(self.space(id))) {
+            self.space_mut(id).terrain.clone_from(&old.terrain);
+        }
+        Ok(())
+    }
+
+    fn add_entity(&mut self, saved: &EntitySnapshot) -> Result<()> {
+        let (id, more) = (saved.id, saved.more.as_deref().cloned().unwrap_or_default());
+        let look = self.appearance(&saved.identity, more.character.is_some())?;
+        let look = look.map(|look| Appearance { color: saved.color, visible: saved.visible, ..look });
+        self.insert(id, Arc::clone(&saved.identity), saved.pose, look, more.character);
+        more.tags.iter().try_for_each(|tag| self.set_tag(id, tag, true))?;
+        more.fixtures.into_iter().try_for_each(|fixtures| self.set_fixtures(id, |own| *own = fixtures))?;
+        if let Some(attachment) = more.attachment {
+            self.dependents.insert((attachment.to, id));
+            self.add(id, attachment);
+        }
+        if let Some(joint) = more.joint {
+            self.dependents.extend(joint.ends().map(|end| (end, id)));
+            self.add(id, joint);
+        }
+        more.vehicle.into_iter().for_each(|vehicle| self.add(id, vehicle));
+        // A model that has changed may have lost its bones.
+        let Some(rig) =
+            (more.animator.is_some() || more.ragdoll.is_some()).then(|| self.rig(id).ok()).flatten()
+        else {
+            return Ok(());
+        };
+        if let Some(mut animator) = more.animator {
+            animator.bind(Arc::clone(&rig), |playing| self.source(&rig, playing).ok());
+            self.add(id, animator);
+        }
+        more.ragdoll
+            .into_iter()
+            .filter(|ragdoll| ragdoll.fits(&rig))
+            .for_each(|ragdoll| self.add(id, ragdoll));
+        self.unshown.poses.insert(id);
+        Ok(())
     }
 }

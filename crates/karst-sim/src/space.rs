@@ -5,14 +5,14 @@ use std::sync::Arc;
 use glam::DVec2;
 use karst_core::frame::{ModelId, ObjectStyle, Sky};
 use karst_world::{ScatterRule, Terrain};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::physics::Physics;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct SpaceId(pub(crate) u32);
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Scatter {
     /// A path from the game's folder.
     pub model: String,
@@ -34,6 +34,9 @@ pub struct Space {
     pub particles: crate::Particles,
     pub(crate) terrain: Option<Arc<Terrain>>,
     pub(crate) scatters: Vec<LoadedScatter>,
+    /// `None` is the usual.
+    pub gravity: Option<f64>,
+    pub awake_range_m: Option<f64>,
     pub(crate) physics: Physics,
 }
 
@@ -43,10 +46,14 @@ impl Space {
     }
 
     /// Replaces the ground, and with it all that was scattered on the old one.
-    pub fn set_terrain(&mut self, terrain: Terrain) {
-        self.terrain = Some(Arc::new(terrain));
+    pub fn set_terrain(&mut self, terrain: Option<Terrain>) {
+        self.terrain = terrain.map(Arc::new);
         self.scatters.clear();
         self.physics.forget_ground();
+    }
+
+    pub fn water_level_m(&self) -> Option<f64> {
+        self.terrain()?.climate.water_level_m.map(f64::from)
     }
 
     pub fn ground_height_m(&self, place: DVec2) -> Option<f64> {

@@ -4,11 +4,12 @@ use karst_core::frame::ObjectId;
 use rustc_hash::FxHashSet;
 
 use crate::EntityId;
+use crate::entity::Motion;
 
 #[derive(Default)]
 pub(crate) struct Unshown {
-    pub looks: FxHashSet<EntityId>,
-    pub fixtures: FxHashSet<EntityId>,
+    /// Entities whose place, look or fixtures have changed. Some may have gone since.
+    pub looks: Vec<EntityId>,
     pub poses: FxHashSet<EntityId>,
     pub removals: Vec<ObjectId>,
     /// What the renderer has. Only these are ever removed, so a game with no picture lists nothing.
@@ -16,14 +17,19 @@ pub(crate) struct Unshown {
 }
 
 impl Unshown {
+    #[inline]
+    pub fn list(&mut self, id: EntityId, motion: &mut Motion) {
+        if !std::mem::replace(&mut motion.is_listed, true) {
+            self.looks.push(id);
+        }
+    }
+
     pub fn remove(&mut self, id: ObjectId) {
         self.removals.extend(self.shown.take(&id));
     }
 
     pub fn remove_entity(&mut self, id: EntityId) {
-        for set in [&mut self.looks, &mut self.fixtures, &mut self.poses] {
-            set.remove(&id);
-        }
+        self.poses.remove(&id);
         self.remove(ObjectId::Entity(id.0));
         self.remove(ObjectId::Fixtures(id.0));
     }

@@ -1,33 +1,68 @@
 //! The simulated world: its spaces, players and entities.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use karst_assets::Files;
+use karst_core::frame::ObjectId;
 use karst_core::random::Random;
-use karst_core::{Error, Result};
+use karst_core::{Error, Result, TICK_SECONDS};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
-use crate::entity::{Appearance, Identity, Motion};
+use crate::entity::{Appearance, Motion};
 use crate::models::Models;
-use crate::physics::Character;
+use crate::physics::Body;
 use crate::space::LoadedScatter;
 use crate::unshown::Unshown;
-use crate::{EntityId, Fixtures, Player, PlayerId, Pose, Scatter, Space, SpaceId};
+use crate::{
+    Attachment, Contact, EntityId, Identity, Player, PlayerId, Pose, Scatter, Sounds, Space, SpaceId,
+};
 
 const MAX_SCATTERS: usize = 64;
+
+/// How the world's own time passes. Ticks go on regardless, so that menus work.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Flow {
+    pub scale: f64,
+    pub paused: bool,
+    /// In ticks at full speed: before the last tick, and after it.
+    pub elapsed: [f64; 2],
+    /// How far the picture has faded to black.
+    pub curtain: f32,
+}
+
+impl Flow {
+    /// The share of a whole tick that one takes.
+    pub fn rate(&self) -> f64 {
+        if self.paused { 0.0 } else { self.scale }
+    }
+}
 
 pub struct World {
     /// The tick under way, or between ticks the next one.
     pub tick: u64,
+    pub flow: Flow,
     pub random: Random,
     pub players: BTreeMap<PlayerId, Player>,
+    pub sounds: Sounds,
+    /// Those that began and ended in the last step, in order of their entities.
+    pub contacts: Vec<Contact>,
+    /// The joints that gave way in it. Whoever steps the world despawns them.
+    pub broken: Vec<EntityId>,
     pub(crate) spaces: Vec<Space>,
+    pub(crate) layers: Vec<String>,
     pub shaders: crate::Shaders,
+    pub(crate) files: Files,
     pub(crate) models: Models,
-    /// Its own order depends on history, so whatever affects the game goes in order of id.
+    /// The order of these two depends on history, so whatever affects the game goes in order of id.
     pub(crate) entities: hecs::World,
-    pub(crate) handles: BTreeMap<EntityId, hecs::Entity>,
+    pub(crate) handles: FxHashMap<EntityId, hecs::Entity>,
     pub(crate) last_entity: EntityId,
+    pub(crate) tagged: BTreeMap<String, BTreeSet<EntityId>>,
+    /// An entity, and a child or a joint that goes when it does.
+    pub(crate) dependents: BTreeSet<(EntityId, EntityId)>,
     pub(crate) unshown: Unshown,
 }
 
@@ -35,24 +70,44 @@ impl World {
     pub fn new(files: Files, seed: u64) -> Self {
         Self {
             tick: 0,
+            flow: Flow { scale: 1.0, paused: false, elapsed: [0.0; 2], curtain: 0.0 },
             random: Random::keyed(&[seed]),
             players: BTreeMap::new(),
+            sounds: Sounds::default(),
+            contacts: Vec::new(),
+            broken: Vec::new(),
             spaces: vec![Space::default()],
+            layers: crate::physics::FIRST_LAYERS.map(str::to_owned).into(),
             shaders: crate::Shaders::new(files.clone()),
-            models: Models::new(files),
+            models: Models::new(files.clone()),
+            files,
             entities: hecs::World::new(),
-            handles: BTreeMap::new(),
+            handles: FxHashMap::default(),
             last_entity: EntityId(0),
+            tagged: BTreeMap::new(),
+            dependents: BTreeSet::new(),
             unshown: Unshown::default(),
         }
     }
 
-    /// Ends a tick.
-    pub fn step(&mut self) {
-        self.step_animators();
-        self.step_physics();
+    /// Moves everything on by one tick, and lists `contacts`.
+    pub fn simulate(&mut self) {
+        let (rate, [_, elapsed]) = (self.flow.rate(), self.flow.elapsed);
+        self.flow.elapsed = [elapsed, elapsed + rate];
+        self.contacts.clear();
+        self.step_animators(rate * TICK_SECONDS);
+        if rate > 0.0 {
+            self.step_physics(rate * TICK_SECONDS);
+        }
+        self.spaces.iter_mut().for_each(|space| space.particles.expire(elapsed));
+    }
+
+    pub fn end_tick(&mut self) {
         self.step_attachments();
-        self.spaces.iter_mut().for_each(|space| space.particles.expire(self.tick));
+        self.sounds.forget_gone(|id| self.handles.contains_key(&id));
+        if self.unshown.looks.len() > 2 * self.handles.len() {
+            self.unshown.looks.retain(|id| self.handles.contains_key(id));
+        }
         self.tick += 1;
     }
 
@@ -87,35 +142,84 @@ impl World {
         self.handles.len()
     }
 
-    /// In order of id.
-    pub fn named_entities(&self) -> impl Iterator<Item = (String, Pose)> {
-        self.handles.keys().filter_map(|id| Some((self.name(*id).ok()??, self.pose(*id).ok()?)))
+    /// In order.
+    pub fn ids(&self) -> Vec<EntityId> {
+        let mut ids: Vec<EntityId> = self.handles.keys().copied().collect();
+        ids.sort_unstable();
+        ids
     }
 
+    /// In order of id.
+    pub fn named_entities(&self) -> impl Iterator<Item = (String, Pose)> {
+        self.ids()
+            .into_iter()
+            .filter_map(|id| Some((self.identity(id).ok()?.name.clone()?, self.pose(id).ok()?)))
+    }
+
+    /// It, and all that would go with it, each before its own dependents.
+    pub fn with_dependents(&self, id: EntityId) -> Vec<EntityId> {
+        let (mut all, mut done) = (vec![id], 0);
+        while let Some(&id) = all.get(done) {
+            all.extend(self.dependents_of(id));
+            done += 1;
+        }
+        all
+    }
+
+    pub(crate) fn dependents_of(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
+        self.dependents.range((id, EntityId(0))..=(id, EntityId(u64::MAX))).map(|(_, dependent)| *dependent)
+    }
+
+    /// Its children and joints go too.
     pub fn despawn(&mut self, id: EntityId) -> Result<()> {
-        let handle = self.entity(id)?.entity();
-        self.release_cameras(id);
-        self.remove_body(id);
-        self.unshown.remove_entity(id);
-        self.handles.remove(&id);
-        self.entities.despawn(handle).expect("the handle was just looked up");
+        self.entity(id)?;
+        for id in self.with_dependents(id).into_iter().rev() {
+            let Some(&handle) = self.handles.get(&id) else { continue };
+            self.release_cameras(id);
+            self.attach(id, None)?;
+            self.untag(id);
+            self.remove_physics(id);
+            self.unshown.remove_entity(id);
+            self.handles.remove(&id);
+            self.entities.despawn(handle).expect("the handle was just looked up");
+        }
         Ok(())
     }
 
-    pub fn name(&self, id: EntityId) -> Result<Option<String>> {
-        Ok(self.part::<Identity>(id)?.name.clone())
-    }
-
-    pub fn owner(&self, id: EntityId) -> Result<Option<PlayerId>> {
-        Ok(self.part::<Identity>(id)?.owner)
+    pub fn identity(&self, id: EntityId) -> Result<hecs::Ref<'_, Arc<Identity>>> {
+        self.part(id)
     }
 
     pub fn pose(&self, id: EntityId) -> Result<Pose> {
         Ok(self.part::<Motion>(id)?.pose)
     }
 
-    /// Teleports the entity: it passes through whatever is in the way.
+    /// Teleports the entity: it passes through whatever is in the way. One that is attached stays so, from there.
     pub fn set_pose(&mut self, id: EntityId, change: impl FnOnce(&mut Pose)) -> Result<()> {
+        self.move_to(id, change)?;
+        self.hold_in_place(id)
+    }
+
+    /// Sets many positions at once. It stops at an entity that has gone.
+    pub fn set_positions(&mut self, moves: impl Iterator<Item = (EntityId, DVec3)>) -> Result<()> {
+        let mut entangled = Vec::new();
+        let mut parts =
+            self.entities.view_mut::<(&mut Motion, hecs::Satisfies<hecs::Or<&Body, &Attachment>>)>();
+        for (id, position) in moves {
+            match self.handles.get(&id).and_then(|handle| parts.get_mut(*handle)) {
+                Some((motion, false)) => {
+                    motion.move_to(Pose { position, ..motion.pose }, self.tick);
+                    self.unshown.list(id, motion);
+                }
+                _ => entangled.push((id, position)),
+            }
+        }
+        entangled
+            .into_iter()
+            .try_for_each(|(id, position)| self.set_pose(id, |pose| pose.position = position))
+    }
+
+    pub(crate) fn move_to(&mut self, id: EntityId, change: impl FnOnce(&mut Pose)) -> Result<()> {
         let before = self.pose(id)?;
         let mut pose = before;
         change(&mut pose);
@@ -132,25 +236,23 @@ impl World {
     }
 
     pub fn set_color(&mut self, id: EntityId, color: Vec3) -> Result<()> {
-        if self.entity(id)?.get::<&mut Appearance>().map(|mut look| look.color = color).is_some() {
-            self.unshown.looks.insert(id);
+        self.entity(id)?.get::<&mut Appearance>().iter_mut().for_each(|look| look.color = color);
+        self.show_again(id);
+        Ok(())
+    }
+
+    pub fn is_visible(&self, id: EntityId) -> Result<bool> {
+        Ok(self.entity(id)?.get::<&Appearance>().is_some_and(|look| look.visible))
+    }
+
+    pub fn set_visible(&mut self, id: EntityId, visible: bool) -> Result<()> {
+        self.entity(id)?.get::<&mut Appearance>().iter_mut().for_each(|look| look.visible = visible);
+        if !visible {
+            self.unshown.remove(ObjectId::Entity(id.0));
         }
+        self.unshown.poses.insert(id);
+        self.show_again(id);
         Ok(())
-    }
-
-    /// Sets the level velocity that a character tries for in this tick.
-    pub fn walk(&mut self, id: EntityId, velocity: DVec3) -> Result<()> {
-        self.character(id)?.walk(velocity);
-        Ok(())
-    }
-
-    /// Returns whether the character left the ground.
-    pub fn jump(&mut self, id: EntityId, speed: f64) -> Result<bool> {
-        Ok(self.character(id)?.jump(speed))
-    }
-
-    pub fn is_on_ground(&self, id: EntityId) -> Result<bool> {
-        Ok(self.character(id)?.is_on_ground())
     }
 
     pub(crate) fn entity(&self, id: EntityId) -> Result<hecs::EntityRef<'_>> {
@@ -164,22 +266,39 @@ impl World {
         Ok(self.entity(id)?.get::<&T>().expect("every entity has this component"))
     }
 
-    fn character(&self, id: EntityId) -> Result<hecs::RefMut<'_, Character>> {
-        self.entity(id)?.get::<&mut Character>().ok_or_else(|| {
-            Error::new(format!("entity {} is not a character", id.0))
-                .remedy("spawn it with `character = true`")
-        })
+    pub(crate) fn copy_of<T: hecs::Component + Clone>(&self, id: EntityId) -> Option<T> {
+        self.entity(id).ok()?.get::<&T>().as_deref().cloned()
+    }
+
+    /// For an entity that is known to exist.
+    pub(crate) fn add(&mut self, id: EntityId, component: impl hecs::Component) {
+        self.entities.insert_one(self.handles[&id], component).expect("the entity exists");
+    }
+
+    pub(crate) fn take<T: hecs::Component>(&mut self, id: EntityId) -> Option<T> {
+        self.entities.remove_one(*self.handles.get(&id)?).ok()
+    }
+
+    /// In order.
+    pub(crate) fn ids_with<T: hecs::Component>(&self) -> Vec<EntityId> {
+        let mut ids: Vec<EntityId> =
+            self.entities.query::<&EntityId>().with::<&T>().iter().copied().collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    pub(crate) fn show_again(&mut self, id: EntityId) {
+        let motion =
+            self.entities.query_one_mut::<&mut Motion>(self.handles[&id]).expect("every entity has a pose");
+        self.unshown.list(id, motion);
     }
 
     pub(crate) fn record_move(&mut self, id: EntityId, pose: Pose) {
-        let parts = self
-            .entities
-            .query_one_mut::<(&mut Motion, Option<&Appearance>, Option<&Fixtures>)>(self.handles[&id]);
-        let (motion, appearance, fixtures) = parts.expect("every entity has a pose");
+        let motion =
+            self.entities.query_one_mut::<&mut Motion>(self.handles[&id]).expect("every entity has a pose");
         if motion.pose != pose {
             motion.move_to(pose, self.tick);
-            self.unshown.looks.extend(appearance.map(|_| id));
-            self.unshown.fixtures.extend(fixtures.map(|_| id));
+            self.unshown.list(id, motion);
         }
     }
 }

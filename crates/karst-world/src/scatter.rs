@@ -6,7 +6,7 @@ use karst_core::random::Random;
 use crate::Terrain;
 
 /// Each square of a grid holds one candidate, which stays if the ground there suits the rule.
-#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct ScatterRule {
     /// Tells the copies of this rule from those of others.
     pub seed: u64,

@@ -27,6 +27,31 @@ pub enum Command {
         #[command(flatten)]
         options: RunArguments,
     },
+    /// Starts a game from a sample
+    New {
+        /// A folder that is empty, or not there yet
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// The sample
+        #[arg(long, value_name = "NAME", default_value = "starter", value_parser = crate::samples::NAMES)]
+        template: String,
+    },
+    /// Runs a game's tests
+    Test {
+        path: PathBuf,
+        /// Runs only the tests whose file or name holds this
+        filter: Option<String>,
+        /// Runs every tick again from a snapshot in a fresh VM, and names the first field that differs
+        #[arg(long)]
+        verify_state: bool,
+        /// Saves screenshots as the ones to compare with
+        #[arg(long)]
+        update: bool,
+        #[command(flatten)]
+        set: SetArguments,
+    },
+    /// Finds faults in a game's scripts and files without running it
+    Check { path: PathBuf },
     /// Describes a model file
     Info {
         file: PathBuf,
@@ -122,6 +147,12 @@ pub struct RunArguments {
     /// Records the input, for `--input`
     #[arg(long, value_name = "F")]
     record: Option<PathBuf>,
+    /// The player's save: continued if it exists, and written by `app.save` and on exit
+    #[arg(long, value_name = "F")]
+    save: Option<PathBuf>,
+    /// Mixes the sound into a file instead of playing it
+    #[arg(long, value_name = "F.wav")]
+    sound: Option<PathBuf>,
     /// Writes the game's state and figures at exit
     #[arg(long, value_name = "F.json")]
     stats: Option<PathBuf>,
@@ -138,9 +169,20 @@ pub struct SetArguments {
 
 impl From<RunArguments> for RunOptions {
     fn from(arguments: RunArguments) -> Self {
-        let RunArguments { headless, ticks, size, screenshot, camera, input, record, stats, set: _ } =
-            arguments;
-        Self { headless, ticks, size, screenshot, camera, input, record, stats }
+        let RunArguments {
+            headless,
+            ticks,
+            size,
+            screenshot,
+            camera,
+            input,
+            record,
+            stats,
+            save,
+            sound,
+            set: _,
+        } = arguments;
+        Self { headless, ticks, size, screenshot, camera, input, record, stats, save, sound }
     }
 }
 

@@ -1,7 +1,9 @@
 //! The `karst` command.
 
 mod arguments;
+mod check;
 mod info;
+mod samples;
 mod subject;
 
 use std::io::Write;
@@ -10,7 +12,7 @@ use std::time::Instant;
 
 use arguments::{Arguments, Bench, Command, RunArguments, SetArguments};
 use clap::Parser;
-use karst_app::Subject;
+use karst_app::{Subject, TestOptions};
 use karst_core::{Error, Result};
 use karst_game::Settings;
 
@@ -20,6 +22,19 @@ fn main() -> ExitCode {
     let outcome = match arguments.command {
         None => run(&subject::valley(), arguments.run),
         Some(Command::Run { path, options }) => subject::at(&path).and_then(|subject| run(&subject, options)),
+        Some(Command::New { folder, template }) => {
+            samples::copy(&template, &folder).and_then(|text| print(&text))
+        }
+        Some(Command::Test { path, filter, verify_state, update, set }) => {
+            subject::game(&path).and_then(|game| {
+                let options =
+                    TestOptions { filter, verifies_state: verify_state, updates_screenshots: update };
+                karst_app::test(&game, &settle(&game, own_settings(&game)?, &set)?, &options)
+            })
+        }
+        Some(Command::Check { path }) => {
+            subject::game(&path).and_then(|game| check::check(&game.files)).and_then(|text| print(&text))
+        }
         Some(Command::Info { file, json }) => info::describe(&file, json).and_then(|text| print(&text)),
         Some(Command::Api { definitions: true }) => print(&karst_script::definitions()),
         Some(Command::Api { definitions: false }) => print(&karst_script::reference()),

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use karst_core::Result;
 use karst_core::frame::FrameData;
 use karst_core::view::{Camera, Look};
-use karst_game::{Playback, Settings};
+use karst_game::Settings;
 use karst_sim::SpaceId;
 use serde_json::Value;
 
@@ -26,12 +26,12 @@ impl Workload for Flight {
     }
 
     fn advance(&mut self, index: u64, _: &mut FrameData) -> Result<()> {
-        self.0.tick(None)?;
+        self.0.tick()?;
         let z = -(index as f64) * METRES_A_FRAME;
         let ground_m = |ahead_m: f64| {
             self.0
+                .session
                 .game
-                .as_ref()?
                 .world()
                 .space(SpaceId::default())
                 .ground_height_m(DVec2::new(0.0, z - ahead_m))
@@ -58,7 +58,7 @@ pub fn bench_flight(
     options: &BenchOptions,
 ) -> Result<Value> {
     measure(settings, options, (km * 1_000.0 / METRES_A_FRAME).round() as u64, || {
-        let mut play = Play::new(subject.files.clone(), &subject.name, settings, Playback::default(), false);
+        let mut play = Play::new(subject, settings, Default::default())?;
         play.start().map(|()| Flight(play))
     })
 }

@@ -17,9 +17,10 @@ use serde_json::{Value, json};
 
 use crate::headless::Studio;
 use crate::memory;
-use crate::output::{check_writable, write_picture};
+use crate::picture::write_picture;
 use crate::run::DEFAULT_PICTURE;
 use crate::show::Show;
+use karst_game::output::check_writable;
 
 const UNTIMED_FRAMES: u64 = 4;
 

@@ -1,9 +1,11 @@
-//! Gamepads, as controls. They may come and go while the game runs, and all drive the first player.
+//! Gamepads, as events. They may come and go while the game runs.
+
+use std::collections::BTreeMap;
 
 use gilrs::{Axis, Button, EventType, Gilrs};
 use glam::DVec2;
 
-use crate::controls::Controls;
+use crate::show::{Device, Event};
 
 const BUTTONS: [(Button, &str); 16] = [
     (Button::South, "PadSouth"),
@@ -34,59 +36,51 @@ const AXES: [(Axis, &str); 4] = [
 pub struct Gamepads {
     /// It applies each pad's mapping and dead zones.
     library: Option<Gilrs>,
-    right_stick: DVec2,
+    right_sticks: BTreeMap<usize, DVec2>,
 }
 
 impl Gamepads {
     pub fn new() -> Self {
         let library =
             Gilrs::new().inspect_err(|error| tracing::info!("gamepads cannot be used: {error}")).ok();
-        Self { library, right_stick: DVec2::ZERO }
+        Self { library, right_sticks: BTreeMap::new() }
     }
 
-    pub fn has(control: &str) -> bool {
-        BUTTONS
-            .iter()
-            .map(|(_, name)| name)
-            .chain(AXES.iter().map(|(_, name)| name))
-            .any(|name| *name == control)
-    }
-
-    /// Returns where the right stick is, right and up.
-    pub fn poll(&mut self, controls: &mut Controls) -> DVec2 {
+    /// Returns where each right stick that is tilted is, right and up.
+    pub fn poll(&mut self, events: &mut Vec<Event>) -> Vec<(Device, DVec2)> {
         while let Some(event) = self.library.as_mut().and_then(Gilrs::next_event) {
-            match event.event {
-                EventType::ButtonChanged(button, value, _) => Self::press(button, value, controls),
-                EventType::AxisChanged(axis, value, _) => self.tilt(axis, value, controls),
-                EventType::Disconnected => self.unplug(controls),
-                _ => {}
-            }
+            let pad = usize::from(event.id);
+            events.extend(match event.event {
+                EventType::ButtonChanged(button, value, _) => control(pad, &BUTTONS, button, value),
+                EventType::AxisChanged(axis, value, _) => {
+                    let stick = self.right_sticks.entry(pad).or_default();
+                    match axis {
+                        Axis::RightStickX => stick.x = value.into(),
+                        Axis::RightStickY => stick.y = value.into(),
+                        _ => {}
+                    }
+                    control(pad, &AXES, axis, value)
+                }
+                EventType::Disconnected => {
+                    self.right_sticks.remove(&pad);
+                    Some(Event::Lost(Device::Pad(pad)))
+                }
+                _ => None,
+            });
         }
-        self.right_stick
-    }
-
-    fn press(button: Button, value: f32, controls: &mut Controls) {
-        BUTTONS
+        self.right_sticks
             .iter()
-            .filter(|(known, _)| *known == button)
-            .for_each(|(_, name)| controls.set(name, rounded(value)));
+            .filter(|(_, stick)| **stick != DVec2::ZERO)
+            .map(|(pad, stick)| (Device::Pad(*pad), *stick))
+            .collect()
     }
+}
 
-    fn tilt(&mut self, axis: Axis, value: f32, controls: &mut Controls) {
-        AXES.iter()
-            .filter(|(known, _)| *known == axis)
-            .for_each(|(_, name)| controls.set_level(name, rounded(value)));
-        match axis {
-            Axis::RightStickX => self.right_stick.x = value.into(),
-            Axis::RightStickY => self.right_stick.y = value.into(),
-            _ => {}
-        }
-    }
-
-    fn unplug(&mut self, controls: &mut Controls) {
-        self.right_stick = DVec2::ZERO;
-        controls.release(Self::has);
-    }
+fn control<T: PartialEq>(pad: usize, names: &[(T, &'static str)], part: T, value: f32) -> Option<Event> {
+    names
+        .iter()
+        .find(|(known, _)| *known == part)
+        .map(|(_, name)| Event::Control(Device::Pad(pad), name, rounded(value)))
 }
 
 /// Hundredths keep a trembling stick from filling a recording.
@@ -96,29 +90,16 @@ fn rounded(value: f32) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use karst_game::settings::{Bindings, controls};
-    use karst_sim::Input;
+    use karst_game::settings::{controls, is_on_gamepad};
 
     use super::*;
 
     #[test]
-    fn a_pad_walks_jumps_and_looks_until_it_is_unplugged() {
-        let mut pads = Gamepads { library: None, right_stick: DVec2::ZERO };
-        let (mut controls, mut input) = (Controls::new(Bindings::default()), Input::default());
-        let actions = |input: &Input| ["right", "forward", "jump"].map(|action| input.value(action));
-        pads.tilt(Axis::LeftStickX, -0.25, &mut controls);
-        pads.tilt(Axis::LeftStickY, 0.9, &mut controls);
-        pads.tilt(Axis::RightStickX, 0.5, &mut controls);
-        Gamepads::press(Button::South, 1.0, &mut controls);
-        controls.deliver(&mut input);
-        assert_eq!((actions(&input), pads.poll(&mut controls)), ([-0.25, 0.9, 1.0], DVec2::new(0.5, 0.0)));
-        pads.unplug(&mut controls);
-        controls.deliver(&mut input);
-        assert_eq!((actions(&input), pads.poll(&mut controls)), ([0.0; 3], DVec2::ZERO));
-    }
-
-    #[test]
     fn every_part_of_a_pad_can_be_bound() {
-        assert_eq!(controls().filter(|control| Gamepads::has(control)).count(), BUTTONS.len() + AXES.len());
+        let parts = BUTTONS.iter().map(|(_, name)| *name).chain(AXES.iter().map(|(_, name)| *name));
+        assert_eq!(
+            controls().filter(|control| is_on_gamepad(control)).collect::<Vec<_>>(),
+            parts.collect::<Vec<_>>()
+        );
     }
 }

@@ -25,14 +25,14 @@ use winit::window::{Fullscreen, Window, WindowId};
 use crate::engine_shaders::EngineShaders;
 use crate::headless::Studio;
 use crate::run::{DEFAULT_PICTURE, Ending};
-use crate::show::{Moment, Show, Steering};
-use crate::ui::{Overlays, Ui};
+use crate::show::{Moment, Show};
+use crate::ui::{Page, Tone, Ui};
 use clock::Clock;
 use devices::Devices;
 use figures::Figures;
 use painter::{Painted, Painter};
 
-const RELOAD_CHECK: Duration = Duration::from_millis(200);
+const RELOAD_CHECK: Duration = Duration::from_millis(100);
 
 /// The share of the screen that a window fills, unless it is given a size.
 const SCREEN_SHARE: f64 = 0.8;
@@ -49,7 +49,7 @@ pub fn run(
     let event_loop = EventLoop::with_user_event().build().map_err(|error| no_window(&error))?;
     event_loop.listen_device_events(DeviceEvents::Always);
     let mut app = App {
-        devices: Devices::new(settings, show.captures_mouse()),
+        devices: Devices::new(settings),
         show,
         settings,
         title: settings.window.title.as_deref().unwrap_or(name),
@@ -65,17 +65,13 @@ pub fn run(
         next_fill: Instant::now(),
         last_reload_check: Instant::now(),
         figures: Figures::default(),
-        script_error: None,
         failure: None,
     };
-    app.script_error = app.show.start().err().inspect(|error| app.log(error));
-    if let Some(error) = app.script_error.take_if(|_| ending.is_unattended()) {
-        return Err(error);
-    }
+    app.show.start()?;
     event_loop.run_app(&mut app).map_err(|error| no_window(&error))?;
 
     *drawn = app.figures.last_frame;
-    let error = app.failure.or(app.script_error);
+    let error = app.failure.or_else(|| app.show.error());
     match (app.open, error) {
         (Some((_, painter)), None) => Ok(painter.finish(app.frame, app.ui)),
         (_, error) => Err(error.unwrap_or_else(|| no_window(&"it was closed before it opened"))),
@@ -112,8 +108,6 @@ struct App<'a> {
     next_fill: Instant,
     last_reload_check: Instant,
     figures: Figures,
-    /// The game waits while there is one.
-    script_error: Option<Error>,
     failure: Option<Error>,
 }
 
@@ -133,80 +127,54 @@ impl App<'_> {
         Ok((window, painter))
     }
 
-    fn log(&self, error: &Error) {
-        if !self.ending.is_unattended() {
-            tracing::error!("{error}");
-        }
-    }
-
-    fn pause(&mut self, error: Error) {
-        self.log(&error);
-        self.script_error = Some(error);
-        self.open.iter().for_each(|(window, _)| self.devices.set_captured(window, false));
-    }
-
-    fn advance(&mut self, now: Instant) {
+    fn advance(&mut self, now: Instant) -> Result<()> {
         if now - self.last_reload_check > RELOAD_CHECK {
             self.last_reload_check = now;
-            match self.show.reload_if_changed() {
-                Some(Err(error)) => self.pause(error),
-                Some(Ok(())) => {
-                    self.script_error = None;
-                    tracing::info!("reloaded the scripts");
-                }
-                None => {}
-            }
+            self.show.reload_if_changed()?;
         }
-        let steering = self.devices.poll(now);
-        if steering != Steering::default() {
-            self.show.steer(steering);
-        }
+        self.devices.poll(now).into_iter().try_for_each(|event| self.show.hear(event))?;
         while !self.ending.is_due(self.show) && self.clock.as_mut().is_some_and(|clock| clock.take_tick(now))
         {
-            if self.script_error.is_some() {
-                self.devices.controls.forget();
-            } else if let Err(error) = self.show.tick(Some(&mut self.devices.controls)) {
-                self.pause(error);
-            }
+            self.show.tick()?;
         }
+        if let Some((window, _)) = self.open.as_ref().filter(|_| self.clock.is_some()) {
+            self.devices.follow(window, self.show.mouse(), self.show.is_typing());
+        }
+        if self.ending.is_due(self.show) { Ok(()) } else { self.paint(Instant::now()) }
     }
 
-    fn paint(&mut self, now: Instant) {
-        let Some((window, _)) = &self.open else { return };
-        let size = self.devices.window_size;
-        if self.frame.is_none() || now < self.next_fill {
-            return;
-        }
-        if size.contains(&0) || window.is_minimized() == Some(true) {
-            self.clock.get_or_insert_with(|| Clock::new(now));
-            return;
-        }
-        let labels = if self.script_error.is_none() { self.show.labels() } else { Ok(Vec::new()) };
-        let mut overlays = Overlays {
-            labels: labels.unwrap_or_else(|error| {
-                self.pause(error);
-                Vec::new()
-            }),
-            figures: self.devices.shows_figures.then(|| self.figures.text(now, self.show.chunks())),
-            error: self.script_error.as_ref().or(self.figures.shader_fault()).map(Error::to_string),
+    fn paint(&mut self, now: Instant) -> Result<()> {
+        let Some((window, painter)) = self.open.as_mut().filter(|_| now >= self.next_fill) else {
+            return Ok(());
         };
-        if self.devices.inspection != Inspection::Picture {
-            overlays.labels = vec![format!("Showing {}; F4 shows the next", self.devices.inspection.name())];
+        let size = self.devices.window_size;
+        if self.frame.is_some() && (size.contains(&0) || window.is_minimized() == Some(true)) {
+            self.clock.get_or_insert_with(|| Clock::new(now));
+            return Ok(());
         }
-        let (Some(mut frame), Some((window, painter))) = (self.frame.take(), &mut self.open) else { return };
+        let Some(mut frame) = self.frame.take() else { return Ok(()) };
         let pace = self
             .last_fill
             .replace(now)
             .map_or(Pace::Complete, |last| Pace::Live { elapsed_s: (now - last).as_secs_f64() });
-        let running = self.clock.as_ref().filter(|_| self.script_error.is_none());
-        self.show.fill(
-            &mut frame,
-            Moment { size, progress: running.map_or(1.0, |clock| clock.progress(now)), pace },
-        );
+        let progress = self.clock.as_ref().map_or(1.0, |clock| clock.progress(now));
+        frame.ui = Default::default();
+        let mut overlays = self.show.fill(&mut frame, Moment { size, progress, pace })?;
+        overlays.figures = self.devices.shows_figures.then(|| self.figures.text(now, self.show.chunks()));
+        if let (Some(fault), None) = (self.figures.shader_fault(), &overlays.page) {
+            let footer = vec![(Tone::Faint, "Save the file with the fix.".to_owned())];
+            overlays.page =
+                Some(Page { is_error: true, lines: vec![(Tone::Title, fault.to_string())], footer });
+        }
+        if self.devices.inspection != Inspection::Picture {
+            frame.ui = Default::default();
+            overlays.label = Some(format!("Showing {}; F4 shows the next", self.devices.inspection.name()));
+        }
         frame.changes.extend(self.engine_shaders.as_mut().and_then(EngineShaders::reread));
         (frame.inspection, frame.times_passes) = (self.devices.inspection, self.devices.shows_figures);
         self.ui.fill(&mut frame, &overlays, size);
         painter.paint(window, frame, size);
+        Ok(())
     }
 }
 
@@ -237,12 +205,7 @@ impl ApplicationHandler<Painted> for App<'_> {
     fn user_event(&mut self, _: &ActiveEventLoop, Painted { frame, outcome }: Painted) {
         let now = Instant::now();
         self.frame = Some(frame);
-        if self.clock.is_none() {
-            self.clock = Some(Clock::new(now));
-            self.open
-                .iter()
-                .for_each(|(window, _)| self.devices.set_captured(window, self.script_error.is_none()));
-        }
+        self.clock.get_or_insert_with(|| Clock::new(now));
         match outcome {
             Ok(Some(stats)) => {
                 if let Some(fault) =
@@ -254,19 +217,21 @@ impl ApplicationHandler<Painted> for App<'_> {
             }
             // A hidden window gives no vsync to wait for.
             Ok(None) => self.next_fill = now + Duration::from_millis(15),
-            Err(error) => self.failure = Some(error),
+            Err(error) => {
+                // The game itself is sound, so it is saved as at any other end.
+                tracing::info!("the picture has failed, so the game is ended, and saved if it has a save");
+                self.failure = self.show.finish(true).err().or(Some(error));
+            }
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if self.failure.is_none() {
-            self.advance(Instant::now());
+            self.failure = self.advance(Instant::now()).err();
         }
-        let is_stuck = self.script_error.is_some() && self.ending.is_unattended();
-        if self.failure.is_some() || is_stuck || self.ending.is_due(self.show) {
+        if self.failure.is_some() || self.ending.is_due(self.show) {
             return event_loop.exit();
         }
-        self.paint(Instant::now());
         let wake = self.clock.as_ref().map_or_else(|| Instant::now() + RELOAD_CHECK, Clock::next_tick);
         event_loop.set_control_flow(ControlFlow::WaitUntil(wake));
     }

@@ -16,6 +16,8 @@ use crate::files::References;
 use crate::limits::{self, Budget};
 use crate::text::excerpt;
 
+const SCALE_NODE: &str = " (scale)";
+
 pub fn read(bytes: &[u8], references: &References<'_>, builder: &mut Builder) -> Result<()> {
     let scene = open(bytes)?;
     limits::NODES.check(scene.nodes.len())?;
@@ -35,7 +37,11 @@ pub fn read(bytes: &[u8], references: &References<'_>, builder: &mut Builder) ->
         let Some(mesh) = node.mesh.as_ref().filter(|_| node.visible) else { continue };
         let within = |error: Error| error.within(format!("node `{}`", excerpt(name)));
         let node_from_mesh = matrix(&node.geometry_to_node).map_err(within)?;
-        let skin = meshes::skin(mesh, index, node_from_mesh).map_err(within)?;
+        let mut skin = meshes::skin(mesh, index, node_from_mesh).map_err(within)?;
+        for (bone, _) in skin.iter_mut().flat_map(|skin| &mut skin.joints) {
+            let added = rig.nodes[scene.nodes.len()..].binary_search_by_key(&Some(*bone), |node| node.parent);
+            *bone = added.map_or(*bone, |added| scene.nodes.len() + added);
+        }
         let weights = rig.node_weights[index].clone();
         let shape = meshes::Shape::new(mesh, skin.as_ref(), &rest, &rig.rest_weights[weights.clone()]);
         let skin = skin.map(|skin| {
@@ -118,7 +124,7 @@ fn fault(error: ufbx::Error) -> Error {
     }
 }
 
-/// The rig's nodes are the scene's, which ufbx sorts with parents first.
+/// The rig's nodes begin with the scene's, which ufbx sorts with parents first.
 fn skeleton(scene: &ufbx::Scene) -> Result<Rig> {
     let mut rig = Rig::default();
     for (index, node) in scene.nodes.iter().enumerate() {
@@ -134,7 +140,10 @@ fn skeleton(scene: &ufbx::Scene) -> Result<Rig> {
             .as_ref()
             .map(|parent| parent.element.typed_id as usize)
             .filter(|parent| *parent < index);
-        let name = Some(node.element.name.to_string()).filter(|name| !name.is_empty());
+        let helped = parent
+            .filter(|_| node.is_scale_helper)
+            .map(|parent| format!("{}{SCALE_NODE}", rig.nodes[parent].name));
+        let name = helped.or(Some(node.element.name.to_string())).filter(|name| !name.is_empty());
         rig.nodes.push(Node { name: name.unwrap_or_else(|| format!("node {index}")), parent, rest });
         let first = rig.rest_weights.len();
         for (channel, key) in node.mesh.iter().flat_map(|mesh| meshes::targets(mesh)) {
@@ -142,6 +151,25 @@ fn skeleton(scene: &ufbx::Scene) -> Result<Rig> {
             rig.rest_weights.push(meshes::target_weight(channel, key, channel.weight));
         }
         rig.node_weights.push(first..rig.rest_weights.len());
+    }
+    // ufbx adds a node for the scale that a bone's children do not inherit, but only if this file scales
+    // it. A clip from another file may, so such a bone always gets one.
+    let keeps_scale = |node: &ufbx::Node| {
+        node.children.iter().any(|child| child.original_inherit_mode != ufbx::InheritMode::Normal)
+    };
+    for (index, _) in scene
+        .nodes
+        .iter()
+        .enumerate()
+        .filter(|(_, node)| node.scale_helper.is_none() && node.bone.is_some() && keeps_scale(node))
+    {
+        let rest = Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+        rig.nodes.push(Node {
+            name: format!("{}{SCALE_NODE}", rig.nodes[index].name),
+            parent: Some(index),
+            rest,
+        });
+        rig.node_weights.push(0..0);
     }
     Ok(rig)
 }

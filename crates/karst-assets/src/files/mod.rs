@@ -3,6 +3,7 @@
 pub(crate) mod paths;
 mod project;
 mod references;
+mod stamps;
 mod store;
 
 use std::fmt;
@@ -15,6 +16,7 @@ use karst_core::{Error, Result, nearest_name};
 use crate::text::excerpt;
 use crate::{decode_text, limits};
 pub(crate) use references::{References, as_cause};
+pub use stamps::Stamps;
 pub(crate) use store::read_within;
 use store::{Kind, Store, unreadable};
 
@@ -23,7 +25,7 @@ use store::{Kind, Store, unreadable};
 /// Paths start at the root. They may use either slash and any letter case, so that a game behaves
 /// the same on every platform.
 #[derive(Clone)]
-pub struct Files(Arc<Root>);
+pub struct Files(Arc<Root>, Option<Stamps>);
 
 struct Root {
     store: Store,
@@ -78,7 +80,40 @@ impl Files {
 
     fn new(store: Store, given_folder: &Path, given_inside: &str) -> Self {
         let given_folder = given_folder.components().filter(|part| *part != Component::CurDir).collect();
-        Self(Arc::new(Root { store, given_folder, given_inside: given_inside.to_owned() }))
+        Self(Arc::new(Root { store, given_folder, given_inside: given_inside.to_owned() }), None)
+    }
+
+    /// The same files, which note in `stamps` each one that is read or looked for.
+    pub fn noting(&self, stamps: &Stamps) -> Self {
+        Self(Arc::clone(&self.0), Some(stamps.clone()))
+    }
+
+    /// The path of every file below `folder` that is not hidden, sorted.
+    pub fn below(&self, folder: &str) -> Vec<String> {
+        let (mut found, mut folders, mut left) =
+            (Vec::new(), vec![folder.to_owned()], limits::SEARCHED_ENTRIES);
+        while let Some(folder) = folders.pop() {
+            for name in
+                self.0.store.names_in(&folder).into_iter().filter(|name| !name.starts_with('.')).take(left)
+            {
+                let path = paths::join(&folder, &name);
+                left -= 1;
+                match self.0.store.kind(&path) {
+                    Some(Kind::Folder) => folders.push(path),
+                    Some(Kind::File) => found.push(path),
+                    _ => {}
+                }
+            }
+        }
+        found.sort();
+        found
+    }
+
+    /// The path as it is stored, or why there is no such file.
+    pub fn find(&self, path: &str) -> Result<String> {
+        limits::PATH_BYTES.check(path.len()).map_err(|error| error.in_file(excerpt(path)))?;
+        self.1.iter().for_each(|stamps| stamps.note(self, path));
+        self.locate(path).map_err(|miss| self.explain(miss).in_file(self.display(path)))
     }
 
     /// Whether `path` is an ordinary file inside the root.
@@ -87,11 +122,7 @@ impl Files {
     }
 
     pub fn read(&self, path: &str, limit_bytes: u64) -> Result<Vec<u8>> {
-        limits::PATH_BYTES.check(path.len()).map_err(|error| error.in_file(excerpt(path)))?;
-        self.locate(path)
-            .map_err(|miss| self.explain(miss))
-            .and_then(|stored| self.0.store.read(&stored, limit_bytes))
-            .map_err(|error| error.in_file(self.display(path)))
+        self.0.store.read(&self.find(path)?, limit_bytes).map_err(|error| error.in_file(self.display(path)))
     }
 
     pub fn read_text(&self, path: &str, limit_bytes: u64) -> Result<String> {
@@ -117,6 +148,22 @@ impl Files {
 
     pub fn modified(&self, path: &str) -> Option<SystemTime> {
         self.folder()?.join(self.locate(path).ok()?).metadata().ok()?.modified().ok()
+    }
+
+    /// Where to write a file of the game's, if that is inside it with links resolved.
+    pub fn place_for(&self, path: &str) -> Result<std::path::PathBuf> {
+        let inside = |root: &Path| {
+            let place = root.join(paths::names(path)?.join("/"));
+            let nearest =
+                place.ancestors().find(|part| part.symlink_metadata().is_ok())?.canonicalize().ok()?;
+            nearest.starts_with(root).then_some(place)
+        };
+        let error = || {
+            Error::new("this leads out of the game's folder")
+                .in_file(self.display(path))
+                .remedy("replace the link with a folder")
+        };
+        self.folder().and_then(inside).ok_or_else(error)
     }
 
     /// The root, with links resolved; `None` when embedded.

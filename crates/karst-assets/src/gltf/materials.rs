@@ -49,6 +49,7 @@ fn convert(json: &document::Material, textures: &mut Textures<'_>) -> Result<Mat
     let (normal, occlusion) = (json.normal_texture.as_ref(), json.occlusion_texture.as_ref());
     let emissive_strength = extensions.emission.emissive_strength.unwrap_or(1.0).clamp(0.0, f32::MAX);
     let mut material = Material {
+        wire: false,
         shader: None,
         relief_m: 0.0,
         name: json.name.clone().unwrap_or_default(),

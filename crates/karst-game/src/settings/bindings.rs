@@ -3,33 +3,23 @@
 use std::collections::BTreeMap;
 
 use karst_core::{Error, Result};
-use karst_sim::{LOOK_PITCH, LOOK_YAW};
+use karst_sim::{LOOK_PITCH, LOOK_YAW, check_action, control_named};
 use toml::Value;
 
 use super::values::wrong;
-use crate::recording::{JOINED, check_action};
-
-/// Keys are named by their place on a US keyboard, so `W` is the same key in every layout.
-const CONTROLS: &str = "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z 0 1 2 3 4 5 6 7 8 9 \
-    F1 F2 F5 F6 F7 F8 F9 F10 F12 Up Down Left Right Space Enter Tab Backspace Escape Insert Delete Home End \
-    PageUp PageDown ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight CapsLock Backquote Minus Equal \
-    BracketLeft BracketRight Backslash Semicolon Quote Comma Period Slash \
-    Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9 \
-    NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter \
-    MouseLeft MouseRight MouseMiddle MouseBack MouseForward WheelUp WheelDown \
-    PadSouth PadEast PadWest PadNorth PadUp PadDown PadLeft PadRight PadStart PadSelect \
-    LeftBumper RightBumper LeftTrigger RightTrigger LeftStick RightStick LeftStickX LeftStickY RightStickX RightStickY";
-
-/// The name of everything that can be bound.
-pub fn controls() -> impl Iterator<Item = &'static str> {
-    CONTROLS.split_whitespace()
-}
+use crate::JOINED;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Binding {
     pub control: &'static str,
     /// 1, or −1 for a control that was written with a minus.
     pub sign: f64,
+}
+
+impl Binding {
+    pub fn name(&self) -> String {
+        format!("{}{}", if self.sign < 0.0 { "-" } else { "" }, self.control)
+    }
 }
 
 /// An action's value is the sum of its controls, kept within ±1.
@@ -52,21 +42,57 @@ impl Default for Bindings {
 
 impl Bindings {
     pub(super) fn set(&mut self, action: &str, value: &Value) -> Result<()> {
+        let names = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let names = names
+            .iter()
+            .map(|name| name.as_str().ok_or_else(|| wrong(name, "names in quotes, such as \"Space\"")));
+        self.bind(action, &names.collect::<Result<Vec<_>>>()?)
+    }
+
+    pub fn bind(&mut self, action: &str, names: &[impl AsRef<str>]) -> Result<()> {
         check_action(action)?;
         if [JOINED, LOOK_YAW, LOOK_PITCH].contains(&action) {
             return Err(Error::new("Karst sends this action itself").remedy("choose another name"));
         }
-        let names = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-        let parse = |name: &Value| {
-            binding(name.as_str().ok_or_else(|| wrong(name, "names in quotes, such as \"Space\""))?)
-        };
-        self.0.insert(action.to_owned(), names.iter().map(parse).collect::<Result<_>>()?);
+        self.0.insert(
+            action.to_owned(),
+            names.iter().map(|name| binding(name.as_ref())).collect::<Result<_>>()?,
+        );
         Ok(())
     }
+
+    pub fn names(&self) -> BTreeMap<String, Vec<String>> {
+        self.0
+            .iter()
+            .map(|(action, bindings)| (action.clone(), bindings.iter().map(Binding::name).collect()))
+            .collect()
+    }
+
+    pub fn uses(&self, control: &str) -> bool {
+        self.0.values().flatten().any(|binding| binding.control == control)
+    }
+
+    /// The controls of an action once `control` has replaced those of its kind that push the same way.
+    /// `-right` is the other way of `right`.
+    pub fn with_replaced(&self, action: &str, control: &'static str) -> (String, Vec<String>) {
+        let (action, sign) = action.strip_prefix('-').map_or((action, 1.0), |action| (action, -1.0));
+        let is_stick = |control: &str| control.ends_with("StickX") || control.ends_with("StickY");
+        let stays = |old: &&Binding| {
+            old.control != control
+                && (old.sign != sign
+                    || is_stick(old.control)
+                    || is_on_gamepad(old.control) != is_on_gamepad(control))
+        };
+        let kept = self.0.get(action).into_iter().flatten().filter(stays);
+        (action.to_owned(), [&Binding { control, sign }].into_iter().chain(kept).map(Binding::name).collect())
+    }
+}
+
+pub fn is_on_gamepad(control: &str) -> bool {
+    control.starts_with("Pad") || ["Stick", "Bumper", "Trigger"].iter().any(|part| control.contains(part))
 }
 
 fn binding(name: &str) -> Result<Binding> {
     let (name, sign) = name.strip_prefix('-').map_or((name, 1.0), |name| (name, -1.0));
-    let control = controls().find(|control| control.eq_ignore_ascii_case(name));
-    Ok(Binding { control: control.ok_or_else(|| Error::unknown("key or button", name, controls()))?, sign })
+    Ok(Binding { control: control_named(name)?, sign })
 }

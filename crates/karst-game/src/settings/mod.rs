@@ -4,17 +4,21 @@ mod bindings;
 mod file;
 mod values;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-pub use bindings::{Binding, Bindings, controls};
+pub use bindings::{Binding, Bindings, is_on_gamepad};
 use karst_core::render::{Backend, Inspection, Path, Quality, RenderOptions, Tonemapper};
 use karst_core::{Error, Result};
+use karst_sim::PlayerId;
+pub use karst_sim::controls;
 use toml::Value;
 use tracing::level_filters::LevelFilter;
 pub use values::parse_size;
 use values::{choice, flag, number, size, text, whole};
 
 pub const SETTINGS_FILE: &str = "karst.toml";
+const MAX_LOCAL_PLAYERS: u32 = 8;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
@@ -33,6 +37,20 @@ pub struct Settings {
     pub look_speed: f64,
     pub look_inverted: bool,
     pub bindings: Bindings,
+    /// The keys of others who share the keyboard.
+    pub shared_keys: BTreeMap<PlayerId, Bindings>,
+    /// How many may play at this machine.
+    pub local_players: u32,
+    pub rewind: RewindSettings,
+    /// Of all sound, from 0 to 1.
+    pub volume: f64,
+    pub shows_physics: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct RewindSettings {
+    pub seconds: u64,
+    pub memory_mb: usize,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -74,6 +92,11 @@ impl Default for Settings {
             look_speed: 1.0,
             look_inverted: false,
             bindings: Bindings::default(),
+            shared_keys: BTreeMap::new(),
+            local_players: 1,
+            rewind: RewindSettings { seconds: 60, memory_mb: 256 },
+            volume: 1.0,
+            shows_physics: false,
         }
     }
 }
@@ -126,6 +149,15 @@ const KEYS: &[(&str, Setter)] = &[
     ("render.culling", |s, v| flag(v).map(|on| s.render.culling = on)),
     ("look.speed", |s, v| number(v, 0.01..=100.0).map(|speed| s.look_speed = speed)),
     ("look.inverted", |s, v| flag(v).map(|on| s.look_inverted = on)),
+    ("players.local", |s, v| {
+        whole(v, 1..=MAX_LOCAL_PLAYERS.into()).map(|count| s.local_players = count as u32)
+    }),
+    ("rewind.seconds", |s, v| whole(v, 0..=600).map(|seconds| s.rewind.seconds = seconds as u64)),
+    ("rewind.memory_mb", |s, v| {
+        whole(v, 16..=65_536).map(|megabytes| s.rewind.memory_mb = megabytes as usize)
+    }),
+    ("sound.volume", |s, v| number(v, 0.0..=1.0).map(|volume| s.volume = volume)),
+    ("physics.show", |s, v| flag(v).map(|on| s.shows_physics = on)),
     ("log.level", |s, v| choice(v, &LEVELS).map(|level| s.log.level = level)),
     ("log.to", |s, v| choice(v, &DESTINATIONS).map(|to| (s.log.to_terminal, s.log.to_file) = to)),
     ("log.append", |s, v| flag(v).map(|on| s.log.append = on)),
@@ -148,6 +180,24 @@ impl Settings {
         outcome.map_err(|error| error.in_file("--set"))
     }
 
+    /// Those who share the keyboard keep the gamepad's bindings, and the first player gives up their keys.
+    pub fn bindings_by_player(&self) -> BTreeMap<PlayerId, Bindings> {
+        let only = |keeps: &dyn Fn(&str) -> bool| {
+            let mut bindings = self.bindings.clone();
+            bindings.0.values_mut().for_each(|own| own.retain(|binding| keeps(binding.control)));
+            bindings
+        };
+        let first = only(&|control| {
+            is_on_gamepad(control) || !self.shared_keys.values().any(|keys| keys.uses(control))
+        });
+        let others = self.shared_keys.iter().map(|(player, keys)| {
+            let mut bindings = only(&is_on_gamepad);
+            keys.0.iter().for_each(|(action, own)| bindings.0.entry(action.clone()).or_default().extend(own));
+            (*player, bindings)
+        });
+        others.chain([(PlayerId::FIRST, first)]).collect()
+    }
+
     pub fn worker_threads(&self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         self.threads.unwrap_or(if cores > 2 { cores - 1 } else { cores })
@@ -155,7 +205,21 @@ impl Settings {
 
     fn set(&mut self, key: &str, value: &Value) -> Result<()> {
         let outcome = match (key.strip_prefix("input."), KEYS.iter().find(|(name, _)| *name == key)) {
-            (Some(action), _) => self.bindings.set(action, value),
+            (Some(action), _) => match action
+                .split_once('.')
+                .and_then(|(player, action)| Some((player.parse().ok()?, action)))
+            {
+                Some((player @ 2..=MAX_LOCAL_PLAYERS, action)) => self
+                    .shared_keys
+                    .entry(PlayerId(player))
+                    .or_insert(Bindings(BTreeMap::new()))
+                    .set(action, value),
+                Some((1, action)) => self.bindings.set(action, value),
+                Some(_) => {
+                    Err(Error::new("there is no such player").remedy(format!("use 1 to {MAX_LOCAL_PLAYERS}")))
+                }
+                None => self.bindings.set(action, value),
+            },
             (None, Some((_, set))) => set(self, value),
             (None, None) => return Err(Error::unknown("setting", key, keys())),
         };

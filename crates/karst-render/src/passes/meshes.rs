@@ -91,6 +91,7 @@ impl Meshes {
             ("REPAINTS", variant.shader.is_some().into()),
             ("HEEDS_ALPHA", variant.heeds_alpha.into()),
             ("PARALLAX", variant.parallax.into()),
+            ("WIRE", variant.wire.into()),
             ("BENDS", variant.bends.into()),
             ("MIRRORED", variant.mirrored.into()),
         ]);
@@ -104,6 +105,9 @@ impl Meshes {
         pipeline.primitive.front_face =
             if variant.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
         pipeline.primitive.cull_mode = (!variant.double_sided).then_some(wgpu::Face::Back);
+        if variant.wire {
+            pipeline.primitive.topology = wgpu::PrimitiveTopology::LineList;
+        }
         if variant.blends {
             pipeline
                 .colors

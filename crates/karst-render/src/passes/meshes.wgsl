@@ -14,6 +14,7 @@ override UNLIT: bool;
 override MIRRORED: bool;
 override BENDS: bool;
 override PARALLAX: bool;
+override WIRE: bool;
 override REPAINTS: bool;
 override HEEDS_ALPHA: bool;
 
@@ -90,7 +91,7 @@ fn outline_vertex(placed: Placed) -> @builtin(position) @invariant vec4f {
 fn placed_clip(placed: Placed, position: vec3f) -> vec4f {
     let local = position * matrix_of(placed);
     let lean = unpack2x16float(select(placed.color_and_lean.z, 0u, BENDS)) * max(local.y, 0.0);
-    return clip_of(vec3(placed.x.w, placed.y.w, placed.z.w) + (local + vec3(lean.x, 0.0, lean.y)));
+    return clip_of((vec3(placed.x.w, placed.y.w, placed.z.w) + (local + vec3(lean.x, 0.0, lean.y))) * select(1.0, 0.99, WIRE));
 }
 
 fn shape_of(placed: Placed, attributes: Attributes) -> Shape {
@@ -220,7 +221,7 @@ fn lit(in: Varyings, is_front: bool) -> vec4f {
     if BLENDS {
         return through_all(shaded_without_ssao(surface, in.clip.xy), surface.offset) * vec4(vec3(1.0), saturate(all.alpha));
     }
-    return vec4(shaded(surface, in.clip.xy), 1.0);
+    return vec4(shaded(surface, in.clip.xy), metered(surface));
 }
 
 @fragment

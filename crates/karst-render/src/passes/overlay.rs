@@ -1,5 +1,7 @@
 //! Draws text and panels over the finished picture, so that they keep their authored colours.
 
+use std::collections::BTreeMap;
+
 use karst_core::Result;
 use karst_core::ui::{AtlasUpdate, UiDrawList, UiVertex};
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
@@ -15,7 +17,7 @@ pub struct Overlay {
     output: wgpu::TextureFormat,
     layout: wgpu::BindGroupLayout,
     size: wgpu::Buffer,
-    atlas: Option<(wgpu::Texture, wgpu::BindGroup)>,
+    atlases: BTreeMap<u32, (wgpu::Texture, wgpu::BindGroup)>,
     vertices: GpuVec<UiVertex>,
     indices: GpuVec<u32>,
 }
@@ -32,7 +34,7 @@ impl Overlay {
             output,
             layout,
             size: setup::buffer(gpu, "overlay size", 16, BufferUsages::UNIFORM),
-            atlas: None,
+            atlases: BTreeMap::new(),
             vertices: GpuVec::new(gpu, "labels", BufferUsages::VERTEX, 1 << 12),
             indices: GpuVec::new(gpu, "labels", BufferUsages::INDEX, 1 << 13),
         }
@@ -56,7 +58,7 @@ impl Overlay {
         .build(gpu)
     }
 
-    pub fn update_atlas(&mut self, gpu: &Gpu, AtlasUpdate { corner, image }: &AtlasUpdate) {
+    pub fn update_atlas(&mut self, gpu: &Gpu, AtlasUpdate { atlas, corner, image }: &AtlasUpdate) {
         if corner.is_none() {
             let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
             let texture = setup::texture(
@@ -72,9 +74,9 @@ impl Overlay {
                 BindingResource::TextureView(&texture.create_view(&Default::default())),
                 BindingResource::Sampler(&setup::sampler(gpu, wgpu::AddressMode::ClampToEdge)),
             ];
-            self.atlas = Some((texture, setup::bind(gpu, &self.layout, &resources)));
+            self.atlases.insert(*atlas, (texture, setup::bind(gpu, &self.layout, &resources)));
         }
-        if let Some((texture, _)) = &self.atlas {
+        if let Some((texture, _)) = self.atlases.get(atlas) {
             let [x, y] = corner.unwrap_or_default();
             textures::write(gpu, texture, 0, [x, y, 0], image.width, &image.pixels);
         }
@@ -88,20 +90,24 @@ impl Overlay {
         [width, height]: [u32; 2],
     ) -> Result<()> {
         let gpu = commands.gpu;
-        let Some((_, group)) = self.atlas.as_ref().filter(|_| !ui.draws.is_empty()) else { return Ok(()) };
+        if ui.draws.is_empty() {
+            return Ok(());
+        }
         self.vertices.replace(gpu, &ui.vertices)?;
         self.indices.replace(gpu, &ui.indices)?;
         gpu.queue.write_buffer(&self.size, 0, bytemuck::bytes_of(&[width as f32, height as f32]));
 
         commands.pass("overlay", (&[output], Start::Kept), None, |pass| {
             pass.set_pipeline(&self.pipeline.get(gpu, (), || self.build(gpu)));
-            pass.set_bind_group(0, group, &[]);
             pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
             pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
             for draw in &ui.draws {
                 let [left, top, right, bottom] = draw.clip_px;
                 let (right, bottom) = (right.min(width), bottom.min(height));
-                if left < right && top < bottom {
+                if let Some((_, group)) =
+                    self.atlases.get(&draw.atlas).filter(|_| left < right && top < bottom)
+                {
+                    pass.set_bind_group(0, group, &[]);
                     pass.set_scissor_rect(left, top, right - left, bottom - top);
                     pass.draw_indexed(draw.indices.clone(), 0, 0..1);
                 }

@@ -23,19 +23,18 @@ fn sunken(in: Varyings) -> Varyings {
     let texels = vec2f(textureDimensions(normal_maps));
     let level = log2(min(length(slopes[0].xy * texels), length(slopes[1].xy * texels)) + 1e-9);
 
-    // About one step for each two pixels, so that far surfaces cost next to nothing.
-    let stride = 1.0 / clamp(ceil(0.5 * length(way_px)), 2.0, 32.0);
+    // About one step for each two pixels, so that far surfaces cost next to nothing. Once the ray is
+    // under the surface the steps are halved, which keeps the edges of sheer drops straight.
+    var stride = 1.0 / clamp(ceil(0.5 * length(way_px)), 2.0, 48.0);
     var depth = 0.0;
-    var gap = 0.0;
-    loop {
-        let before = gap;
-        gap = 1.0 - depth - textureSampleLevel(normal_maps, normal_sampler, in.normal_occlusion_uvs.xy + second.xy * depth, layer_of(in, 2u), level).a;
-        if gap <= 0.0 || depth >= 1.0 {
-            depth = max(depth + stride * gap / max(before - gap, 1e-6), 0.0);
-            break;
-        }
-        depth += stride;
+    for (var halvings = 0; halvings < 6 && depth < 1.0;) {
+        let height = textureSampleLevel(normal_maps, normal_sampler, in.normal_occlusion_uvs.xy + second.xy * (depth + stride), layer_of(in, 2u), level).a;
+        let is_above = depth + stride <= 1.0 - height;
+        depth += select(0.0, stride, is_above);
+        halvings += i32(!is_above || halvings > 0);
+        stride *= select(1.0, 0.5, halvings > 0);
     }
+    depth += select(0.0, stride, depth > 0.0 && depth < 1.0);
     var out = in;
     out.color_finish_uvs += first * depth;
     out.normal_occlusion_uvs += second * depth;

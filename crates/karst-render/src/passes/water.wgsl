@@ -50,11 +50,11 @@ fn met(start: vec3f, direction: vec3f) -> vec4f {
         }
         let depth = depth_at(point.xy);
         // What is much nearer than the ray only hides it, and is not what it hits.
-        if depth > point.z && depth < on_screen(start + direction * before_m).z * 1.25 {
+        if depth > point.z && !is_held(depth) && depth < on_screen(start + direction * before_m).z * 1.25 {
             for (var halving = 0; halving < 5; halving++) {
                 let middle_m = 0.5 * (before_m + reach_m);
                 let middle = on_screen(start + direction * middle_m);
-                if depth_at(middle.xy) > middle.z {
+                if depth_at(middle.xy) > middle.z && !is_held(depth_at(middle.xy)) {
                     reach_m = middle_m;
                 } else {
                     before_m = middle_m;
@@ -114,7 +114,7 @@ fn from_below(pixel: vec2f) -> vec3f {
         let sky = exposed(sky_nits(out, clear_sky_nits(out)));
         // What stands in the way on the screen is near enough to be seen unbent.
         let shifted = pixel + normal.xz * (0.1 * view.size_px.y);
-        let is_open = depth_at(shifted) == 0.0 || depth_below_m(offset_at(shifted, depth_at(shifted))) > 0.0;
+        let is_open = depth_at(shifted) == 0.0 || is_held(depth_at(shifted)) || depth_below_m(offset_at(shifted, depth_at(shifted))) > 0.0;
         seen = mix(select(color_at(shifted), sky, is_open), seen, fresnel(vec3(0.02), saturate(-dot(out, normal))));
     }
     return seen * murk.kept + murk.added;
@@ -123,14 +123,15 @@ fn from_below(pixel: vec2f) -> vec3f {
 @fragment
 fn fragment(in: Covered) -> @location(0) vec4f {
     let pixel = in.clip.xy;
+    let metered = textureLoad(input_color, vec2i(pixel), 0).a;
     if UNDERWATER {
-        return vec4(from_below(pixel), 1.0);
+        return vec4(from_below(pixel), metered);
     }
     let behind = textureLoad(input_color, vec2i(pixel), 0).rgb;
     let bed = offset_at(pixel, depth_at(pixel));
     let drop_m = view.height_m - view.water_level_m;
     if depth_below_m(bed) <= 0.0 {
-        return vec4(behind, 1.0);
+        return vec4(behind, metered);
     }
 
     let offset = bed * (drop_m / -bed.y);

@@ -29,6 +29,7 @@ pub struct Variant {
     pub unlit: bool,
     pub bends: bool,
     pub parallax: bool,
+    pub wire: bool,
     pub shader: Option<ShaderId>,
     /// A bit for each texture slot that is used.
     pub textures: u8,
@@ -146,6 +147,7 @@ impl Materials {
             mirrored: false,
             heeds_alpha: material.alpha != Alpha::Opaque,
             bends: false,
+            wire: material.wire,
             parallax: material.relief_m > 0.0 && material.normal_texture.is_some(),
             shader: material.shader,
             unlit: material.unlit,

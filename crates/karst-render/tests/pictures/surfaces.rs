@@ -238,3 +238,26 @@ fn the_engine_s_own_shaders_reload_and_any_mistake_keeps_the_last_good_picture()
     }
     assert_eq!(edit("gone", "gone"), (first, None));
 }
+
+#[test]
+fn what_glows_does_not_darken_an_automatic_exposure() {
+    for path in [Path::Deferred, Path::Forward] {
+        let [plain, glowing] = [0.0, 3.0].map(|glow| {
+            let mut stage = Stage::dark(|options| options.path = path);
+            stage.even_light(0.002);
+            stage.frame.sky.auto_exposure = true;
+            stage.floor();
+            let model = stage.model(2, Shape::Box, |model| model.materials[0].emissive = Vec3::splat(glow));
+            stage.add(1, model, DVec3::Y * 0.5, Vec3::ONE);
+            stage.frame.particles = vec![Particle {
+                position: DVec3::Y * 1.5,
+                streak: Vec3::ZERO,
+                size_m: 0.6,
+                color: Vec4::new(1.0, 1.0, 1.0, glow / 3.0),
+                glow,
+            }];
+            nits(&stage.aim(DVec3::Y * 3.0, 0.0, -89.0).draw().0, 5, 5)
+        });
+        assert!(plain > 0.02 && (glowing / plain - 1.0).abs() < 0.1, "{plain} {glowing}");
+    }
+}

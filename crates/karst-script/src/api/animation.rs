@@ -1,10 +1,9 @@
-//! Clips, bones and attachments.
+//! Clips, bones and ragdolls.
 
-use glam::{DQuat, Vec3};
-use karst_sim::{Attachment, EntityId, Playing};
+use karst_sim::{EntityId, Playing};
 use mlua::Table;
 
-use crate::convert::{Distance, Fraction, Position, Rate, Velocity, vm_error};
+use crate::convert::{Distance, Fraction, Position, Rate, vm_error};
 use crate::declare::{declare, options};
 use crate::watchdog::spend_steps;
 
@@ -44,19 +43,6 @@ options! {
         clip: Option<String>,
         /// 0.2 by default.
         fade_s: Option<Distance>,
-    }
-}
-
-options! {
-    struct AttachOptions {
-        /// What holds it.
-        to: EntityId,
-        /// One of that entity's bones. Its position by default.
-        bone: Option<String>,
-        /// In metres, along the bone's own axes.
-        offset: Option<Velocity>,
-        /// From the bone's.
-        rotation: Option<DQuat>,
     }
 }
 
@@ -116,16 +102,12 @@ declare! {
         Ok(Position(call.host.world.bone(entity, Some(&bone))?.0))
     }
 
-    /// Makes an entity follow another, or one of its bones, after each tick. `nil` lets it go.
-    /// Spawn it with `solid = false`, or it will push its holder.
-    Changes attach(call, entity: EntityId, options: Option<AttachOptions>) -> () {
-        spend_steps(POSE_STEPS);
-        let attachment = options.map(|options| Attachment {
-            to: options.to,
-            bone: options.bone,
-            offset: options.offset.map_or(Vec3::ZERO, |offset| offset.0.as_vec3()),
-            rotation: options.rotation.unwrap_or(DQuat::IDENTITY),
-        });
-        call.host.world.attach(entity, attachment)
+    /// Lets it fall limp from the pose that it has, as bodies made from its own skin. `false` stands it up where it lies.
+    Changes set_ragdoll(call, entity: EntityId, is_on: bool) -> () {
+        spend_steps(50 * POSE_STEPS);
+        call.host.world.set_ragdoll(entity, is_on)
     }
+
+    /// Whether it has fallen limp.
+    Reads is_ragdoll(call, entity: EntityId) -> bool { call.host.world.is_ragdoll(entity) }
 }

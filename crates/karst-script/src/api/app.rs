@@ -1,42 +1,148 @@
-//! Time, text on the screen, and the running program.
+//! The running program: saves, and what helps to find faults.
 
-use karst_core::Error;
+use glam::Vec3;
+use karst_core::ui::Mark;
+use karst_core::{Error, Result};
 use mlua::Table;
 
-use crate::convert::vm_error;
-use crate::declare::declare;
-use crate::host::Phase;
+use crate::compound::Name;
+use crate::convert::{Color, Position, ToScript, Typed, vm_error};
+use crate::declare::{Call, declare, options};
+use crate::host::{Phase, Request};
+use crate::raw::Val;
 
-const MAX_LABELS: usize = 1_000;
-const MAX_LABEL_CHARS: usize = 2_000;
+const MAX_MARKS: usize = 100_000;
+const MAX_REQUESTS: usize = 100;
+const MAX_SLOTS: usize = 1_000;
 
-declare! {
-    /// Game time. There are 60 ticks in a second, and scripts cannot read a clock.
-    time = "time";
-
-    /// 0 in `start` and in the first tick.
-    Get tick(call) -> f64 { Ok(call.host.world.tick as f64) }
-}
-
-declare! {
-    /// What is drawn over the picture. These calls belong in `draw`.
-    ui = "ui";
-
-    /// Adds a line of text, below the last, at the top left.
-    Reads label(call, text: String) -> () {
-        if call.host.phase != Phase::Drawing {
-            return Err(Error::new("it was called outside `draw`").remedy("keep the text in `state`, and show it there"));
-        }
-        if call.host.labels.len() < MAX_LABELS {
-            call.host.labels.push(text.chars().take(MAX_LABEL_CHARS).collect());
-        }
-        Ok(())
+options! {
+    struct SaveOptions {
+        /// Letters, digits, `_` and `-`. Without one it is the main save.
+        slot: Option<Name>,
+        /// For a menu to show.
+        label: Option<Name>,
+        /// Holds the next tick until the save is safe on disk.
+        wait: Option<bool>,
     }
 }
 
+options! {
+    record Save {
+        /// `nil` for the main save.
+        slot: Option<String>,
+        /// As it was saved with.
+        label: String,
+        /// Its `time.tick`.
+        ticks: f64,
+    }
+}
+
+options! {
+    struct LineOptions {
+        /// One end.
+        from: Position,
+        /// The other.
+        to: Position,
+        /// Yellow by default.
+        color: Option<Color>,
+    }
+}
+
+options! {
+    struct TextOptions {
+        /// Its middle.
+        at: Position,
+        /// Up to 200 bytes.
+        text: Name,
+        /// White by default.
+        color: Option<Color>,
+    }
+}
+
+/// Whether to stop, for the sequel. Scripts get nothing.
+struct Stops(bool);
+
+impl Typed for Stops {
+    fn luau_type() -> String {
+        <()>::luau_type()
+    }
+}
+
+impl ToScript for Stops {
+    fn to_script(self, lua: &mlua::Lua) -> Result<Val> {
+        self.0.to_script(lua)
+    }
+}
+
+/// It becomes part of a file's name, on systems that ignore case too.
+fn slot_name(slot: Option<Name>) -> Result<String> {
+    let Some(Name(slot)) = slot else { return Ok(String::new()) };
+    if (1..=64).contains(&slot.len())
+        && slot.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    {
+        return Ok(slot.to_ascii_lowercase());
+    }
+    Err(Error::new(format!("`slot`: {slot:?} is not a slot's name"))
+        .remedy("use up to 64 letters, digits, `_` and `-`, and put the rest in `label`"))
+}
+
+pub(super) fn request(call: &mut Call, request: Request) -> Result<()> {
+    if call.host.requests.len() == MAX_REQUESTS {
+        return Err(Error::new(format!(
+            "more than {MAX_REQUESTS} things were asked of the program in one tick"
+        )));
+    }
+    call.host.requests.push(request);
+    Ok(())
+}
+
+fn mark(call: &mut Call, mark: Mark) -> Result<()> {
+    let marks = &mut call.host.marks[usize::from(call.host.phase == Phase::Drawing)];
+    marks.extend((marks.len() < MAX_MARKS).then_some(mark));
+    Ok(())
+}
+
 declare! {
-    /// The running program.
+    /// Global functions.
+    globals = "";
+
+    /// In a window, stops the game here and shows the [stack, its locals and a prompt](live-coding.md#breakpoints). Elsewhere it does nothing.
+    Reads breakpoint(call) -> Stops { Ok(Stops(call.host.stops_at_breakpoints && call.host.phase != Phase::Loading)) }
+}
+
+declare! {
+    /// The running program, and its [saves](saves.md).
     app = "app";
+
+    /// Saves the game as it is when this tick ends. The file is written in the background.
+    Changes save(call, options: Option<SaveOptions>) -> () {
+        let (slot, label, wait) = options.map_or((None, None, None), |options| (options.slot, options.label, options.wait));
+        let slot = slot_name(slot)?;
+        if call.host.saves.len() >= MAX_SLOTS && !call.host.saves.contains_key(&slot) {
+            return Err(Error::new(format!("there are already {MAX_SLOTS} saves")).remedy("reuse slots, or delete some"));
+        }
+        request(call, Request::Save { slot, label: label.map_or_else(String::new, |label| label.0), wait: wait.unwrap_or(false) })
+    }
+
+    /// Goes on from a save when this tick ends. Returns `false`, and does nothing, if there is no such save.
+    Changes load(call, slot: Option<Name>) -> bool {
+        let slot = slot_name(slot)?;
+        let is_due = call.host.requests.iter().any(|request| matches!(request, Request::Save { slot: own, .. } if *own == slot));
+        let exists = is_due || call.host.saves.contains_key(&slot);
+        exists.then(|| request(call, Request::Load(slot))).transpose().map(|_| exists)
+    }
+
+    /// Removes a save.
+    Changes delete_save(call, slot: Option<Name>) -> () { request(call, Request::Delete(slot_name(slot)?)) }
+
+    /// The saves that there are, by slot.
+    Reads saves(call) -> Vec<Save> {
+        let saves = call.host.saves.iter();
+        Ok(saves.map(|(slot, save)| Save { slot: (!slot.is_empty()).then(|| slot.clone()), label: save.label.clone(), ticks: save.ticks as f64 }).collect())
+    }
+
+    /// Starts again from `start` when this tick ends. Only `profile` is kept.
+    Changes new_game(call) -> () { request(call, Request::NewGame) }
 
     /// Ends the game when this tick does.
     Changes quit(call) -> () {
@@ -52,5 +158,20 @@ declare! {
         }
         call.roots.metatables.raw_set(name, &metatable).map_err(vm_error)?;
         Ok(metatable)
+    }
+}
+
+declare! {
+    /// Lines and text in the world, drawn over everything, for finding faults. They last for one tick, or from `draw` for one frame.
+    gizmo = "gizmo";
+
+    /// Draws a line.
+    Reads line(call, options: LineOptions) -> () {
+        mark(call, Mark::Line { from: options.from.0, to: options.to.0, color: options.color.map_or(Vec3::new(1.0, 1.0, 0.0), |color| color.0) })
+    }
+
+    /// Draws text.
+    Reads text(call, options: TextOptions) -> () {
+        mark(call, Mark::Text { at: options.at.0, text: options.text.0, color: options.color.map_or(Vec3::ONE, |color| color.0) })
     }
 }

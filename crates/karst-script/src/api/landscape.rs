@@ -65,9 +65,18 @@ declare! {
         spend_steps(2_000);
         let seed = options.seed.unwrap_or(0.0);
         let seed = if seed as i64 as f64 == seed { seed as i64 as u64 } else { seed.to_bits() };
-        call.space().set_terrain(Terrain::new(options.preset.unwrap_or(Preset::Valley), seed));
+        call.space().set_terrain(Some(Terrain::new(options.preset.unwrap_or(Preset::Valley), seed)));
         Ok(())
     }
+
+    /// Takes the ground away, with its water and all that was scattered on it.
+    Changes clear(call) -> () {
+        call.space().set_terrain(None);
+        Ok(())
+    }
+
+    /// The height of the water, or `nil` if there is none.
+    Get water_level_m(call) -> Option<f64> { Ok(call.space().water_level_m()) }
 
     /// The height of the ground anywhere, loaded or not.
     Reads height(call, x: Coordinate, z: Coordinate) -> f64 {

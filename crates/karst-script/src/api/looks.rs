@@ -2,11 +2,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use karst_assets::Finish;
-use karst_core::Result;
 use karst_core::fixture::{Decal, Probe};
 use karst_core::light::Light;
-
-use karst_sim::World;
 
 use crate::convert::{Brightness, Color, Cone, Distance, Extent, Fraction, Length, Scale, Speed};
 use crate::declare::options;
@@ -62,10 +59,11 @@ options! {
 }
 
 impl DecalOptions {
-    pub fn load(self, world: &mut World) -> Result<Decal> {
+    /// The decal, and its image's path.
+    pub fn parts(self) -> (Decal, Option<String>) {
         let size_m = self.size_m.map_or(Vec3::ONE, |size| size.0);
-        Ok(Decal {
-            image: self.image.map(|path| world.decal_image(&path)).transpose()?,
+        let decal = Decal {
+            image: None,
             size_m: if size_m == Vec3::splat(size_m.x) { size_m.with_z(size_m.z / 2.0) } else { size_m },
             color: self
                 .color
@@ -73,7 +71,8 @@ impl DecalOptions {
                 .extend(self.opacity.map_or(1.0, |opacity| opacity.0 as f32)),
             roughness: self.roughness.map(|roughness| roughness.0 as f32),
             glow: self.glow.map_or(0.0, |glow| glow.0 as f32),
-        })
+        };
+        (decal, self.image)
     }
 }
 
@@ -81,7 +80,7 @@ options! {
     struct ProbeOptions {
         /// The box round the entity whose surfaces reflect it. Fit it to a room's walls. 10 by default.
         size_m: Option<Extent>,
-        /// `false` keeps its first picture. By default it follows the sky, and what changes in its box.
+        /// `false` keeps its first picture. By default it follows the sky, and what changes within 20 m of its box.
         renews: Option<bool>,
     }
 }

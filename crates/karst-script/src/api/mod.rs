@@ -2,34 +2,60 @@
 
 mod animation;
 mod app;
+mod body;
 mod entity;
+mod flow;
 mod landscape;
 mod looks;
 mod particles;
+mod physics;
 mod player;
+mod runtime;
 mod sky;
+mod sound;
 mod space;
+mod spawn;
+mod style;
+mod tasks;
+mod testing;
+mod ui;
 mod world;
 
 pub use player::{camera, input};
+pub use runtime::add_runtime_functions;
+pub use space::rotation_text;
 
 use crate::declare::Section;
 
 pub fn sections() -> Vec<Section> {
+    let joined = |mut first: Section, second: Section| {
+        first.items.extend(second.items);
+        first
+    };
     vec![
-        space::constructors(),
+        joined(space::constructors(), app::globals()),
         space::position(),
         space::rotation(),
         world::world(),
-        entity::entity(),
+        joined(entity::entity(), body::body()),
+        physics::physics(),
         animation::animation(),
         particles::particles(),
         landscape::terrain(),
         sky::sky(),
         camera(),
         input(),
-        app::time(),
-        app::ui(),
+        sound::sound(),
+        ui::ui(),
+        flow::time(),
+        tasks::timer(),
+        tasks::tween(),
+        tasks::sequence(),
+        flow::events(),
+        flow::scene(),
+        flow::random(),
         app::app(),
+        app::gizmo(),
+        testing::test(),
     ]
 }

@@ -62,7 +62,7 @@ declare! {
             glow: options.glow.map_or(0.0, |glow| glow.0 as f32),
             streak_s: options.streak_s.map_or(0.0, |streak| streak.0 as f32),
         };
-        let tick = call.host.world.tick;
+        let tick = call.host.world.flow.elapsed[1];
         call.space().particles.emit(burst, tick)
     }
 }

@@ -2,10 +2,15 @@
 
 use glam::{DVec3, Vec3};
 use karst_core::{Result, WORLD_LIMIT_M, nearest_name};
-use karst_sim::{CameraMount, EntityId, Player};
+use karst_sim::{CameraMount, EntityId, Mouse, Player};
 
-use crate::convert::{Angle, Coordinate, Distance, FStop, FieldOfView, Pitch, Position};
+use super::app::request;
+use super::ui::Action;
+use crate::compound::Names;
+use crate::convert::{Angle, Coordinate, Count, Distance, FStop, FieldOfView, Pitch, Position, Rate, named};
 use crate::declare::{Call, declare, options};
+use crate::host::{Request, Sent};
+use crate::raw::Val;
 
 options! {
     struct FollowOptions {
@@ -14,6 +19,19 @@ options! {
         /// The camera swings round a point this far above the entity's position. By default it is
         /// half a metre over a character's head or another entity's position, and in first person at its eyes.
         height_m: Option<Coordinate>,
+        /// Moves it to the right, as over a shoulder.
+        side_m: Option<Rate>,
+    }
+}
+
+named!(Mouse, "mode", [("auto", Mouse::Auto), ("captured", Mouse::Captured), ("free", Mouse::Free)]);
+
+options! {
+    struct RepeatOptions {
+        /// Before the first repeat. 24 by default.
+        delay_ticks: Option<Count>,
+        /// Between the others. 5 by default.
+        every_ticks: Option<Count>,
     }
 }
 
@@ -42,9 +60,9 @@ declare! {
     /// Follows an entity from behind, staying out of the ground and of static entities.
     Changes follow(call, entity: EntityId, options: Option<FollowOptions>) -> () {
         call.host.world.pose(entity)?;
-        let (distance_m, height_m) = options.map_or((None, None), |options| (options.distance_m, options.height_m));
+        let (distance_m, height_m, side_m) = options.map_or((None, None, None), |options| (options.distance_m, options.height_m, options.side_m));
         let (distance_m, height_m) = (distance_m.map_or(5.0, |distance| distance.0), height_m.map(|height| height.0));
-        call.player()?.camera.mount = CameraMount::Follow { entity, distance_m, height_m };
+        call.player()?.camera.mount = CameraMount::Follow { entity, distance_m, height_m, side_m: side_m.map_or(0.0, |side| side.0) };
         Ok(())
     }
 
@@ -79,15 +97,23 @@ declare! {
     Get forward(call) -> Vec3 { Ok(call.player()?.look().forward().as_vec3() + 0.0) }
 }
 
-/// Warns, once, of an action that nothing can send, since that is most likely a slip.
+/// Whether two names have nearly the same letters.
+fn is_slip(given: &str, known: &str) -> bool {
+    given.len().abs_diff(known.len()) < 2
+        && given.chars().filter(|letter| !known.contains(*letter)).count() < 2
+}
+
+/// Warns, once, of an action that nothing is known to send and that is like one that is. Others may be a widget's.
 fn reader<'a>(call: &'a mut Call, action: &str) -> Result<&'a mut Player> {
     let known = &mut call.host.known_actions;
     if !known.contains(action) && known.len() < 1_000 {
-        let hint = nearest_name(action, known.iter().map(String::as_str));
-        let hint = hint.map_or("bind it under [input] in karst.toml".to_owned(), |near| {
-            format!("did you mean `{near}`?")
-        });
-        tracing::warn!("the script reads the action `{action}`, which no key or button sends; {hint}");
+        if let Some(near) = nearest_name(action, call.host.bindings.keys().map(String::as_str))
+            .filter(|near| is_slip(action, near))
+        {
+            tracing::warn!(
+                "the script reads the action `{action}`, which no key or button sends; did you mean `{near}`?"
+            );
+        }
         known.insert(action.to_owned());
     }
     call.player()
@@ -109,4 +135,30 @@ declare! {
 
     /// Whether it came up in this tick.
     Reads released(call, action: String) -> bool { Ok(reader(call, &action)?.released(&action)) }
+
+    /// Whether it went down, or is repeating as a held key does.
+    Reads repeated(call, action: String, options: Option<RepeatOptions>) -> bool {
+        let (delay, every) = options.map_or((None, None), |options| (options.delay_ticks, options.every_ticks));
+        Ok(reader(call, &action)?.repeated(&action, delay.map_or(24, |ticks| ticks.0 as u64), every.map_or(5, |ticks| ticks.0 as u64)))
+    }
+
+    /// The number or text that a widget sent in this tick, or `nil`. An action that has just changed to anything but 0 counts too.
+    Reads sent(call, action: String) -> Option<Sent> {
+        let player = call.player()?;
+        Ok(player.input.texts.get(&action).cloned().map(Sent::Text).or(player.sent(&action).map(Sent::Number)))
+    }
+
+    /// `"auto"` at first, which captures the mouse except while there is a widget to use.
+    Get mouse(call) -> Mouse { Ok(call.player()?.mouse) }
+    Set mouse(call, this: Val, mouse: Mouse) -> () { call.player().map(|player| player.mouse = mouse) }
+
+    /// Replaces the [controls](settings.md#input) of an action, in this run and later ones.
+    Changes bind(call, action: Action, controls: Names) -> () {
+        controls.0.iter().try_for_each(|control| karst_sim::control_named(control.trim_start_matches('-')).map(drop))?;
+        call.host.known_actions.insert(action.0.clone());
+        request(call, Request::Bind { player: call.player_id, action: action.0, controls: controls.0 })
+    }
+
+    /// The controls of an action, for `draw` to show.
+    Draws bound_to(call, action: String) -> Vec<String> { Ok(call.host.bindings.get(&action).cloned().unwrap_or_default()) }
 }

@@ -13,11 +13,18 @@ options! {
         pitch_deg: Option<Angle>,
         /// Grows anticlockwise, seen from behind.
         roll_deg: Option<Angle>,
+        /// Instead of yaw and pitch: the direction that −Z is to face.
+        toward: Option<Vec3>,
     }
 }
 
 fn angles_deg(rotation: DQuat) -> [f64; 3] {
     <[f64; 3]>::from(rotation.to_euler(EulerRot::YXZ)).map(|angle| angle.to_degrees() + 0.0)
+}
+
+pub fn rotation_text(rotation: DQuat) -> String {
+    let [yaw, pitch, roll] = angles_deg(rotation).map(|angle| angle as f32);
+    format!("rotation {{ yaw_deg = {yaw}, pitch_deg = {pitch}, roll_deg = {roll} }}")
 }
 
 declare! {
@@ -33,6 +40,8 @@ declare! {
     Reads rotation(_, options: Angles) -> DQuat {
         let angles = [options.yaw_deg, options.pitch_deg, options.roll_deg];
         let [yaw, pitch, roll] = angles.map(|angle| angle.map_or(0.0, |angle| angle.0.to_radians()));
+        let look = options.toward.and_then(|toward| toward.as_dvec3().try_normalize()).map(karst_core::view::Look::along);
+        let (yaw, pitch) = look.map_or((yaw, pitch), |look| (look.yaw_deg.to_radians(), look.pitch_deg.to_radians()));
         Ok(DQuat::from_euler(EulerRot::YXZ, yaw, pitch, roll))
     }
 }
@@ -101,8 +110,5 @@ declare! {
 
     Operator __eq(_, this: DQuat, other: DQuat) -> bool { Ok(this == other || this == -other) }
 
-    Operator __tostring(_, this: DQuat) -> String {
-        let [yaw, pitch, roll] = angles_deg(this).map(|angle| angle as f32);
-        Ok(format!("rotation {{ yaw_deg = {yaw}, pitch_deg = {pitch}, roll_deg = {roll} }}"))
-    }
+    Operator __tostring(_, this: DQuat) -> String { Ok(rotation_text(this)) }
 }

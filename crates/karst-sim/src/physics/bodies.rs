@@ -1,202 +1,225 @@
-//! Keeps entities and their rigid bodies in step.
+//! Gives entities their rigid bodies, and keeps those in step with what scripts do.
 
-use glam::{DQuat, DVec3, Vec3Swizzles};
-use karst_core::{Result, TICK_SECONDS, WORLD_LIMIT_M};
-use karst_world::Terrain;
-use rapier3d_f64::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, Vector};
+use std::sync::Arc;
 
-use super::ground::Footprint;
-use super::{Body, Character, Physics, from_rapier, rapier_pose, to_rapier};
-use crate::entity::{Appearance, Identity, Motion};
-use crate::spawn::static_velocity;
-use crate::{BodyKind, EntityId, Pose, SpaceId, World};
+use glam::{DQuat, DVec3};
+use karst_core::{Error, Result};
+use rapier3d_f64::prelude::{
+    ActiveCollisionTypes, ActiveHooks, CoefficientCombineRule, ColliderBuilder, LockedAxes, PhysicsWorld,
+    RigidBodyBuilder, RigidBodyType,
+};
 
-/// Marks the entities that physics moves, so that a step never visits the static ones.
-struct Moves;
+use super::step::is_fast;
+use super::{
+    Body, Character, Driven, Joint, Loose, Ragdoll, groups, insert, rapier_pose, teleport, to_rapier,
+    user_data,
+};
+use crate::entity::{Appearance, Motion};
+use crate::{BodyKind, EntityId, Identity, Physique, Pose, World};
+
+/// In kg/m³: that of a wooden crate, so that a character can shift one and water bears it up.
+const DENSITY: f64 = 200.0;
+
+/// A kinematic body that is put further than this has been teleported, and carries nothing along.
+pub(super) const MAX_CARRY_M: f64 = 5.0;
 
 impl World {
-    pub fn velocity(&self, id: EntityId) -> Result<DVec3> {
-        if let Some(character) = self.entity(id)?.get::<&Character>() {
-            return Ok(character.velocity());
-        }
-        Ok(self.body(id).map_or(DVec3::ZERO, |(body, space)| self.space(space).physics.velocities(body)[0]))
-    }
-
-    pub fn set_velocity(&mut self, id: EntityId, velocity: DVec3) -> Result<()> {
-        if let Some(mut character) = self.entity(id)?.get::<&mut Character>() {
-            character.launch(velocity);
-            return Ok(());
-        }
-        match self.body(id).filter(|_| self.entity(id).is_ok_and(|entity| entity.has::<Moves>())) {
-            Some((body, space)) => {
-                self.space_mut(space).physics.rapier.bodies[body.0].set_linvel(to_rapier(velocity), true)
-            }
-            None if velocity == DVec3::ZERO => {}
-            None => return Err(static_velocity()),
-        }
-        Ok(())
-    }
-
     /// Chunks that have colliders.
     pub fn solid_chunks(&self) -> usize {
         self.spaces.iter().map(|space| space.physics.ground.chunks()).sum()
     }
 
-    pub(crate) fn step_physics(&mut self) {
-        let mut movers: Vec<(EntityId, Body, SpaceId)> =
-            (self.entities.query_mut::<(&EntityId, &Body, &Identity)>())
-                .with::<&Moves>()
-                .into_iter()
-                .map(|(id, body, identity)| (*id, *body, identity.space))
-                .collect();
-        movers.sort_unstable_by_key(|(id, ..)| *id);
-
-        for index in (0..self.spaces.len() as u32).map(SpaceId) {
-            let in_space = movers.iter().filter(|(.., space)| *space == index);
-            let footprints: Vec<Footprint> =
-                in_space.filter_map(|(id, body, _)| self.footprint(*id, *body, index)).collect();
-            let space = self.space_mut(index);
-            let Physics { rapier, ground, .. } = &mut space.physics;
-            if let Some(terrain) = &space.terrain {
-                ground.cover(rapier, terrain, &space.scatters, &footprints);
-            }
-            rapier.step();
+    /// Builds its body anew.
+    pub fn set_physique(&mut self, id: EntityId, change: impl FnOnce(&mut Physique)) -> Result<()> {
+        let (mut identity, velocities) = (Identity::clone(&*self.identity(id)?), self.velocities(id)?);
+        let before = identity.physique;
+        change(&mut identity.physique);
+        if identity.physique.body != before.body && self.entity(id)?.has::<Character>() {
+            return Err(Error::new("a character is always kinematic")
+                .remedy("make it a ragdoll, or spawn another entity"));
         }
-
-        // Characters go after the step, which is what makes new colliders visible to queries.
-        for (id, body, space) in movers {
-            let floor = self.entity(id).ok().and_then(|entity| entity.get::<&Character>()?.floor_entity());
-            let floor = floor.and_then(|floor| self.body(floor)).map(|(floor, _)| floor.0);
-            let space = &mut self.spaces[space.0 as usize];
-            let parts = self.entities.query_one_mut::<(&Motion, Option<&mut Character>)>(self.handles[&id]);
-            let (motion, character) = parts.expect("every entity has a pose");
-            let (rapier, terrain, mut pose) =
-                (&mut space.physics.rapier, space.terrain.as_deref(), motion.pose);
-            if let Some(character) = character {
-                pose.position =
-                    character.step(rapier, [Some(body.0), floor], terrain, pose.position, pose.scale);
-                rapier.bodies[body.0].set_next_kinematic_translation(to_rapier(pose.position));
-            } else {
-                terrain.into_iter().for_each(|terrain| surface(rapier, body, terrain));
-                let moved = rapier.bodies[body.0].position();
-                pose.position = from_rapier(moved.translation);
-                pose.rotation = DQuat::from_array(moved.rotation.to_array());
-            }
-            pose.position = pose.position.clamp(DVec3::splat(-WORLD_LIMIT_M), DVec3::splat(WORLD_LIMIT_M));
-            self.record_move(id, pose);
+        if identity.physique != before {
+            self.add(id, Arc::new(identity));
+            self.rebuild_body(id, velocities);
         }
+        Ok(())
     }
 
-    fn footprint(&self, id: EntityId, body: Body, space: SpaceId) -> Option<Footprint> {
-        let (entity, rapier) = (self.entity(id).ok()?, &self.space(space).physics.rapier);
-        let body = &rapier.bodies[body.0];
-        let speed = match entity.get::<&Character>() {
-            Some(character) => character.level_speed(),
-            None => body.is_dynamic().then(|| body.linvel().length())?,
-        };
-        let sphere = rapier.colliders[*body.colliders().first()?].shape().compute_local_bounding_sphere();
-        let reach_m = sphere.center.length() + sphere.radius + speed * TICK_SECONDS;
-        Some(Footprint { place: entity.get::<&Motion>()?.pose.position.xz(), reach_m })
+    pub(super) fn rebuild_body(&mut self, id: EntityId, velocities: [DVec3; 2]) {
+        self.remove_bodies(id);
+        self.add_body(id, velocities);
+        self.dependents_of(id).collect::<Vec<_>>().into_iter().for_each(|joint| self.link(joint));
     }
 
-    fn body(&self, id: EntityId) -> Option<(Body, SpaceId)> {
-        let entity = self.entity(id).ok()?;
-        Some((*entity.get::<&Body>()?, entity.get::<&Identity>()?.space))
+    /// For an entity that is known to exist.
+    pub(super) fn rapier_mut(&mut self, id: EntityId) -> &mut PhysicsWorld {
+        let space = self.identity(id).expect("the entity exists").space;
+        &mut self.space_mut(space).physics.rapier
     }
 
-    pub(crate) fn add_body(&mut self, id: EntityId, velocity: DVec3) {
-        let handle = self.handles[&id];
-        let parts = self.entities.query_one_mut::<(&Identity, &Motion, Option<&Character>)>(handle);
-        let (identity, motion, character) = parts.expect("every entity has these");
-        let pose = rapier_pose(motion.pose.position, motion.pose.rotation);
-        let builder = match identity.body {
-            _ if character.is_some() => {
-                RigidBodyBuilder::kinematic_position_based().translation(pose.translation)
-            }
-            BodyKind::Static if !identity.solid || identity.form.is_none() => return,
-            BodyKind::Static => RigidBodyBuilder::fixed().pose(pose),
-            BodyKind::Kinematic => {
-                RigidBodyBuilder::kinematic_velocity_based().pose(pose).linvel(to_rapier(velocity))
-            }
-            BodyKind::Dynamic => {
-                RigidBodyBuilder::dynamic().pose(pose).linvel(to_rapier(velocity)).ccd_enabled(true)
-            }
-        };
-        // With no collider to give it mass, gravity would not move it.
-        let builder = if identity.form.is_none() { builder.additional_mass(1.0) } else { builder };
-        let body = Body(
-            self.spaces[identity.space.0 as usize].physics.rapier.insert_body(builder.user_data(id.0.into())),
+    pub(crate) fn add_body(&mut self, id: EntityId, velocities @ [linear, angular]: [DVec3; 2]) {
+        let entity = self.entity(id).expect("the entity exists");
+        if entity.has::<Ragdoll>() {
+            return self.add_limbs(id);
+        }
+        let (identity, pose) = (
+            Arc::clone(&*entity.get::<&Arc<Identity>>().expect("it has one")),
+            self.pose(id).expect("it has one"),
         );
-        let added = if identity.body == BodyKind::Static {
-            self.entities.insert(handle, (body,))
-        } else {
-            self.entities.insert(handle, (body, Moves))
+        let (physique, is_character) = (identity.physique, entity.has::<Character>());
+        let has_shape =
+            is_character || identity.form.is_some() || physique.sensor || physique.collider.is_some();
+        let builder = match physique.body {
+            BodyKind::Static if !has_shape || !(physique.solid || physique.sensor) => return,
+            BodyKind::Static => RigidBodyBuilder::fixed(),
+            BodyKind::Kinematic => RigidBodyBuilder::kinematic_position_based(),
+            BodyKind::Dynamic => RigidBodyBuilder::dynamic()
+                .linvel(to_rapier(linear))
+                .angvel(to_rapier(angular))
+                .ccd_enabled(is_fast(to_rapier(linear)))
+                .gravity_scale(physique.gravity)
+                .linear_damping(physique.drag)
+                // Nothing else would ever stop a ball rolling.
+                .angular_damping(physique.drag.max(0.3))
+                .locked_axes(if physique.upright { LockedAxes::ROTATION_LOCKED } else { LockedAxes::empty() })
+                // With no collider to give it mass, gravity would not move it.
+                .additional_mass(if has_shape { 0.0 } else { physique.mass_kg.unwrap_or(1.0) }),
         };
-        added.expect("the entity was just looked up");
-        self.fit_collider(id, body);
-    }
-
-    /// Gives `body` the collider for its entity's form and present scale.
-    fn fit_collider(&mut self, id: EntityId, body: Body) {
-        type Parts<'a> = (&'a Identity, &'a Motion, Option<&'a Appearance>, Option<&'a Character>);
-        let parts = self.entities.query_one_mut::<Parts>(self.handles[&id]);
-        let (identity, motion, appearance, character) = parts.expect("every entity has these");
-        let Physics { rapier, model_shapes, .. } = &mut self.spaces[identity.space.0 as usize].physics;
-        let scale = motion.pose.scale;
-        let collider = match (character, appearance) {
-            (Some(character), _) => character.collider(scale),
-            (None, Some(look)) => {
-                ColliderBuilder::new(model_shapes.shape(identity, look, scale, &self.models))
-            }
-            (None, None) => return,
-        };
-        if let Some(old) = rapier.bodies[body.0].colliders().first().copied() {
-            rapier.remove_collider(old);
-        }
-        rapier.insert_collider(collider.density(1_000.0).sensor(!identity.solid), Some(body.0));
-    }
-
-    /// Follows a change of pose that did not come from physics.
-    pub(crate) fn place_body(&mut self, id: EntityId, before: Pose) {
-        let (Some((body, space)), Ok(pose)) = (self.body(id), self.pose(id)) else { return };
-        let character = self.entities.query_one_mut::<&mut Character>(self.handles[&id]).ok();
-        let rigid_body = &mut self.spaces[space.0 as usize].physics.rapier.bodies[body.0];
-        match character {
-            // A character's capsule stays upright, so turning it changes nothing here.
-            Some(_) if pose.position == before.position => {}
-            Some(character) => {
-                character.teleported(pose.position - before.position);
-                rigid_body.set_translation(to_rapier(pose.position), true);
-            }
-            None => rigid_body.set_position(rapier_pose(pose.position, pose.rotation), true),
-        }
-        if pose.scale != before.scale {
+        let placed = rapier_pose(pose.position, if is_character { DQuat::IDENTITY } else { pose.rotation });
+        let body = Body(self.rapier_mut(id).insert_body(builder.pose(placed).user_data(user_data(id, 0))));
+        self.add(id, body);
+        self.mark_mover(id, velocities, false);
+        if has_shape {
             self.fit_collider(id, body);
         }
     }
 
-    pub(crate) fn remove_body(&mut self, id: EntityId) {
-        if let Some((body, space)) = self.body(id) {
-            self.space_mut(space).physics.rapier.remove_body(body.0);
+    /// Gives a restored entity its body, unless physics has come back whole.
+    pub(crate) fn revive(&mut self, id: EntityId, velocities: [DVec3; 2], is_frozen: bool, has_body: bool) {
+        if !has_body {
+            self.add_body(id, velocities);
         }
+        let Some(Body(body)) = self.copy_of(id) else { return };
+        self.mark_mover(id, velocities, is_frozen);
+        if is_frozen && !has_body {
+            self.rapier_mut(id).bodies[body].set_body_type(RigidBodyType::Fixed, false);
+        }
+    }
+
+    fn mark_mover(&mut self, id: EntityId, velocities: [DVec3; 2], is_frozen: bool) {
+        let kind = self.identity(id).expect("the entity exists").physique.body;
+        match kind {
+            BodyKind::Dynamic => self.add(id, Loose { frozen: is_frozen.then_some(velocities) }),
+            BodyKind::Kinematic if self.character(id).is_err() => self.add(id, Driven(velocities)),
+            _ => {}
+        }
+    }
+
+    /// Gives `body` the collider for its entity's form and present scale.
+    pub(super) fn fit_collider(&mut self, id: EntityId, Body(body): Body) {
+        let family = self.forebear(id);
+        type Parts<'a> = (&'a Arc<Identity>, &'a Motion, Option<&'a Appearance>, Option<&'a Character>);
+        let (identity, motion, look, character) =
+            self.entities.query_one_mut::<Parts>(self.handles[&id]).expect("every entity has these");
+        let (physics, physique) = (&mut self.spaces[identity.space.0 as usize].physics, &identity.physique);
+        let collider = match character {
+            Some(character) => character.collider(motion.pose.scale),
+            None => physics.model_shapes.collider(identity, look, motion.pose.scale, &self.models),
+        };
+        let rapier = &mut physics.rapier;
+        if let Some(old) = rapier.bodies[body].colliders().first().copied() {
+            rapier.remove_collider(old);
+        }
+        let collider = dressed(collider, physique, id, family);
+        let collider =
+            physique.mass_kg.map_or(collider.clone().density(DENSITY), |mass_kg| collider.mass(mass_kg));
+        let handle = insert(rapier, collider, Some(body));
+        // A character finds its own contacts, and this tells the others to ignore Rapier's.
+        if character.is_some() {
+            rapier.colliders[handle].set_active_events(Default::default());
+        }
+        rapier.bodies[body].recompute_mass_properties_from_colliders(&rapier.colliders);
+    }
+
+    /// After it, or one of its ancestors, has changed parents.
+    pub(crate) fn mark_family(&mut self, id: EntityId) {
+        let (family, Some(Body(body))) = (self.forebear(id), self.copy_of(id)) else { return };
+        let rapier = self.rapier_mut(id);
+        for &handle in rapier.bodies[body].colliders() {
+            rapier.colliders[handle].user_data = user_data(id, family.0);
+            rapier.colliders[handle].set_active_hooks(family_hooks(id, family));
+        }
+    }
+
+    /// Follows a change of pose that did not come from physics.
+    pub(crate) fn place_body(&mut self, id: EntityId, before: Pose) {
+        let pose = self.pose(id).expect("it has just moved");
+        self.shift_limbs(id, pose.position - before.position);
+        let Some(body) = self.copy_of::<Body>(id) else { return };
+        let is_character = self
+            .character(id)
+            .map(|mut character| character.teleported(pose.position - before.position))
+            .is_ok();
+        // The next step sweeps it there, so that it carries and pushes what it meets.
+        let is_swept = self.entity(id).is_ok_and(|entity| entity.has::<Driven>())
+            && pose.position.distance(before.position) <= MAX_CARRY_M;
+        let rapier = self.rapier_mut(id);
+        if is_character && pose.position != before.position {
+            teleport(rapier, body.0, rapier_pose(pose.position, DQuat::IDENTITY));
+        } else if !is_character && !is_swept {
+            teleport(rapier, body.0, rapier_pose(pose.position, pose.rotation));
+        }
+        if pose.scale != before.scale && !rapier.bodies[body.0].colliders().is_empty() {
+            self.fit_collider(id, body);
+        }
+    }
+
+    pub(crate) fn remove_physics(&mut self, id: EntityId) {
+        self.remove_bodies(id);
+        if let Some(joint) = self.copy_of::<Joint>(id) {
+            self.unlink(id);
+            joint.ends().for_each(|end| _ = self.dependents.remove(&(end, id)));
+        }
+    }
+
+    pub(super) fn remove_bodies(&mut self, id: EntityId) {
+        let limbs = self.take::<super::ragdoll::Limbs>(id).into_iter().flat_map(|limbs| limbs.0);
+        for body in limbs.chain(self.take::<Body>(id).map(|body| body.0)) {
+            self.rapier_mut(id).remove_body(body);
+        }
+        let _ = (self.take::<Loose>(id), self.take::<Driven>(id));
     }
 }
 
-/// Puts a dynamic body that is falling under the terrain back on it. Only a script can get it there.
-fn surface(rapier: &mut PhysicsWorld, body: Body, terrain: &Terrain) {
-    const FALLING: f64 = -2.0;
-    let rigid_body = &rapier.bodies[body.0];
-    let Some(collider) = rigid_body.colliders().first().map(|collider| &rapier.colliders[*collider]) else {
-        return;
+/// A collider with an entity's surface, layer and family.
+pub(super) fn dressed(
+    collider: ColliderBuilder,
+    physique: &Physique,
+    id: EntityId,
+    family: EntityId,
+) -> ColliderBuilder {
+    let is_felt = physique.solid || physique.sensor;
+    let pairs = if physique.sensor {
+        ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED
+    } else {
+        Default::default()
     };
-    if rigid_body.is_dynamic() && rigid_body.linvel().y < FALLING && !collider.is_sensor() {
-        let bounds = collider.compute_aabb();
-        let ground_m = terrain.height_m(from_rapier(bounds.center()).xz());
-        if bounds.maxs.y < ground_m {
-            let rigid_body = &mut rapier.bodies[body.0];
-            rigid_body
-                .set_translation(rigid_body.translation() + Vector::Y * (ground_m - bounds.mins.y), true);
-            rigid_body.set_linvel(Vector::ZERO, true);
-        }
+    collider
+        .friction(physique.friction)
+        .friction_combine_rule(CoefficientCombineRule::Min)
+        .restitution(physique.bounce)
+        .restitution_combine_rule(CoefficientCombineRule::Max)
+        .sensor(physique.sensor || !physique.solid)
+        .active_collision_types(pairs)
+        .collision_groups(if is_felt { groups(physique.layer, physique.passes) } else { groups(0, !0) })
+        .active_hooks(family_hooks(id, family))
+        .user_data(user_data(id, family.0))
+}
+
+fn family_hooks(id: EntityId, family: EntityId) -> ActiveHooks {
+    if id == family {
+        ActiveHooks::empty()
+    } else {
+        ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::FILTER_INTERSECTION_PAIR
     }
 }

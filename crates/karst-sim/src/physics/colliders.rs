@@ -5,50 +5,65 @@ use karst_assets::Shape;
 use karst_core::Bounds;
 use karst_core::frame::ModelId;
 use karst_core::model::Model;
-use rapier3d_f64::prelude::{Pose, SharedShape, TriMeshFlags, Vector};
+use rapier3d_f64::prelude::{ColliderBuilder, Pose, SharedShape, TriMeshFlags, Vector};
 use rustc_hash::FxHashMap;
 
 use super::to_rapier;
 use crate::entity::{Appearance, Identity};
 use crate::models::Models;
-use crate::{BodyKind, Form};
+use crate::{BodyKind, ColliderKind, Form};
 
 /// Rapier needs every shape to have some volume.
 const THINNEST_M: f32 = 0.002;
 
 /// The last shape made from each model, as a hull or not, since copies mostly share their scale.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct ModelShapes(FxHashMap<(ModelId, bool), (Vec3, SharedShape)>);
 
 impl ModelShapes {
-    pub fn shape(
+    pub fn collider(
         &mut self,
         identity: &Identity,
-        look: &Appearance,
+        look: Option<&Appearance>,
         scale: Vec3,
         models: &Models,
-    ) -> SharedShape {
-        let scale = scale * look.fit;
-        let size_m = (models.bounds(look.model).size() * scale.abs()).max(Vec3::splat(THINNEST_M));
-        let half_m = size_m.as_dvec3() / 2.0;
-        let is_even = size_m.max_element() <= size_m.min_element() * 1.001;
-        match identity.form {
-            Some(Form::Shape(Shape::Box)) => SharedShape::cuboid(half_m.x, half_m.y, half_m.z),
-            Some(Form::Shape(Shape::Sphere)) if is_even => SharedShape::ball(half_m.y),
-            Some(Form::Shape(Shape::Capsule)) => {
-                let radius_m = half_m.min_element();
-                SharedShape::capsule_y(half_m.y - radius_m, radius_m)
+    ) -> ColliderBuilder {
+        let scale = scale * look.map_or(identity.size_m.unwrap_or(Vec3::ONE), |look| look.fit);
+        let bounds =
+            look.map_or(Bounds::of([Vec3::splat(-0.5), Vec3::splat(0.5)]), |look| models.bounds(look.model));
+        let size_m = (bounds.size() * scale.abs()).max(Vec3::splat(THINNEST_M));
+        let is_dynamic = identity.physique.body == BodyKind::Dynamic;
+        let kind = identity.physique.collider.unwrap_or(match identity.form {
+            None | Some(Form::Shape(Shape::Box)) => ColliderKind::Box,
+            Some(Form::Shape(Shape::Sphere)) if size_m.max_element() <= size_m.min_element() * 1.001 => {
+                ColliderKind::Sphere
             }
-            _ => {
-                let as_hull =
-                    identity.body == BodyKind::Dynamic || matches!(identity.form, Some(Form::Shape(_)));
-                let key = (look.model, as_hull);
-                if self.0.get(&key).is_none_or(|(made_for, _)| *made_for != scale) {
-                    self.0.insert(key, (scale, model_shape(models.get(look.model), scale, as_hull)));
-                }
-                self.0[&key].1.clone()
-            }
+            Some(Form::Shape(Shape::Capsule)) => ColliderKind::Capsule,
+            Some(Form::Model(_)) if !is_dynamic && !identity.physique.sensor => ColliderKind::Mesh,
+            _ => ColliderKind::Hull,
+        });
+        let (Some(look), ColliderKind::Hull | ColliderKind::Mesh) = (look, kind) else {
+            return ColliderBuilder::new(primitive(kind, size_m))
+                .translation(to_rapier((bounds.centre() * scale).as_dvec3()));
+        };
+        // Triangles have no inside, so they cannot be what moves.
+        let key = (look.model, kind == ColliderKind::Hull || is_dynamic);
+        if self.0.get(&key).is_none_or(|(made_for, _)| *made_for != scale) {
+            self.0.insert(key, (scale, model_shape(models.get(look.model), scale, key.1)));
         }
+        ColliderBuilder::new(self.0[&key].1.clone())
+    }
+}
+
+/// A box, unless it is a sphere or an upright capsule.
+pub(super) fn primitive(kind: ColliderKind, size_m: Vec3) -> SharedShape {
+    let half_m = size_m.as_dvec3() / 2.0;
+    match kind {
+        ColliderKind::Sphere => SharedShape::ball(half_m.max_element()),
+        ColliderKind::Capsule => {
+            SharedShape::capsule_y(half_m.y - half_m.min_element(), half_m.min_element())
+        }
+        _ => SharedShape::cuboid(half_m.x, half_m.y, half_m.z),
     }
 }
 

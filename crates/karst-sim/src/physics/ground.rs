@@ -3,15 +3,18 @@
 //! Which chunks have them follows from the bodies alone. A step builds any that it lacks before
 //! anything moves, so nothing can fall through ground that has not arrived.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
-use karst_core::terrain::{CHUNK_VERTICES, ChunkKey};
+use karst_core::terrain::{CHUNK_CELLS, CHUNK_VERTICES, ChunkKey};
 use karst_world::Terrain;
 use rapier3d_f64::parry::utils::Array2;
 use rapier3d_f64::prelude::{ColliderBuilder, ColliderHandle, HeightFieldFlags, PhysicsWorld, Vector};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::to_rapier;
+use super::{TERRAIN_LAYER, groups, insert, to_rapier};
 use crate::space::LoadedScatter;
 
 /// Covers posts that stand in the next chunk, and pushes that no velocity foretold.
@@ -23,22 +26,74 @@ const LINGER_M: f64 = 8.0;
 /// Bounds the chunks that one huge body can ask for.
 const MAX_REACH_M: f64 = 256.0;
 
-/// A body that may touch the ground within `reach_m` of `place` in this step.
-pub(super) struct Footprint {
-    pub place: DVec2,
-    pub reach_m: f64,
+/// Past this many chunks, the shapes that are kept for casts are dropped.
+const MAX_CACHED: usize = 512;
+
+/// The chunks that must have colliders, and those that may keep theirs.
+#[derive(Default)]
+pub(super) struct Needs {
+    now: FxHashSet<ChunkKey>,
+    lingering: FxHashSet<ChunkKey>,
+    /// Most bodies are in a crowd, and ask for just what others have.
+    asked: FxHashSet<[i32; 8]>,
 }
 
-#[derive(Default)]
-pub(super) struct GroundColliders(BTreeMap<ChunkKey, Vec<ColliderHandle>>);
+impl Needs {
+    /// For a body that may touch the ground within `reach_m` of `place` in this step.
+    #[inline]
+    pub fn add(&mut self, place: DVec2, reach_m: f64) {
+        let reaches_m = [MARGIN_M, MARGIN_M + LINGER_M].map(|extra_m| reach_m.min(MAX_REACH_M) + extra_m);
+        // Adding first makes the cast round down, which `floor` would take a call for.
+        let cell = |metres: f64| ((metres / CHUNK_CELLS as f64 + 1e8) as i64 - 100_000_000) as i32;
+        let [near, far] = reaches_m.map(|reach_m| {
+            [place.x - reach_m, place.y - reach_m, place.x + reach_m, place.y + reach_m].map(cell)
+        });
+        if place.is_finite()
+            && self.asked.insert([near[0], near[1], near[2], near[3], far[0], far[1], far[2], far[3]])
+        {
+            for (set, [left, top, right, bottom]) in [(&mut self.now, near), (&mut self.lingering, far)] {
+                let middle = |x: i32, z: i32| (DVec2::new(x.into(), z.into()) + 0.5) * CHUNK_CELLS as f64;
+                set.extend(ChunkKey::covering(middle(left, top), middle(right, bottom), 0));
+            }
+        }
+    }
+}
+
+#[derive(Default, Clone, serde::Serialize, serde::Deserialize)]
+pub(super) struct GroundColliders {
+    /// The surface is the first of each chunk's.
+    pub placed: BTreeMap<ChunkKey, Vec<ColliderHandle>>,
+    #[serde(skip)]
+    cache: RefCell<FxHashMap<ChunkKey, Arc<[ColliderBuilder]>>>,
+}
 
 impl GroundColliders {
     pub fn chunks(&self) -> usize {
-        self.0.len()
+        self.placed.len()
     }
 
     pub fn clear(&mut self, rapier: &mut PhysicsWorld) {
-        self.retain(rapier, &BTreeSet::new());
+        self.retain(rapier, &FxHashSet::default());
+        self.cache.get_mut().clear();
+    }
+
+    /// A chunk's surface, and then its posts, whether or not they are in Rapier's world.
+    pub fn shapes(
+        &self,
+        terrain: &Terrain,
+        scatters: &[LoadedScatter],
+        key: ChunkKey,
+    ) -> Arc<[ColliderBuilder]> {
+        let mut cache = self.cache.borrow_mut();
+        if cache.len() >= MAX_CACHED {
+            cache.clear();
+        }
+        let build = || {
+            std::iter::once(surface(terrain, key))
+                .chain(scatters.iter().flat_map(|scatter| posts(terrain, scatter, key)))
+                .collect()
+        };
+        Arc::clone(cache.entry(key).or_insert_with(build))
     }
 
     pub fn cover(
@@ -46,30 +101,24 @@ impl GroundColliders {
         rapier: &mut PhysicsWorld,
         terrain: &Terrain,
         scatters: &[LoadedScatter],
-        bodies: &[Footprint],
+        needs: &Needs,
     ) {
-        let within = |extra_m: f64| -> BTreeSet<ChunkKey> {
-            let around = |body: &Footprint| {
-                let reach_m = body.reach_m.min(MAX_REACH_M) + extra_m;
-                ChunkKey::covering(body.place - reach_m, body.place + reach_m, 0)
+        self.retain(rapier, &needs.lingering);
+        let missing: BTreeSet<ChunkKey> =
+            needs.now.iter().copied().filter(|key| !self.placed.contains_key(key)).collect();
+        for key in missing {
+            let add = |shape: &ColliderBuilder| {
+                insert(rapier, shape.clone().friction(1.0).collision_groups(groups(TERRAIN_LAYER, 0)), None)
             };
-            bodies.iter().flat_map(around).collect()
-        };
-        self.retain(rapier, &within(MARGIN_M + LINGER_M));
-        for key in within(MARGIN_M) {
-            self.0.entry(key).or_insert_with(|| {
-                let posts = scatters.iter().flat_map(|scatter| posts(terrain, scatter, key));
-                let colliders = std::iter::once(surface(terrain, key)).chain(posts);
-                colliders.map(|collider| rapier.insert_collider(collider, None)).collect()
-            });
+            self.placed.insert(key, self.shapes(terrain, scatters, key).iter().map(add).collect());
         }
     }
 
-    fn retain(&mut self, rapier: &mut PhysicsWorld, kept: &BTreeSet<ChunkKey>) {
-        for (_, colliders) in self.0.extract_if(.., |key, _| !kept.contains(key)) {
-            for collider in colliders {
-                rapier.remove_collider(collider);
-            }
+    fn retain(&mut self, rapier: &mut PhysicsWorld, kept: &FxHashSet<ChunkKey>) {
+        for collider in
+            self.placed.extract_if(.., |key, _| !kept.contains(key)).flat_map(|(_, colliders)| colliders)
+        {
+            rapier.remove_collider(collider);
         }
     }
 }

@@ -3,36 +3,76 @@
 mod bodies;
 mod character;
 mod colliders;
+mod contacts;
+mod forces;
 mod ground;
+mod image;
+mod joints;
 mod mover;
+mod queries;
+mod ragdoll;
+mod step;
+mod vehicle;
+mod view;
+mod water;
 
 use glam::{DQuat, DVec3};
-use karst_core::TICK_SECONDS;
-use rapier3d_f64::parry::query::ShapeCastOptions;
 use rapier3d_f64::prelude::{
-    Ball, Collider, PhysicsWorld, Pose, QueryFilter, RigidBodyHandle, Rotation, Vector,
+    ActiveEvents, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups, InteractionTestMode,
+    PhysicsWorld, Pose, RigidBodyHandle, Rotation, Vector,
 };
 
-pub(crate) use character::Character;
+pub use character::Character;
+pub use contacts::{Blow, Contact};
+pub use image::{PHYSICS_VERSION, PhysicsImage};
+pub use joints::{Joint, JointKind, Motor};
+pub use queries::{Cast, Hit, Probed};
+pub(crate) use ragdoll::Ragdoll;
+pub use vehicle::{Driving, Vehicle, Wheel};
+pub(crate) use view::PhysicsView;
 
-use crate::GRAVITY_M_PER_S2;
+use crate::EntityId;
 
+pub(crate) const FIRST_LAYERS: [&str; 2] = ["default", "terrain"];
+const TERRAIN_LAYER: u32 = 1 << 1;
+
+/// Stands for the terrain, and what is scattered on it.
+const GROUND: EntityId = EntityId(0);
+
+/// All that Rapier's next step depends on.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Physics {
     rapier: PhysicsWorld,
     ground: ground::GroundColliders,
+    pub touches: contacts::Touches,
+    #[serde(skip)]
     model_shapes: colliders::ModelShapes,
 }
 
-/// An entity's rigid body.
+/// An entity's rigid body. Its user data is the entity, and above that the number of a ragdoll's limb.
+/// A collider's is the entity, and above that the top of its family.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Body(RigidBodyHandle);
+
+/// Marks a dynamic body.
+pub(crate) struct Loose {
+    /// While it is far from everyone it is fixed, and these are the velocities that it had.
+    pub frozen: Option<[DVec3; 2]>,
+}
+
+/// A kinematic body's own linear and angular velocity.
+struct Driven([DVec3; 2]);
 
 impl Default for Physics {
     fn default() -> Self {
         let mut rapier = PhysicsWorld::new();
-        rapier.gravity = Vector::new(0.0, -GRAVITY_M_PER_S2, 0.0);
-        rapier.integration_parameters.dt = TICK_SECONDS;
-        Self { rapier, ground: Default::default(), model_shapes: Default::default() }
+        rapier.integration_parameters.normalized_max_linear_velocity = 20_000.0;
+        Self {
+            rapier,
+            ground: Default::default(),
+            touches: Default::default(),
+            model_shapes: Default::default(),
+        }
     }
 }
 
@@ -41,25 +81,51 @@ impl Physics {
     pub fn forget_ground(&mut self) {
         self.ground.clear(&mut self.rapier);
     }
+}
 
-    /// Linear, then angular.
-    pub fn velocities(&self, body: Body) -> [DVec3; 2] {
-        let body = &self.rapier.bodies[body.0];
-        [from_rapier(body.linvel()), from_rapier(body.angvel())]
-    }
+/// Queries see it at once, rather than after the next step.
+fn insert(
+    rapier: &mut PhysicsWorld,
+    collider: ColliderBuilder,
+    body: Option<RigidBodyHandle>,
+) -> ColliderHandle {
+    let handle = rapier.insert_collider(collider.active_events(ActiveEvents::COLLISION_EVENTS), body);
+    rapier.broad_phase.set_aabb(
+        &rapier.integration_parameters,
+        handle,
+        rapier.colliders[handle].compute_aabb(),
+    );
+    handle
+}
 
-    /// The share of `path` that a ball can travel from `start` before it meets a static entity.
-    pub fn free_share(&self, start: DVec3, path: DVec3, radius_m: f64, ignored: Option<Body>) -> f64 {
-        let is_entity =
-            |_, collider: &Collider| collider.parent().is_some_and(|body| Some(body) != ignored.map(|b| b.0));
-        let filter = QueryFilter::only_fixed().exclude_sensors().predicate(&is_entity);
-        let options =
-            ShapeCastOptions { max_time_of_impact: 1.0, stop_at_penetration: false, ..Default::default() };
-        let (start, ball) = (Pose::from_translation(to_rapier(start)), Ball::new(radius_m));
-        self.rapier
-            .cast_shape(&start, to_rapier(path), &ball, options, filter)
-            .map_or(1.0, |(_, hit)| hit.time_of_impact)
+/// The same for a body that is moved outside a step.
+fn teleport(rapier: &mut PhysicsWorld, body: RigidBodyHandle, pose: Pose) {
+    rapier.bodies[body].set_position(pose, true);
+    for &handle in rapier.bodies[body].colliders() {
+        let collider = &mut rapier.colliders[handle];
+        collider.set_position(pose * collider.position_wrt_parent().copied().unwrap_or_default());
+        rapier.broad_phase.set_aabb(&rapier.integration_parameters, handle, collider.compute_aabb());
     }
+}
+
+fn groups(layer: u32, passes: u32) -> InteractionGroups {
+    InteractionGroups::new(
+        Group::from_bits_retain(layer),
+        Group::from_bits_retain(!passes),
+        InteractionTestMode::And,
+    )
+}
+
+fn user_data(entity: EntityId, above: u64) -> u128 {
+    u128::from(above) << 64 | u128::from(entity.0)
+}
+
+fn entity_of(collider: &Collider) -> EntityId {
+    EntityId(collider.user_data as u64)
+}
+
+fn family_of(collider: &Collider) -> EntityId {
+    EntityId((collider.user_data >> 64) as u64)
 }
 
 fn to_rapier(vector: DVec3) -> Vector {
@@ -72,4 +138,8 @@ fn from_rapier(vector: Vector) -> DVec3 {
 
 fn rapier_pose(position: DVec3, rotation: DQuat) -> Pose {
     Pose::from_parts(to_rapier(position), Rotation::from_array(rotation.to_array()))
+}
+
+fn own_pose(pose: &Pose) -> (DVec3, DQuat) {
+    (from_rapier(pose.translation), DQuat::from_array(pose.rotation.to_array()))
 }

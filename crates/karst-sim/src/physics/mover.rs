@@ -4,9 +4,10 @@
 //! speed asked for, and holds the feet to the ground on the way down.
 
 use glam::DVec3;
+use rapier3d_f64::parry::bounding_volume::BoundingVolume;
 use rapier3d_f64::parry::query::{DefaultQueryDispatcher, PersistentQueryDispatcher, ShapeCastOptions};
 use rapier3d_f64::prelude::{
-    Capsule, ContactManifold, Pose, QueryPipeline, Ray, RigidBodyHandle, Shape, Vector,
+    Capsule, Collider, ContactManifold, Pose, QueryPipeline, Ray, RigidBodyHandle, Shape, Vector,
 };
 
 use super::{from_rapier, to_rapier};
@@ -35,7 +36,7 @@ pub struct Hit {
     pub body: Option<RigidBodyHandle>,
 }
 
-impl Mover<'_> {
+impl<'a> Mover<'a> {
     pub fn sweep(&self, feet: DVec3, direction: DVec3, distance_m: f64) -> Option<Hit> {
         let options = ShapeCastOptions {
             max_time_of_impact: distance_m + SKIN_M,
@@ -149,32 +150,57 @@ impl Mover<'_> {
         (face.time_of_impact > 0.0).then_some(face.normal.y)
     }
 
+    /// Calls `each` for all that is within `reach_m`: its distance, the point on it and the normal out of it.
+    fn contacts(&self, feet: DVec3, reach_m: f64, mut each: impl FnMut(&'a Collider, f64, Vector, Vector)) {
+        let (pose, mut manifolds) = (Pose::from_translation(to_rapier(feet)), Vec::<ContactManifold>::new());
+        for (_, other) in
+            self.queries.intersect_aabb_conservative(self.capsule.compute_aabb(&pose).loosened(reach_m))
+        {
+            manifolds.clear();
+            let between = pose.inv_mul(other.position());
+            // A pair of shapes that Rapier cannot compare has no contacts.
+            let _ = DefaultQueryDispatcher.contact_manifolds(
+                &between,
+                &self.capsule,
+                other.shape(),
+                reach_m,
+                &mut manifolds,
+                &mut None,
+            );
+            let contacts = manifolds
+                .iter()
+                .filter_map(|manifold| Some((manifold.find_deepest_contact()?, manifold.local_n1)));
+            if let Some((contact, inward)) = contacts
+                .min_by(|a, b| a.0.dist.total_cmp(&b.0.dist))
+                .filter(|(contact, _)| contact.dist < reach_m)
+            {
+                each(other, contact.dist, pose * contact.local_p1 + inward * contact.dist, -inward);
+            }
+        }
+    }
+
+    /// What its skin touches, with the point and the normal out of that.
+    pub fn touched(&self, feet: DVec3) -> Vec<(&'a Collider, DVec3, DVec3)> {
+        let mut touched = Vec::new();
+        self.contacts(feet, 3.0 * SKIN_M, |other, distance_m, point, normal| {
+            touched.extend((distance_m <= 0.0 || !other.is_sensor()).then_some((
+                other,
+                from_rapier(point),
+                from_rapier(normal),
+            )));
+        });
+        touched
+    }
+
     /// Pushes the capsule out of whatever has moved into it, or was there when it was placed.
     pub fn free_of_overlaps(&self, mut feet: DVec3, ground_m: f64) -> DVec3 {
-        let mut manifolds: Vec<ContactManifold> = Vec::new();
         for _ in 0..4 {
-            let pose = Pose::from_translation(to_rapier(feet));
             let mut deepest = (-SWEEP_NOISE_M, Vector::ZERO, 0.0);
-            for (_, other) in self.queries.intersect_aabb_conservative(self.capsule.compute_aabb(&pose)) {
-                manifolds.clear();
-                let between = pose.inv_mul(other.position());
-                // A pair of shapes that Rapier cannot compare has no contacts.
-                let _ = DefaultQueryDispatcher.contact_manifolds(
-                    &between,
-                    &self.capsule,
-                    other.shape(),
-                    0.0,
-                    &mut manifolds,
-                    &mut None,
-                );
-                for manifold in &manifolds {
-                    if let Some(contact) =
-                        manifold.find_deepest_contact().filter(|contact| contact.dist < deepest.0)
-                    {
-                        deepest = (contact.dist, -manifold.local_n1, other.compute_aabb().maxs.y);
-                    }
+            self.contacts(feet, 0.0, |other, distance_m, _, outward| {
+                if distance_m < deepest.0 {
+                    deepest = (distance_m, outward, other.compute_aabb().maxs.y);
                 }
-            }
+            });
             let (distance_m, outward) = (deepest.0, from_rapier(deepest.1));
             if outward == DVec3::ZERO {
                 break;

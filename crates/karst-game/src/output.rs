@@ -3,15 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use image::codecs::jpeg::JpegEncoder;
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder, ImageFormat};
-use karst_core::material::Image;
 use karst_core::{Error, Result};
 use tempfile::NamedTempFile;
 
 const STDOUT: &str = "/dev/stdout";
-const JPEG_QUALITY: u8 = 92;
 
 /// Fails now, rather than after a long run, if `path` cannot be written.
 pub fn check_writable(path: &Path) -> Result<()> {
@@ -31,7 +26,10 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
         let mut file = beside(&destination)?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
-        file.persist(destination).map(drop).map_err(|failure| failure.error)
+        file.persist(&destination).map_err(|failure| failure.error)?;
+        // The new name is safe only once its folder is. Not every system can sync one.
+        _ = std::fs::File::open(folder_of(&destination)).and_then(|folder| folder.sync_all());
+        Ok(())
     };
     let stream = || match path.to_str() {
         Some(STDOUT) => std::io::stdout().write_all(bytes),
@@ -40,19 +38,28 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     (if is_stream(path) { stream() } else { replace() }).map_err(|error| unwritable(path, &error))
 }
 
-/// As PNG, unless the name asks for JPEG.
-pub fn write_picture(path: &Path, image: &Image) -> Result<()> {
-    let rgb: Vec<u8> = image.pixels.iter().flat_map(|[red, green, blue, _]| [*red, *green, *blue]).collect();
-    let mut bytes = Vec::new();
-    let (width, height, color) = (image.width, image.height, ExtendedColorType::Rgb8);
-    match ImageFormat::from_path(path) {
-        Ok(ImageFormat::Jpeg) => {
-            JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).write_image(&rgb, width, height, color)
-        }
-        _ => PngEncoder::new(&mut bytes).write_image(&rgb, width, height, color),
+/// Makes `copy` the same file, replacing it in one step.
+pub(crate) fn keep_as(path: &Path, copy: &Path) -> Result<()> {
+    let linked = tempfile::Builder::new()
+        .prefix(".karst-")
+        .make_in(folder_of(copy), |link| std::fs::hard_link(destination(path), link));
+    // Renaming leaves both names where they are one file already, so the old one is removed too.
+    if linked.is_ok_and(|link| std::fs::rename(link.path(), copy).is_ok()) {
+        return Ok(());
     }
-    .expect("the pixels match the size");
-    write_file(path, &bytes)
+    write_file(copy, &std::fs::read(path).map_err(|error| unwritable(copy, &error))?)
+}
+
+pub(crate) fn suffixed(path: &Path, suffix: &str) -> PathBuf {
+    path.with_added_extension(suffix)
+}
+
+pub(crate) fn previous(path: &Path) -> PathBuf {
+    suffixed(path, "previous")
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// A pipe or a device, which renaming would replace instead of feed.
@@ -66,7 +73,7 @@ fn destination(path: &Path) -> PathBuf {
 }
 
 fn beside(path: &Path) -> std::io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     std::fs::create_dir_all(folder)?;
     // Made like any other file, since a temporary one would stay readable by its owner alone.
     tempfile::Builder::new().prefix(".karst-").make_in(folder, |path| std::fs::File::create_new(path))

@@ -1,0 +1,287 @@
+//! A game being played: its players' inputs, its recording, its sound and its views.
+
+mod develop;
+mod seats;
+mod testing;
+mod views;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use karst_assets::Files;
+use karst_core::frame::FrameData;
+use karst_core::view::Camera;
+use karst_core::{Error, Result, nearest_name};
+use karst_game::output::write_file;
+use karst_game::ui::GameUi;
+use karst_game::{
+    ENGINE_VERSION, Header, Inputs, Playback, Recorder, SavePlace, Session, SessionOptions, Settings,
+};
+use karst_sim::{Input, LOOK_PITCH, LOOK_YAW, Mouse, PlayerId, Presenter};
+use karst_world::Workers;
+use serde_json::{Map, Value, json};
+
+use crate::Subject;
+use crate::show::{Event, Moment, MouseUse, Show, empty_summary};
+use crate::sound::Mixer;
+use crate::ui::Overlays;
+use develop::Developer;
+use seats::Seats;
+pub use testing::{TestOptions, test};
+
+#[derive(Default)]
+pub struct PlayOptions {
+    pub playback: Playback,
+    pub record: Option<PathBuf>,
+    pub saves: SavePlace,
+    /// Takes the sound instead of a device.
+    pub sound: Option<PathBuf>,
+    pub has_window: bool,
+    /// Someone is there to fix an error.
+    pub is_attended: bool,
+    pub verifies_state: bool,
+}
+
+pub struct Play {
+    pub session: Session,
+    pub workers: Arc<Workers>,
+    pub fixed_camera: Option<Camera>,
+    files: Files,
+    header: Header,
+    options: PlayOptions,
+    /// The session's clock when the run began.
+    first_tick: u64,
+    /// A value holds until the input file or a device changes it.
+    held: Inputs,
+    /// Of the session, as last seen.
+    games_begun: u64,
+    seats: Seats,
+    recorder: Option<Recorder>,
+    /// For a game that is still in its folder, in a window.
+    developer: Option<Developer>,
+    presenter: Presenter,
+    ui: GameUi,
+    mixer: Option<Mixer>,
+}
+
+impl Play {
+    pub fn new(subject: &Subject, settings: &Settings, options: PlayOptions) -> Result<Self> {
+        let (files, playback) = (subject.files.clone(), &options.playback);
+        let seed = settings.seed.or(playback.seed()).unwrap_or(0);
+        for action in playback.actions().filter(|action| !settings.bindings.0.contains_key(*action)) {
+            let near = nearest_name(action, settings.bindings.0.keys().map(String::as_str));
+            if let Some(near) = near.filter(|near| near.len().abs_diff(action.len()) < 2) {
+                tracing::warn!("the input file sends `{action}`, which is not bound; did you mean `{near}`?");
+            }
+        }
+        let mut players = playback.first_players();
+        players.extend(settings.shared_keys.keys().filter(|_| options.has_window));
+        players.sort_unstable();
+        players.dedup();
+        let is_in_the_making = options.has_window && files.folder().is_some();
+        let mut session = Session::new(
+            files.clone(),
+            SessionOptions {
+                name: subject.name.clone(),
+                seed,
+                players: players.clone(),
+                bindings: settings.bindings_by_player(),
+                saves: options.saves.clone(),
+                history: is_in_the_making.then_some(settings.rewind),
+                is_attended: options.is_attended,
+                verifies_state: options.verifies_state,
+            },
+        )?;
+        session
+            .game
+            .host_mut()
+            .known_actions
+            .extend(playback.actions().cloned().chain([LOOK_YAW, LOOK_PITCH].map(str::to_owned)));
+        let workers = Arc::new(Workers::new(settings.worker_threads()));
+        let mut play = Self {
+            first_tick: session.clock,
+            fixed_camera: None,
+            header: Header { seed, engine: ENGINE_VERSION.to_owned(), game: subject.name.clone() },
+            held: players.iter().map(|id| (*id, Input::default())).collect(),
+            games_begun: 0,
+            seats: Seats::new(settings),
+            recorder: None,
+            developer: is_in_the_making.then(Developer::default),
+            presenter: Presenter::new(Arc::clone(&workers), settings.view_distance_m),
+            ui: GameUi::new(&files),
+            mixer: (options.has_window || options.sound.is_some())
+                .then(|| Mixer::new(&files, settings.volume as f32, options.sound.is_some())),
+            session,
+            workers,
+            files,
+            options,
+        };
+        play.presenter.shows_physics = settings.shows_physics;
+        play.begin_recording();
+        Ok(play)
+    }
+
+    /// How this run differs from the one that its input file was recorded in.
+    pub fn mismatches(&self) -> Vec<String> {
+        self.options.playback.mismatches(&self.header)
+    }
+
+    fn begin_recording(&mut self) {
+        let players: Vec<PlayerId> = self.held.keys().copied().collect();
+        self.recorder = self
+            .options
+            .record
+            .as_ref()
+            .map(|_| Recorder::new(self.header.clone(), &players, self.first_tick));
+    }
+
+    /// Turns each player to where the game has them looking.
+    fn adopt_looks(&mut self) {
+        for (id, player) in &self.session.game.world().players {
+            if let Some(held) = self.held.get_mut(id) {
+                [LOOK_YAW, LOOK_PITCH].iter().for_each(|angle| held.set(angle, player.input.value(angle)));
+            }
+        }
+    }
+
+    /// After a save was loaded or a new game began.
+    fn follow_new_game(&mut self) {
+        if std::mem::replace(&mut self.games_begun, self.session.games_begun) != self.games_begun {
+            self.adopt_looks();
+        }
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        self.follow_new_game();
+        let mut inputs = Inputs::new();
+        if !self.session.has_inputs() {
+            self.options.playback.play(self.session.clock, &mut self.held);
+            inputs = self.seats.deliver(&mut self.held, &mut self.session);
+            self.recorder.iter_mut().for_each(|recorder| recorder.record(self.session.clock, &inputs));
+        }
+        self.session.step(&inputs)?;
+        self.follow_new_game();
+        Ok(())
+    }
+
+    fn is_running(&self) -> bool {
+        self.session.fault.is_none() && self.developer.as_ref().is_none_or(|developer| !developer.is_paused)
+    }
+}
+
+impl Show for Play {
+    fn start(&mut self) -> Result<()> {
+        self.session.start().map(|()| self.follow_new_game())
+    }
+
+    fn tick(&mut self) -> Result<()> {
+        let is_running = self.is_running();
+        if !is_running || self.session.is_replaying() {
+            self.seats.forget();
+        }
+        is_running.then(|| self.advance()).transpose()?;
+        let ears: Vec<Camera> = if self.mixer.is_some() {
+            self.viewpoints(1.0).iter().map(|view| view.camera).collect()
+        } else {
+            Vec::new()
+        };
+        let mut world = self.session.game.world_mut();
+        match &mut self.mixer {
+            Some(mixer) => mixer.update(&mut world, &ears, is_running),
+            None => world.sounds.cues.clear(),
+        }
+        Ok(())
+    }
+
+    fn ticks(&self) -> u64 {
+        self.session.clock.saturating_sub(self.first_tick)
+    }
+
+    fn has_quit(&self) -> bool {
+        self.session.game.host().quit_requested
+    }
+
+    fn mouse(&self) -> MouseUse {
+        let mode = self
+            .session
+            .game
+            .world()
+            .players
+            .get(&PlayerId::FIRST)
+            .map_or(Mouse::Free, |player| player.mouse);
+        let is_wanted = mode == Mouse::Captured || (mode == Mouse::Auto && !self.seats.has_widgets());
+        if is_wanted && self.is_running() && !self.session.is_replaying() {
+            MouseUse::Captured
+        } else {
+            MouseUse::Pointing
+        }
+    }
+
+    fn is_typing(&self) -> bool {
+        self.seats.is_typing()
+    }
+
+    fn hear(&mut self, event: Event) -> Result<()> {
+        let is_steering = matches!(event, Event::Steer(..));
+        if !self.develop(&event)? && (!is_steering || (self.is_running() && !self.session.is_replaying())) {
+            self.seats.hear(event, &mut self.held, &self.session);
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self, frame: &mut FrameData, moment: Moment) -> Result<Overlays> {
+        self.scrub()?;
+        let progress = if self.is_running() { moment.progress } else { 1.0 };
+        self.fill_views(frame, Moment { progress, ..moment })?;
+        Ok(self.overlays(moment.size))
+    }
+
+    fn reload_if_changed(&mut self) -> Result<()> {
+        self.mixer.iter_mut().for_each(Mixer::reload_if_changed);
+        let has_new_ui = self.ui.reload_if_changed();
+        if self.session.reload_changed()? && self.session.fault.is_none() {
+            tracing::info!("reloaded the scripts");
+        } else if has_new_ui && self.error().is_some() {
+            self.session.reload()?;
+        }
+        Ok(())
+    }
+
+    fn error(&self) -> Option<Error> {
+        self.session.fault.as_ref()?.error.clone()
+    }
+
+    fn chunks(&self) -> (usize, usize) {
+        let (drawn, pending) = self.presenter.chunks();
+        (drawn + self.session.game.world().solid_chunks(), pending)
+    }
+
+    fn summary(&self) -> Result<Value> {
+        let game = &self.session.game;
+        if !self.session.has_started() {
+            return Ok(empty_summary(0));
+        }
+        let (mut entities, mut counts) = (Map::new(), BTreeMap::new());
+        for (name, pose) in game.world().named_entities() {
+            let count = counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+            let name = if *count == 1 { name } else { format!("{name}#{count}") };
+            entities.insert(name, json!({ "position": pose.position.to_array() }));
+        }
+        Ok(
+            json!({ "ticks": game.ticks(), "state_hash": game.state_hash()?, "state": game.state_json()?, "entities": entities }),
+        )
+    }
+
+    fn finish(&mut self, went_well: bool) -> Result<()> {
+        let saved = self.session.finish(went_well);
+        // A run that failed is just the one whose recording is wanted.
+        let recording = self
+            .options
+            .record
+            .as_ref()
+            .zip(self.recorder.as_ref().map(|recorder| recorder.text().into_bytes()));
+        let sound = self.options.sound.as_ref().zip(self.mixer.as_mut().map(Mixer::wav));
+        recording.into_iter().chain(sound).try_for_each(|(path, bytes)| write_file(path, &bytes)).and(saved)
+    }
+}

@@ -1,0 +1,257 @@
+//! A game from its start to its end, with its saves, its history and the changes to its files.
+
+mod fault;
+mod requests;
+mod rewind;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use karst_assets::Files;
+use karst_core::{Result, TICKS_PER_SECOND};
+use karst_script::Mode;
+use karst_script::widgets::Screen;
+use karst_sim::PlayerId;
+
+use crate::history::History;
+use crate::saves::{Profile, SavePlace, Saved, Saves};
+use crate::settings::{Bindings, RewindSettings};
+use crate::verify::Verifier;
+use crate::{Game, Inputs};
+use fault::Work;
+pub use fault::{Fault, Resume};
+
+#[derive(Default)]
+pub struct SessionOptions {
+    /// The game's.
+    pub name: String,
+    pub seed: u64,
+    /// Those who are there from the start.
+    pub players: Vec<PlayerId>,
+    /// The first player's, and those of others that differ.
+    pub bindings: BTreeMap<PlayerId, Bindings>,
+    pub saves: SavePlace,
+    /// Without it there is no rewind, and no way on from an error.
+    pub history: Option<RewindSettings>,
+    /// Someone is there to fix an error, so it becomes `Session::fault` instead of being returned.
+    pub is_attended: bool,
+    /// Runs each tick twice, the second time from a snapshot.
+    pub verifies_state: bool,
+}
+
+pub struct Session {
+    pub game: Game,
+    /// The game waits while there is one.
+    pub fault: Option<Fault>,
+    /// The ticks that this run has played, on top of those of the save that it continued. Input files go by it.
+    pub clock: u64,
+    /// Counts starts, loads and new games.
+    pub games_begun: u64,
+    options: SessionOptions,
+    saves: Saves,
+    profile: Profile,
+    /// The save to continue, until that has worked.
+    first_save: Option<Arc<Saved>>,
+    history: Option<History>,
+    verifier: Option<Verifier>,
+    has_started: bool,
+    /// The inputs of a tick that failed, and the lines that it printed.
+    unfinished: Option<(Inputs, usize)>,
+    /// It has been rewound or restarted, so it is not what the player would want saved.
+    is_experiment: bool,
+}
+
+impl Session {
+    /// Reads the player's files, but no script yet.
+    pub fn new(files: Files, options: SessionOptions) -> Result<Self> {
+        let mut saves = Saves::new(options.saves.clone(), &options.name);
+        let first_save =
+            if matches!(options.saves, SavePlace::Continued(_)) { saves.read("")? } else { None };
+        let mut game = Game::new(files.clone(), options.seed);
+        game.host_mut().saves = saves.list();
+        game.host_mut().stops_at_breakpoints = options.is_attended && options.history.is_some();
+        let mut session = Self {
+            game,
+            fault: None,
+            games_begun: 0,
+            clock: first_save.as_ref().map_or(0, |saved| saved.snapshot.world.tick),
+            profile: saves.read_profile()?,
+            saves,
+            first_save,
+            history: options.history.map(History::new),
+            verifier: options.verifies_state.then(|| Verifier::new(files)),
+            has_started: false,
+            unfinished: None,
+            is_experiment: false,
+            options,
+        };
+        session.show_bindings(PlayerId::FIRST);
+        Ok(session)
+    }
+
+    /// Continues the save, or else runs `start`.
+    pub fn start(&mut self) -> Result<()> {
+        (self.has_started, self.fault, self.unfinished) = (false, None, None);
+        self.history.iter_mut().for_each(History::clear);
+        self.count_prints_from(0);
+        let started = self.game.load_scripts(Mode::Fast).and_then(|_| self.work(&Work::Start));
+        self.settle(Work::Start, started)
+    }
+
+    /// Starts a new game with the scripts as they are now.
+    pub fn restart(&mut self) -> Result<()> {
+        if self.has_started {
+            self.profile.table = self.game.script()?.profile().ok().or(self.profile.table.take());
+            self.options.players = self.game.world().players.keys().copied().collect();
+        }
+        (self.first_save, self.is_experiment, self.clock) = (None, true, 0);
+        self.start()
+    }
+
+    /// Plays one tick. While there are inputs from before a rewind, it uses those instead.
+    pub fn step(&mut self, inputs: &Inputs) -> Result<()> {
+        if self.fault.is_some() {
+            return Ok(());
+        }
+        let (again, printed) = self.unfinished.take().unzip();
+        let recorded = self.history.as_ref().and_then(|history| history.inputs(self.game.ticks()));
+        let work = Work::Tick(recorded.as_deref().or(again.as_ref()).unwrap_or(inputs).clone());
+        self.count_prints_from(printed.unwrap_or(0));
+        let stepped = self.work(&work);
+        self.settle(work, stepped)
+    }
+
+    /// What a player's screen shows, if it is `aspect` times as wide as it is high.
+    pub fn draw(&mut self, player: PlayerId, aspect: f32) -> Result<Screen> {
+        if self.fault.is_some() || !self.has_started {
+            return Ok(Screen::default());
+        }
+        self.show_bindings(player);
+        self.count_prints_from(0);
+        self.game
+            .draw(player, aspect)
+            .or_else(|error| self.settle(Work::Draw(player, aspect), Err(error)).map(|()| Screen::default()))
+    }
+
+    /// Takes in the scripts, models and textures that have been saved. Returns whether a script was among them.
+    pub fn reload_changed(&mut self) -> Result<bool> {
+        let has_new_model = self.game.world_mut().reload_changed();
+        match has_new_model {
+            Ok(true) if self.has_started => _ = self.note_keyframe(),
+            Ok(_) => {}
+            Err(error) => tracing::error!("{error}"),
+        }
+        let has_changed = self.game.take_script_change();
+        has_changed.then(|| self.reload()).transpose().map(|_| has_changed)
+    }
+
+    /// Swaps in the scripts as they are now, keeping the game. If they are faulty, nothing changes.
+    pub fn reload(&mut self) -> Result<()> {
+        if !self.has_started {
+            return self.start();
+        }
+        self.fault = None;
+        self.count_prints_from(0);
+        let reloaded = self.game.reload().or_else(|error| {
+            // What cannot be carried over was put in `state` since the last keyframe.
+            let last = self
+                .history
+                .as_ref()
+                .filter(|_| self.game.keyframe().is_err())
+                .and_then(|history| history.keyframe(self.game.ticks()));
+            self.replay_to(last.ok_or(error)?.tick()).and_then(|()| self.game.reload())
+        });
+        reloaded.and_then(|()| self.note_keyframe()).or_else(|error| self.fail(error))
+    }
+
+    /// Writes what is due at the end of a run that went well, and waits for every write.
+    pub fn finish(&mut self, went_well: bool) -> Result<()> {
+        let is_sound = went_well && self.has_started && self.fault.is_none();
+        if is_sound && !self.is_replaying() {
+            self.write_profile()?;
+        }
+        if is_sound && matches!(self.saves.place, SavePlace::Continued(_)) {
+            if self.is_experiment {
+                tracing::info!("the run was rewound or restarted, so the save is left as it was");
+            } else {
+                let label = self.game.host().saves.get("").map(|save| save.label.clone());
+                self.save("", label.unwrap_or_default())?;
+            }
+        }
+        self.saves.finish()
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.has_started
+    }
+
+    /// Whether the next tick has its inputs already.
+    pub fn has_inputs(&self) -> bool {
+        self.unfinished.is_some() || self.is_replaying()
+    }
+
+    fn count_prints_from(&mut self, muted: usize) {
+        let mut host = self.game.host_mut();
+        (host.prints, host.muted_prints) = (0, muted);
+    }
+
+    fn work(&mut self, work: &Work) -> Result<()> {
+        match (work, &mut self.verifier) {
+            (Work::Start, _) => {
+                self.profile.table.iter().try_for_each(|table| self.game.script()?.set_profile(table))?;
+                self.game.host_mut().requests.clear();
+                match self.first_save.clone() {
+                    Some(saved) => self.open("", &saved),
+                    None => self.game.begin(&self.options.players),
+                }
+            }
+            (Work::Tick(inputs), Some(verifier)) => verifier.step(&mut self.game, inputs),
+            (Work::Tick(inputs), None) => self.game.step(inputs),
+            (Work::Draw(player, aspect), _) => self.game.draw(*player, *aspect).map(drop),
+        }
+    }
+
+    /// Does all that follows from a piece of work, however it went.
+    fn settle(&mut self, work: Work, outcome: Result<()>) -> Result<()> {
+        if let Err(error) = outcome {
+            return self.investigate(work, error);
+        }
+        let is_replay = self.is_replayed(&work);
+        match &work {
+            Work::Start => (self.has_started, self.first_save) = (true, None),
+            Work::Tick(inputs) => {
+                self.clock += 1;
+                self.history
+                    .iter_mut()
+                    .filter(|_| !is_replay)
+                    .for_each(|history| history.push_inputs(inputs));
+            }
+            Work::Draw(..) => return Ok(()),
+        }
+        let kept = self.serve_requests(is_replay).and_then(|is_new_game| {
+            let has_begun = is_new_game || matches!(work, Work::Start);
+            self.games_begun += u64::from(has_begun);
+            let is_due = has_begun || self.game.ticks().is_multiple_of(TICKS_PER_SECOND.into());
+            if is_due { self.take_stock(is_replay) } else { Ok(()) }
+        });
+        self.has_started &=
+            kept.is_ok() || self.history.as_ref().is_some_and(|history| history.keyframe(u64::MAX).is_some());
+        kept.or_else(|error| self.fail(error))
+    }
+
+    fn is_replayed(&self, work: &Work) -> bool {
+        matches!(work, Work::Tick(_))
+            && self.history.as_ref().is_some_and(|history| self.game.ticks() <= history.span()[1])
+    }
+
+    /// Once a second.
+    fn take_stock(&mut self, is_replay: bool) -> Result<()> {
+        self.saves.poll();
+        // A game that is still in its folder is being made, and should hear early of what it could not save.
+        if self.history.is_none() && (self.game.ticks() == 0 || self.game.host().files.folder().is_some()) {
+            self.game.script()?.capture()?;
+        }
+        self.note_keyframe()?;
+        if is_replay { Ok(()) } else { self.write_profile() }
+    }
+}

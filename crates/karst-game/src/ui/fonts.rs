@@ -1,0 +1,237 @@
+//! Shapes text, and keeps the glyphs that have been drawn in an atlas.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use cosmic_text::fontdb::{Database, FaceInfo, Source};
+use cosmic_text::{Attrs, Buffer, CacheKey, Family, FontSystem, Metrics, Shaping, SwashCache, SwashContent};
+use etagere::{AtlasAllocator, size2};
+use glam::Vec2;
+use karst_assets::{Files, MAX_FONT_BYTES};
+use karst_core::frame::{Change, FrameData};
+use karst_core::material::Image;
+use karst_core::ui::AtlasUpdate;
+use karst_core::{Error, Result};
+use karst_script::widgets::Align;
+use rustc_hash::FxHashMap;
+
+use super::GLYPH_ATLAS;
+use super::canvas::Rect;
+
+const FIRST_SIDE: u32 = 512;
+const MAX_SIDE: u32 = 4_096;
+const MAX_TEXT_PX: f32 = 1_000.0;
+pub const LINE_SPACING: f32 = 1.25;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Lettering {
+    text: String,
+    font: Option<String>,
+    quarter_pixels: u32,
+    /// Lines are broken to fit it.
+    pub width_px: Option<u32>,
+    pub align: Option<Align>,
+}
+
+impl Lettering {
+    pub fn new(text: &str, font: Option<&String>, size_px: f32) -> Self {
+        let quarter_pixels = (size_px.clamp(1.0, MAX_TEXT_PX) * 4.0).round() as u32;
+        Self { text: text.to_owned(), font: font.cloned(), quarter_pixels, width_px: None, align: None }
+    }
+}
+
+#[derive(Default)]
+pub struct Shaped {
+    pub size: Vec2,
+    pub size_px: f32,
+    pub glyphs: Vec<(CacheKey, Vec2)>,
+    /// For text of one line: each byte before which a caret can stand, and how far along that is. Sorted.
+    pub carets: Vec<(usize, f32)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Glyph {
+    /// From its origin.
+    pub place: Rect,
+    pub uv: Rect,
+    pub has_own_color: bool,
+}
+
+pub struct Fonts {
+    system: FontSystem,
+    rasteriser: SwashCache,
+    /// By path; `None` is the built-in one.
+    faces: FxHashMap<Option<String>, FaceInfo>,
+    has_installed_fonts: bool,
+    /// Those used in this frame, and in the last.
+    shaped: [FxHashMap<Lettering, Rc<Shaped>>; 2],
+    atlas: Option<AtlasAllocator>,
+    side: u32,
+    is_full: bool,
+    glyphs: FxHashMap<CacheKey, Option<Glyph>>,
+}
+
+impl Fonts {
+    pub fn new() -> Self {
+        let mut database = Database::new();
+        for font in [epaint_default_fonts::UBUNTU_LIGHT, epaint_default_fonts::HACK_REGULAR] {
+            database.load_font_source(Source::Binary(Arc::new(font)));
+        }
+        Self {
+            faces: database.faces().take(1).map(|face| (None, face.clone())).collect(),
+            system: FontSystem::new_with_locale_and_db("en-US".to_owned(), database),
+            rasteriser: SwashCache::new(),
+            has_installed_fonts: false,
+            shaped: Default::default(),
+            atlas: None,
+            side: FIRST_SIDE,
+            is_full: false,
+            glyphs: FxHashMap::default(),
+        }
+    }
+
+    pub fn begin_frame(&mut self) {
+        self.shaped.swap(0, 1);
+        self.shaped[0].clear();
+        if std::mem::take(&mut self.is_full) {
+            (self.atlas, self.side) = (None, (2 * self.side).min(MAX_SIDE));
+        }
+    }
+
+    /// Whether glyphs were left out of this frame that the next would have room for.
+    pub fn must_grow(&self) -> bool {
+        self.is_full && self.side < MAX_SIDE
+    }
+
+    /// Makes an empty atlas if there is none. Its first texels are white, for plain shapes.
+    pub fn prepare(&mut self, frame: &mut FrameData) {
+        if self.atlas.is_none() {
+            let side = self.side;
+            self.glyphs.clear();
+            self.atlas.insert(AtlasAllocator::new(size2(side as i32, side as i32))).allocate(size2(4, 4));
+            upload(frame, None, side, vec![[0; 4]; (side * side) as usize]);
+            upload(frame, Some([0, 0]), 3, vec![[255; 4]; 9]);
+        }
+    }
+
+    pub fn shape(&mut self, files: &Files, lettering: &Lettering) -> Result<Rc<Shaped>> {
+        if let Some(shaped) = self.shaped[0].get(lettering) {
+            return Ok(Rc::clone(shaped));
+        }
+        let shaped = match self.shaped[1].remove(lettering) {
+            Some(shaped) => shaped,
+            None => Rc::new(self.shape_anew(files, lettering)?),
+        };
+        self.shaped[0].insert(lettering.clone(), Rc::clone(&shaped));
+        Ok(shaped)
+    }
+
+    fn face(&mut self, files: &Files, font: &Option<String>) -> Result<FaceInfo> {
+        if let Some(path) = font.as_ref().filter(|_| !self.faces.contains_key(font)) {
+            let database = self.system.db_mut();
+            let first = database
+                .load_font_source(Source::Binary(Arc::new(files.read(path, MAX_FONT_BYTES)?)))
+                .first()
+                .copied();
+            let error = || {
+                Error::new("not a TTF or OTF font")
+                    .in_file(files.display(path))
+                    .remedy("save it in one of those formats")
+            };
+            let mut face = first.and_then(|id| database.face(id)).cloned().ok_or_else(error)?;
+            // Under its path, so that no installed font of the same name is taken for it.
+            database.remove_face(face.id);
+            face.families.iter_mut().for_each(|(name, _)| name.clone_from(path));
+            face.id = database.push_face_info(face.clone());
+            self.system.get_font(face.id, face.weight).ok_or_else(error)?;
+            self.faces.insert(font.clone(), face);
+        }
+        Ok(self.faces[font].clone())
+    }
+
+    fn shape_anew(&mut self, files: &Files, lettering: &Lettering) -> Result<Shaped> {
+        let (face, size_px) = (self.face(files, &lettering.font)?, lettering.quarter_pixels as f32 / 4.0);
+        let family = Family::Name(face.families.first().map_or("", |(name, _)| name));
+        let attributes =
+            Attrs::new().family(family).weight(face.weight).style(face.style).stretch(face.stretch);
+        let align = lettering.align.map(|align| match align {
+            Align::Start => cosmic_text::Align::Left,
+            Align::Center => cosmic_text::Align::Center,
+            Align::End => cosmic_text::Align::Right,
+            Align::Fill => cosmic_text::Align::Justified,
+        });
+        let line_px = (size_px * LINE_SPACING).ceil();
+        let mut buffer = Buffer::new_empty(Metrics::new(size_px, line_px));
+        buffer.set_size(lettering.width_px.map(|width| width as f32), None);
+        buffer.set_text(&lettering.text, &attributes, Shaping::Advanced, align);
+        buffer.shape_until_scroll(&mut self.system, false);
+
+        let mut shaped = Shaped { size: Vec2::new(0.0, line_px), size_px, ..Shaped::default() };
+        let mut end_px = 0.0;
+        for line in buffer.layout_runs() {
+            shaped.size = shaped.size.max(Vec2::new(line.line_w, line.line_top + line.line_height).ceil());
+            for glyph in line.glyphs {
+                let placed = glyph.physical((0.0, line.line_y.round()), 1.0);
+                shaped.glyphs.push((placed.cache_key, Vec2::new(placed.x as f32, placed.y as f32)));
+                let [before, after] = if glyph.level.is_rtl() {
+                    [glyph.x + glyph.w, glyph.x]
+                } else {
+                    [glyph.x, glyph.x + glyph.w]
+                };
+                shaped.carets.push((glyph.start, before));
+                end_px = if glyph.end == lettering.text.len() { after } else { end_px };
+            }
+        }
+        shaped.carets.push((lettering.text.len(), end_px));
+        shaped.carets.sort_by_key(|(byte, _)| *byte);
+        shaped.carets.dedup_by_key(|(byte, _)| *byte);
+        // Listing the machine's fonts is slow, so it waits for a letter that the game's own lack.
+        if shaped.glyphs.iter().any(|(key, _)| key.glyph_id == 0)
+            && !std::mem::replace(&mut self.has_installed_fonts, true)
+        {
+            self.system.db_mut().load_system_fonts();
+            return self.shape_anew(files, lettering);
+        }
+        Ok(shaped)
+    }
+
+    /// `None` for one with no pixels, or no room.
+    pub fn glyph(&mut self, frame: &mut FrameData, key: CacheKey) -> Option<Glyph> {
+        if let Some(known) = self.glyphs.get(&key) {
+            return *known;
+        }
+        self.glyphs.insert(key, None);
+        let image = self
+            .rasteriser
+            .get_image_uncached(&mut self.system, key)
+            .filter(|image| !image.data.is_empty())?;
+        let (width, height) = (image.placement.width, image.placement.height);
+        let room = self.atlas.as_mut()?.allocate(size2(width as i32 + 1, height as i32 + 1));
+        self.is_full |= room.is_none();
+        let corner = room?.rectangle.min.to_array().map(|place| place as u32);
+        let has_own_color = image.content != SwashContent::Mask;
+        // Blending in sRGB thins light text, which is most of a game's.
+        let strengthened =
+            |coverage: &u8| [((f32::from(*coverage) / 255.0).powf(0.7) * 255.0).round() as u8; 4];
+        let pixels = if has_own_color {
+            image.data.as_chunks().0.iter().map(|pixel| super::pictures::premultiplied(*pixel)).collect()
+        } else {
+            image.data.iter().map(strengthened).collect()
+        };
+        upload(frame, Some(corner), width, pixels);
+        let (size, side) = (Vec2::new(width as f32, height as f32), self.side as f32);
+        let place = Rect::at(Vec2::new(image.placement.left as f32, -image.placement.top as f32), size);
+        let glyph = Glyph {
+            place,
+            uv: Rect::at(Vec2::from(corner.map(|place| place as f32)) / side, size / side),
+            has_own_color,
+        };
+        self.glyphs.insert(key, Some(glyph));
+        Some(glyph)
+    }
+}
+
+fn upload(frame: &mut FrameData, corner: Option<[u32; 2]>, width: u32, pixels: Vec<[u8; 4]>) {
+    let image = Image { name: "glyphs".to_owned(), width, height: pixels.len() as u32 / width, pixels };
+    frame.changes.push(Change::UpdateAtlas(AtlasUpdate { atlas: GLYPH_ATLAS, corner, image }));
+}

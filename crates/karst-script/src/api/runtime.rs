@@ -1,0 +1,91 @@
+//! What `runtime.luau` and `tasks.luau` ask of the engine, beyond what any script can.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use karst_sim::EntityId;
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
+
+use crate::declare::Roots;
+use crate::host::Host;
+use crate::raw::Val;
+
+pub fn add_runtime_functions(
+    lua: &Lua,
+    native: &Table,
+    host: &Rc<RefCell<Host>>,
+    roots: &Roots,
+) -> mlua::Result<()> {
+    native.raw_set("runtime", &roots.runtime)?;
+    native.raw_set("state", &roots.state)?;
+    native.raw_set("entity_data", &roots.entity_data)?;
+    let natives = Natives { lua, native, host };
+    let id = |entity: Val| if let Val::Entity(id) = entity { id } else { EntityId(0) };
+
+    natives.add("has_module", |_, host, name: String| {
+        Ok(karst_assets::module_path(&name, "").is_ok_and(|path| host.files.exists(&path)))
+    })?;
+    natives.add("is_character", move |_, host, entity: Val| Ok(host.world.character(id(entity)).is_ok()))?;
+    natives.add("set_curtain", |_, host, share: f32| {
+        host.world.flow.curtain = share;
+        Ok(())
+    })?;
+    natives.add("widget_depth", |_, host, ()| Ok(host.screen.open.len()))?;
+    natives.add("leave_widget", |_, host, depth: usize| {
+        host.screen.open.truncate(depth.saturating_sub(1));
+        Ok(())
+    })?;
+    natives.add("broken", |lua, host, ()| {
+        lua.create_sequence_from(host.world.broken.drain(..).map(Val::Entity))
+    })?;
+    // A `stop` hook may have despawned it already, or given it more children.
+    natives.add("despawn", move |lua, host, entity: Val| {
+        let entity = id(entity);
+        let all = host.world.with_dependents(entity);
+        lua.create_sequence_from(
+            host.world.despawn(entity).map_or(Vec::new(), |()| all).into_iter().map(Val::Entity),
+        )
+    })?;
+    // All, or those of the entities that are keys of a table.
+    natives.add("contacts", |lua, host, wanted: Option<Table>| {
+        let has = |id: EntityId| {
+            wanted.as_ref().is_none_or(|wanted| wanted.contains_key(Val::Entity(id)).unwrap_or(false))
+        };
+        let tables = lua.create_table()?;
+        for contact in
+            host.world.contacts.iter().filter(|contact| has(contact.entity) || contact.other.is_some_and(has))
+        {
+            let table = lua.create_table_from([
+                ("entity", Val::Entity(contact.entity)),
+                ("other", contact.other.map_or(Val::Nil, Val::Entity)),
+            ])?;
+            if let Some(blow) = contact.blow {
+                table.raw_set("position", Val::Position(blow.position + 0.0))?;
+                table.raw_set("normal", Val::Vector(blow.normal.as_vec3() + 0.0))?;
+                table.raw_set("impulse", blow.impulse)?;
+            }
+            tables.raw_push(table)?;
+        }
+        Ok(tables)
+    })
+}
+
+struct Natives<'a> {
+    lua: &'a Lua,
+    native: &'a Table,
+    host: &'a Rc<RefCell<Host>>,
+}
+
+impl Natives<'_> {
+    fn add<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        work: impl Fn(&Lua, &mut Host, A) -> mlua::Result<R> + 'static,
+    ) -> mlua::Result<()> {
+        let host = Rc::clone(self.host);
+        self.native.raw_set(
+            name,
+            self.lua.create_function(move |lua, arguments| work(lua, &mut host.borrow_mut(), arguments))?,
+        )
+    }
+}

@@ -1,0 +1,390 @@
+//! All that `world.spawn` can be told.
+
+use glam::{DQuat, DVec3, Vec3};
+use karst_assets::Shape;
+use karst_core::{Error, Result};
+use karst_sim::{
+    Attachment, BodyKind, CharacterSettings, ColliderKind, EntityId, Fixtures, Form, Physique, PlayerId,
+    Spawn, Vehicle, Wheel, World,
+};
+use mlua::{Table, Value};
+
+use super::looks::{DecalOptions, LightOptions, MaterialOptions, ProbeOptions};
+use crate::compound::{Blueprint, Children, Name, Names};
+use crate::convert::{
+    Color, Distance, Extent, Fraction, FromScript, Gain, Length, Mass, Position, Rate, Scale, Slope, Speed,
+    Typed, Velocity, expected, named, vm_error,
+};
+use crate::declare::{Call, Options, options};
+use crate::raw::Val;
+
+const MAX_WHEELS: usize = 32;
+
+named!(
+    ColliderKind,
+    "collider",
+    [
+        ("box", ColliderKind::Box),
+        ("sphere", ColliderKind::Sphere),
+        ("capsule", ColliderKind::Capsule),
+        ("hull", ColliderKind::Hull),
+        ("mesh", ColliderKind::Mesh),
+    ]
+);
+named!(Shape, "shape", [("box", Shape::Box), ("sphere", Shape::Sphere), ("capsule", Shape::Capsule)]);
+named!(
+    BodyKind,
+    "body",
+    [("static", BodyKind::Static), ("dynamic", BodyKind::Dynamic), ("kinematic", BodyKind::Kinematic)]
+);
+
+options! {
+    checked SpawnOptions {
+        /// A module that returns a table of these same fields, or such a table. Those given here override it, and `data` is merged.
+        blueprint: Option<Blueprint>,
+        /// For finding it in `--stats` and in messages.
+        name: Option<String>,
+        /// A shape's centre, a model's origin or a character's feet. The origin by default.
+        at: Option<Position>,
+        /// None by default.
+        rotation: Option<DQuat>,
+        /// 1 by default.
+        scale: Option<Scale>,
+        /// A glTF, GLB, FBX or OBJ file, as a path from the game's folder.
+        model: Option<String>,
+        /// Instead of a model. With neither, the entity is not drawn.
+        shape: Option<Shape>,
+        /// The full extent: 1 for a shape, and its own for a model, by default. One number is a
+        /// model's longest side, or the height of a capsule half as wide.
+        size_m: Option<Extent>,
+        /// Such as `"#ff8040"`. It multiplies a model's own colours.
+        color: Option<Color>,
+        /// Changes all its materials.
+        material: Option<MaterialOptions>,
+        /// A WGSL file with a [surface shader](shaders.md), as a path from the game's folder.
+        shader: Option<String>,
+        /// `"static"` by default.
+        body: Option<BodyKind>,
+        /// `false` lets everything pass through it.
+        solid: Option<bool>,
+        /// Makes it a volume that nothing bumps into, but that tells of what enters and leaves. Without a shape it is an unseen box of `size_m`.
+        sensor: Option<bool>,
+        /// What it collides as, fitted to what is drawn. A model has its `"mesh"` by default, or its `"hull"` if it is dynamic or a sensor.
+        collider: Option<ColliderKind>,
+        /// 200 for each cubic metre by default, which floats high; 80 for a character.
+        mass_kg: Option<Mass>,
+        /// 0.7 by default. Of two surfaces, the lesser counts.
+        friction: Option<Gain>,
+        /// The share of its speed that it keeps in a rebound. 0 by default. Of two surfaces, the greater counts.
+        bounce: Option<Fraction>,
+        /// The share of gravity that it feels. 1 by default.
+        gravity: Option<Rate>,
+        /// How fast the air slows a dynamic body. 0 by default.
+        drag: Option<Speed>,
+        /// Keeps a dynamic body from turning.
+        upright: Option<bool>,
+        /// Keeps a dynamic body moving however far it is from everyone.
+        stays_awake: Option<bool>,
+        /// Any name. `"default"` by default; the ground is `"terrain"`.
+        layer: Option<Name>,
+        /// The layers that it goes through.
+        passes: Option<Names>,
+        /// Makes it a dynamic body on wheels.
+        vehicle: Option<VehicleOptions>,
+        /// Makes it walk and jump, as an upright capsule.
+        character: Option<Character>,
+        /// Makes it give light, from its position.
+        light: Option<LightOptions>,
+        /// Casts a picture along its −Z, onto what faces it.
+        decal: Option<DecalOptions>,
+        /// Makes what is round it reflect the scene, as seen from its position.
+        probe: Option<ProbeOptions>,
+        /// `true` by default, except for characters and dynamic bodies.
+        takes_decals: Option<bool>,
+        /// `true` by default.
+        casts_shadow: Option<bool>,
+        /// Puts it in the hands of its `owner`, or of the present player. Its position and rotation are then
+        /// from that camera, it is drawn over the world, and it is not solid.
+        first_person: Option<bool>,
+        /// In metres a second.
+        velocity: Option<Velocity>,
+        /// In degrees a second, about each of the world's axes.
+        spin: Option<Velocity>,
+        /// `true` by default.
+        visible: Option<bool>,
+        /// Makes it a child of this entity. `at` and `rotation` are then from that one.
+        parent: Option<EntityId>,
+        /// With `parent`: one of its bones, to follow instead.
+        bone: Option<String>,
+        /// Entities to spawn as its children.
+        children: Option<Children>,
+        /// For `world.find` and `has_tag`.
+        tags: Option<Names>,
+        /// The [modules that run it](scripting.md#behaviours), by their paths from the game's folder.
+        behaviour: Option<Names>,
+        /// The player who controls it.
+        owner: Option<PlayerId>,
+        /// Becomes `entity.data`.
+        data: Option<Table>,
+    }
+}
+
+options! {
+    struct CharacterOptions {
+        /// That of its shape or model by default, or else 1.8.
+        height_m: Option<Length>,
+        /// Half the narrower side of its shape or model by default.
+        radius_m: Option<Length>,
+        /// It slides down anything steeper. 50 by default.
+        max_slope_deg: Option<Slope>,
+        /// The highest step that it walks up. A fifth of its height by default.
+        step_m: Option<Distance>,
+        /// How fast it reaches the velocity of `walk`, and stops, in m/s². At once by default; 40 feels brisk.
+        acceleration: Option<Length>,
+        /// The share of that which it has in the air. 1 by default; with 0 it cannot steer a jump.
+        air_control: Option<Fraction>,
+        /// `true` by default. Otherwise it walks along the bed.
+        swims: Option<bool>,
+    }
+}
+
+options! {
+    struct VehicleOptions {
+        /// Up to 32. The vehicle's front is −Z.
+        wheels: Vec<WheelOptions>,
+        /// How far a wheel can rise, and drop. 0.2 by default; less is stiffer.
+        suspension_m: Option<Length>,
+        /// From 0, which bounces for ever, to 1. 0.5 by default.
+        damping: Option<Fraction>,
+        /// 1.6 by default. Less slides.
+        grip: Option<Gain>,
+        /// At full throttle, in m/s². 7 by default.
+        acceleration: Option<Speed>,
+        /// With the brake on, in m/s². 14 by default.
+        braking: Option<Speed>,
+        /// In metres a second. 30 by default.
+        top_speed: Option<Length>,
+        /// How far the wheels turn at a standstill. 35 by default.
+        lock_deg: Option<Slope>,
+    }
+}
+
+options! {
+    struct WheelOptions {
+        /// Its centre at rest, from the vehicle's position.
+        offset: Velocity,
+        /// 0.4 by default.
+        radius_m: Option<Length>,
+        /// By default, those in front do.
+        steers: Option<bool>,
+        /// `true` by default.
+        drives: Option<bool>,
+        /// What shows it, with its axle along X. It becomes a child, which turns and rolls.
+        model: Option<String>,
+    }
+}
+
+struct Character(Option<CharacterSettings>);
+
+impl Typed for Character {
+    fn luau_type() -> String {
+        "boolean | CharacterOptions".to_owned()
+    }
+
+    fn options() -> Option<Options> {
+        CharacterOptions::options()
+    }
+}
+
+impl FromScript for Character {
+    fn from_script(value: Val) -> Result<Self> {
+        let defaults = CharacterSettings::default();
+        if let Val::Other(Value::Boolean(wanted)) = value {
+            return Ok(Self(wanted.then_some(defaults)));
+        }
+        let options = CharacterOptions::from_script(value)?;
+        Ok(Self(Some(CharacterSettings {
+            height_m: options.height_m.map(|height| height.0),
+            radius_m: options.radius_m.map(|radius| radius.0),
+            max_slope_deg: options.max_slope_deg.map_or(defaults.max_slope_deg, |slope| slope.0),
+            step_m: options.step_m.map(|step| step.0),
+            acceleration: options.acceleration.map(|acceleration| acceleration.0),
+            air_control: options.air_control.map_or(defaults.air_control, |share| share.0),
+            swims: options.swims.unwrap_or(defaults.swims),
+        })))
+    }
+}
+
+impl Typed for PlayerId {
+    fn luau_type() -> String {
+        "Player".to_owned()
+    }
+}
+
+impl FromScript for PlayerId {
+    fn from_script(value: Val) -> Result<Self> {
+        let id = match &value {
+            Val::Other(Value::Table(player)) => player.raw_get::<Option<u32>>("id").ok().flatten(),
+            _ => None,
+        };
+        id.map(Self).ok_or_else(|| expected("a player, as `join` receives it", &value))
+    }
+}
+
+impl SpawnOptions {
+    /// On an error it leaves nothing behind.
+    pub fn spawn(mut self, call: &mut Call) -> Result<EntityId> {
+        let (spawn, data) = (self.basics(call)?, self.data.take());
+        let world = &mut call.host.world;
+        let entity = world.spawn(spawn.clone())?;
+        if let Err(error) = self.add_extras(world, entity, spawn) {
+            return world.despawn(entity).and(Err(error));
+        }
+        call.roots.entity_data.raw_set(Val::Entity(entity), data).map_err(vm_error)?;
+        Ok(entity)
+    }
+
+    fn basics(&mut self, call: &mut Call) -> Result<Spawn> {
+        let mut spawn = Spawn::at(self.at.as_ref().map_or(DVec3::ZERO, |at| at.0));
+        spawn.pose.rotation = self.rotation.unwrap_or(spawn.pose.rotation);
+        spawn.pose.scale = self.scale.take().map_or(spawn.pose.scale, |scale| scale.0);
+        spawn.color = self.color.take().map(|color| color.0);
+        spawn.character = self.character.take().and_then(|character| character.0);
+        let [velocity, spin_deg] =
+            [self.velocity.take(), self.spin.take()].map(|given| given.map_or(DVec3::ZERO, |given| given.0));
+        spawn.velocities = [velocity, spin_deg.map(f64::to_radians)];
+
+        let identity = &mut spawn.identity;
+        identity.form = match (self.model.take(), self.shape) {
+            (Some(_), Some(_)) => {
+                return Err(Error::new("it has both `model` and `shape`").remedy("leave one out"));
+            }
+            (model, shape) => model.map(Form::Model).or(shape.map(Form::Shape)),
+        };
+        (identity.name, identity.space, identity.owner) = (self.name.take(), call.space_id(), self.owner);
+        identity.size_m = self.size_m.take().map(|size| size.0);
+        (identity.shader, identity.finish) = (self.shader.take(), self.material.take().map(Into::into));
+        identity.physique = self.physique(&mut call.host.world)?;
+        let is_dynamic = identity.physique.body == BodyKind::Dynamic;
+        if spawn.character.is_some() && is_dynamic {
+            return Err(Error::new("a character cannot be a dynamic body too")
+                .remedy("leave out `body`; it falls by itself"));
+        }
+
+        let inherited = self
+            .parent
+            .map(|parent| call.host.world.identity(parent).map(|parent| parent.style.held_by))
+            .transpose()?;
+        let own = self.first_person.unwrap_or(false).then(|| self.owner.unwrap_or(call.host.player).0);
+        let (style, is_loose) = (&mut identity.style, spawn.character.is_some() || is_dynamic);
+        style.held_by = own.or(inherited.flatten());
+        if style.held_by.is_some() && is_loose {
+            return Err(Error::new("a first-person entity cannot be a character or a dynamic body")
+                .remedy("leave one out"));
+        }
+        identity.physique.solid &= style.held_by.is_none();
+        style.takes_decals =
+            self.takes_decals.unwrap_or(!is_loose && self.bone.is_none()) && style.held_by.is_none();
+        style.casts_shadow = self.casts_shadow.unwrap_or(true);
+        Ok(spawn)
+    }
+
+    fn physique(&mut self, world: &mut World) -> Result<Physique> {
+        let usual = Physique::default();
+        Ok(Physique {
+            body: self.body.unwrap_or(if self.vehicle.is_some() { BodyKind::Dynamic } else { usual.body }),
+            solid: self.solid.unwrap_or(usual.solid),
+            sensor: self.sensor.unwrap_or(usual.sensor),
+            collider: self.collider,
+            mass_kg: self.mass_kg.take().map(|mass| mass.0),
+            friction: self.friction.take().map_or(usual.friction, |friction| friction.0),
+            bounce: self.bounce.take().map_or(usual.bounce, |bounce| bounce.0),
+            gravity: self.gravity.take().map_or(usual.gravity, |gravity| gravity.0),
+            drag: self.drag.take().map_or(usual.drag, |drag| drag.0),
+            upright: self.upright.unwrap_or(usual.upright),
+            stays_awake: self.stays_awake.unwrap_or(usual.stays_awake),
+            layer: self.layer.take().map_or(Ok(usual.layer), |layer| world.claim_layers(&[layer.0]))?,
+            passes: self.passes.take().map_or(Ok(usual.passes), |layers| world.claim_layers(&layers.0))?,
+        })
+    }
+
+    fn add_extras(self, world: &mut World, entity: EntityId, spawn: Spawn) -> Result<()> {
+        let (decal, decal_image) = self.decal.map(DecalOptions::parts).unzip();
+        let fixtures = Fixtures {
+            light: self.light.map(Into::into),
+            decal,
+            decal_image: decal_image.flatten(),
+            probe: self.probe.map(Into::into),
+        };
+        world.set_fixtures(entity, |own| *own = fixtures)?;
+        self.visible.into_iter().try_for_each(|visible| world.set_visible(entity, visible))?;
+        self.tags.iter().flat_map(|tags| &tags.0).try_for_each(|tag| world.set_tag(entity, tag, true))?;
+        match (self.parent, self.bone) {
+            (Some(to), bone) => world.attach(
+                entity,
+                Some(Attachment {
+                    to,
+                    bone,
+                    offset: spawn.pose.position.as_vec3(),
+                    rotation: spawn.pose.rotation,
+                }),
+            )?,
+            (None, Some(_)) => {
+                return Err(
+                    Error::new("it has a `bone` but no `parent`").remedy("name the entity whose bone it is")
+                );
+            }
+            (None, None) => {}
+        }
+        self.vehicle.map_or(Ok(()), |vehicle| vehicle.fit(world, entity))
+    }
+}
+
+impl VehicleOptions {
+    fn fit(self, world: &mut World, body: EntityId) -> Result<()> {
+        if !(1..=MAX_WHEELS).contains(&self.wheels.len()) {
+            return Err(Error::new(format!("`vehicle`: it has {} wheels", self.wheels.len()))
+                .remedy(format!("give it from 1 to {MAX_WHEELS}")));
+        }
+        let middle_m =
+            self.wheels.iter().map(|wheel| wheel.offset.0.z).sum::<f64>() / self.wheels.len() as f64;
+        let wheel = |options: WheelOptions| {
+            let at: Vec3 = options.offset.0.as_vec3();
+            let show = |path: String| {
+                let mut spawn = Spawn::at(DVec3::ZERO);
+                (spawn.identity.form, spawn.identity.space) =
+                    (Some(Form::Model(path)), world.identity(body)?.space);
+                (spawn.identity.physique.solid, spawn.identity.style.takes_decals) = (false, false);
+                let child = world.spawn(spawn)?;
+                world
+                    .attach(
+                        child,
+                        Some(Attachment { to: body, bone: None, offset: at, rotation: DQuat::IDENTITY }),
+                    )
+                    .map(|()| child)
+            };
+            Ok(Wheel {
+                at,
+                radius_m: options.radius_m.map_or(0.4, |radius| radius.0),
+                steers: options.steers.unwrap_or(options.offset.0.z < middle_m),
+                drives: options.drives.unwrap_or(true),
+                entity: options.model.map(show).transpose()?,
+                roll_rad: 0.0,
+            })
+        };
+        let vehicle = Vehicle {
+            wheels: self.wheels.into_iter().map(wheel).collect::<Result<_>>()?,
+            suspension_m: self.suspension_m.map_or(0.2, |length| length.0),
+            damping: self.damping.map_or(0.5, |share| share.0),
+            grip: self.grip.map_or(1.6, |grip| grip.0),
+            acceleration: self.acceleration.map_or(7.0, |rate| rate.0),
+            braking: self.braking.map_or(14.0, |rate| rate.0),
+            top_speed: self.top_speed.map_or(30.0, |speed| speed.0),
+            lock_rad: self.lock_deg.map_or(35.0, |angle| angle.0).to_radians(),
+            driving: Default::default(),
+            steering_rad: 0.0,
+            wheels_down: 0,
+        };
+        world.set_vehicle(body, vehicle)
+    }
+}

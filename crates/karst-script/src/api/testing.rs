@@ -1,0 +1,82 @@
+//! What a game's tests can do. `testing.luau` makes them wait for it.
+
+use karst_core::{Error, Result};
+use karst_sim::PlayerId;
+
+use super::ui::Action;
+use crate::compound::{Body, Name};
+use crate::convert::{Coordinate, Count, Distance, Fraction, Ticks, within};
+use crate::declare::{Call, by_sequel, declare, options};
+use crate::host::{Sent, TestStep};
+use crate::raw::Val;
+
+options! {
+    struct ShotOptions {
+        /// 320 by default.
+        width: Option<Count>,
+        /// 180 by default.
+        height: Option<Count>,
+        /// The share of pixels that may differ by more than 16 of 255. 0.01 by default.
+        tolerance: Option<Fraction>,
+    }
+}
+
+fn ask(call: &mut Call, step: TestStep) -> Result<()> {
+    if !call.host.is_testing {
+        return Err(Error::new("it was called outside a test")
+            .remedy("put it in a function in `tests/`, and run `karst test`"));
+    }
+    call.host.test_step = Some(step);
+    Ok(())
+}
+
+fn player(number: Option<Count>) -> Result<PlayerId> {
+    number.map_or(Ok(PlayerId::FIRST), |number| {
+        within(number.0, 1.0, 256.0).map(|number| PlayerId(number as u32))
+    })
+}
+
+declare! {
+    /// For the [tests](testing.md) that `karst test` runs. Where a player's number is left out it is 1.
+    test = "test";
+
+    /// Runs ticks: one, by default.
+    Changes step(call, ticks: Option<Ticks>) -> () { ask(call, TestStep::Ticks(ticks.map_or(1, |ticks| ticks.0 as u64))) }
+
+    /// Runs ticks until a function returns true, and returns how many. It fails after `most`, or 600.
+    Changes step_until(_, is_met: Body, most: Option<Ticks>) -> f64 { Ok(most.map_or(600.0, |most| most.0)) }
+
+    /// Sets an action until it is changed. `joined` brings a player in.
+    Changes hold(call, action: Action, value: Coordinate, number: Option<Count>) -> () {
+        ask(call, TestStep::Hold { player: player(number)?, action: action.0, value: value.0 })
+    }
+
+    /// Presses an action for one tick, and runs that tick.
+    Changes press(call, action: Action, number: Option<Count>) -> () {
+        ask(call, TestStep::Send { player: player(number)?, action: action.0, value: Sent::Number(1.0) })
+    }
+
+    /// Sends a value as a widget does, and runs a tick.
+    Changes send(call, action: Action, value: Sent, number: Option<Count>) -> () {
+        ask(call, TestStep::Send { player: player(number)?, action: action.0, value })
+    }
+
+    /// Presses the button that `draw` gives this text, and runs a tick.
+    Changes click(call, text: String) -> () { ask(call, TestStep::Click(text)) }
+
+    /// Plays an input file to its end. Its ticks count from now.
+    Changes play(call, file: String) -> () { ask(call, TestStep::Play(file)) }
+
+    /// Fails unless two values are equal; tables are compared field by field, and numbers, vectors and positions `within` so much.
+    Reads expect(_, actual: Val, expected: Val, within: Option<Distance>) -> () { by_sequel() }
+
+    /// Fails unless the picture is like `tests/screenshots/NAME.png`.
+    Changes screenshot(call, name: Name, options: Option<ShotOptions>) -> () {
+        if name.0.is_empty() || !name.0.chars().all(|letter| letter.is_alphanumeric() || "_- ".contains(letter)) {
+            return Err(Error::new("`name` is not a file's name").remedy("use letters, digits, spaces, `_` and `-`"));
+        }
+        let (width, height, tolerance) = options.map_or((None, None, None), |options| (options.width, options.height, options.tolerance));
+        let size = [width.map_or(320, |width| width.0 as u32), height.map_or(180, |height| height.0 as u32)];
+        ask(call, TestStep::Screenshot { name: name.0, size, tolerance: tolerance.map_or(0.01, |share| share.0) })
+    }
+}

@@ -1,0 +1,148 @@
+//! What a `draw` hook describes. Lengths are in units, of which a screen is `Theme::height` high.
+
+use glam::{DVec3, Vec2, Vec4};
+
+use crate::Sent;
+
+#[derive(Debug, Clone, Default)]
+pub struct Screen {
+    /// Each comes after its parent.
+    pub widgets: Vec<Widget>,
+    /// Those whose children are being added.
+    pub(crate) open: Vec<usize>,
+    pub theme: Theme,
+    /// Of the player's part of the picture.
+    pub aspect: f32,
+}
+
+impl Screen {
+    pub fn new(aspect: f32) -> Self {
+        Self { aspect, ..Self::default() }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Widget {
+    pub parent: Option<usize>,
+    pub kind: WidgetKind,
+    pub style: Style,
+}
+
+#[derive(Debug, Clone)]
+pub enum WidgetKind {
+    Panel,
+    Label(String),
+    Image(Icon),
+    Button(Button),
+    Slider {
+        action: String,
+        value: f64,
+        range: [f64; 2],
+        step: Option<f64>,
+    },
+    TextBox {
+        action: String,
+        text: String,
+        hint: String,
+        submit: Option<String>,
+        max_chars: usize,
+    },
+    /// Shows an action's controls, and takes a new one.
+    Binding {
+        action: String,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub struct Button {
+    pub action: Option<String>,
+    pub value: Sent,
+    /// What it carries when it is dragged, and the action that a drop on it sends.
+    pub drag: Option<f64>,
+    pub drop: Option<String>,
+    pub enabled: bool,
+    pub takes_focus: bool,
+}
+
+/// One cell of an image, counted from 0 along the rows.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Icon {
+    pub image: String,
+    pub grid: [u32; 2],
+    pub cell: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Measure {
+    Units(f32),
+    /// Of its parent.
+    Share(f32),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Align {
+    Start,
+    Center,
+    End,
+    /// Across, it stretches its children; along, it spaces them out.
+    Fill,
+}
+
+macro_rules! style {
+    ($($field:ident: $type:ty,)+) => {
+        /// What is `None` comes from the theme. Colours are sRGB, with opacity.
+        #[derive(Debug, Clone, PartialEq, Default)]
+        pub struct Style {
+            $(pub $field: Option<$type>,)+
+        }
+
+        impl Style {
+            pub fn or(&self, other: &Self) -> Self {
+                Self { $($field: self.$field.as_ref().or(other.$field.as_ref()).cloned(),)+ }
+            }
+        }
+    };
+}
+
+style! {
+    anchor: Vec2,
+    at: DVec3,
+    offset: Vec2,
+    width: Measure,
+    height: Measure,
+    grow: bool,
+    is_row: bool,
+    wraps: bool,
+    align: Align,
+    justify: Align,
+    gap: f32,
+    padding: Vec2,
+    background: Vec4,
+    image: String,
+    slice: f32,
+    corner: f32,
+    border: f32,
+    border_color: Vec4,
+    color: Vec4,
+    font: String,
+    text_size: f32,
+    shadow: Vec4,
+    opacity: f32,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Theme {
+    pub height: Option<f32>,
+    pub accent: Option<Vec4>,
+    pub text: Style,
+    pub panel: Style,
+    pub button: Style,
+    pub hover: Style,
+    pub field: Style,
+}
+
+impl Theme {
+    pub fn height(&self) -> f32 {
+        self.height.unwrap_or(720.0)
+    }
+}

@@ -1,0 +1,68 @@
+//! `karst check`: finds faults in a game without running it.
+
+use std::process::Command;
+
+use karst_assets::{Files, MAX_SCRIPT_BYTES};
+use karst_core::{Error, Result};
+use karst_game::Settings;
+
+/// Prints each finding, and returns a summary. Warnings do not fail it.
+pub fn check(files: &Files) -> Result<String> {
+    let (mut errors, mut warnings): (Vec<String>, Vec<String>) = Default::default();
+    errors.extend(Settings::of_game(files).err().map(|error| error.to_string()));
+    let scripts: Vec<String> = files
+        .below("")
+        .into_iter()
+        .filter(|path| path.ends_with(".luau") && !path.ends_with(".d.luau"))
+        .collect();
+    for path in &scripts {
+        let source = files.read_text(path, MAX_SCRIPT_BYTES)?;
+        let placed = |error: Error, line: usize| {
+            Error { file: Some(files.display(path)), line: Some(line), ..error }.to_string()
+        };
+        for (line, named) in karst_script::named_files(&source) {
+            errors.extend(
+                files.find(&named).err().map(|error| placed(error.within(format_args!("`{named}`")), line)),
+            );
+        }
+        for (line, name) in
+            karst_script::module_writes(&source).into_iter().filter(|_| !path.starts_with("tests/"))
+        {
+            let warning = Error::new(format!(
+                "a function changes the module's variable `{name}`, which no save, reload or rewind keeps"
+            ));
+            warnings.push(placed(warning.remedy("keep it in `state`, unless it is only a cache"), line));
+        }
+    }
+    for finding in analyse(files)?.lines() {
+        match finding.strip_prefix("warning: ") {
+            Some(warning) => warnings.push(warning.to_owned()),
+            None if finding.starts_with(' ') && !errors.is_empty() => {
+                errors.last_mut().into_iter().for_each(|last| *last += &format!("\n{finding}"))
+            }
+            None => errors.push(finding.to_owned()),
+        }
+    }
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    errors.iter().for_each(|error| eprintln!("error: {error}"));
+    let summary =
+        format!("scripts: {}, errors: {}, warnings: {}", scripts.len(), errors.len(), warnings.len());
+    if errors.is_empty() { Ok(summary + "\n") } else { Err(Error::new(summary).in_file(files.display(""))) }
+}
+
+/// The type checker's findings, one to a line.
+fn analyse(files: &Files) -> Result<String> {
+    let analyzer = std::env::current_exe().unwrap_or_default().with_file_name("karst-analyze");
+    let folder = Some(files.display("")).filter(|folder| !folder.is_empty()).unwrap_or(".".to_owned());
+    let output = Command::new(&analyzer)
+        .args(["--", &folder])
+        .output()
+        .ok()
+        .filter(|output| matches!(output.status.code(), Some(0 | 1)));
+    let error = || {
+        Error::new("it could not be run")
+            .in_file(analyzer.display())
+            .remedy("keep `karst` and `karst-analyze` in one folder")
+    };
+    output.map(|output| String::from_utf8_lossy(&output.stderr).into_owned()).ok_or_else(error)
+}
