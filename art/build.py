@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import effects
+import funfair
 import ground
 import items
 import meadow
@@ -21,7 +22,6 @@ from conifers import fir, spruce
 from frames import panel, slot
 from glb import write_glb
 from hero import hero
-from hiker import hiker_arm, hiker_body, hiker_leg
 from icons import icons
 from limestone import rock
 from mesh import Mesh
@@ -47,9 +47,6 @@ TRIANGLE_BUDGETS = {
     meadow.grass: 22,
     meadow.lupins: 70,
     meadow.daisies: 70,
-    hiker_body: 2000,
-    hiker_leg: 400,
-    hiker_arm: 300,
     cairn: 400,
     flame: 80,
 }
@@ -71,7 +68,18 @@ GAME_FILES: dict[tuple[str, str], tuple[Maker, ...]] = {
         effects.click,
         music,
     ),
-    ("playground", "glb"): (hero, car, wheel, crate, barrel),
+    ("playground", "glb"): (
+        hero,
+        car,
+        wheel,
+        crate,
+        barrel,
+        funfair.turntable,
+        funfair.hoop,
+        funfair.star,
+        funfair.beach_ball,
+        funfair.palm,
+    ),
     ("playground", "png"): (surfaces.floor, surfaces.bricks, surfaces.bricks_height, surfaces.splat),
     ("playground", "wav"): (effects.thud, effects.pop, effects.engine, effects.jump),
     ("starter", "wav"): (effects.pickup,),

@@ -1,10 +1,9 @@
-"""The hero, in three parts so that the game can swing the limbs. The back is toward +Z."""
+"""The hiker's colours, and the parts of the figure that do not bend much. The back is toward +Z."""
 
 import numpy as np
 
-from arrays import Floats, Rng, floats, polar, vec
+from arrays import Floats, floats, polar, vec
 from mesh import Mesh, ball, column, loft, merge, tube
-from occlusion import occluded
 
 JACKET, TROUSERS = vec(0.62, 0.085, 0.024), vec(0.05, 0.07, 0.1)
 SKIN, HAIR = vec(0.66, 0.38, 0.25), vec(0.11, 0.045, 0.02)
@@ -115,55 +114,3 @@ def backpack() -> list[Mesh]:
             column(pouch, 8, FELT, 0.3).moved((side * 0.175, 0, 0.235)),
         ]
     return parts
-
-
-def hiker_body(_: Rng) -> Mesh:
-    return occluded(merge([*torso(), *head(), hat(), *scarf(), *backpack()]), 0.42, 0.2)
-
-
-def hiker_leg(_: Rng) -> Mesh:
-    breeches = [
-        (-0.53, 0.064, 0.068, 0.008),
-        (-0.49, 0.076, 0.08, 0.004),
-        (-0.39, 0.075, 0.084, -0.012),
-        (-0.2, 0.09, 0.098, -0.006),
-        (0, 0.092, 0.102, 0),
-        (0.07, 0.05, 0.06, 0),
-    ]
-    sock = [(-0.7, 0.05, 0.053, 0.01), (-0.58, 0.06, 0.065, 0.014), (-0.51, 0.05, 0.052, 0.008)]
-    cuff = [(-0.68, 0.064, 0.068, 0.01), (-0.645, 0.066, 0.07, 0.01)]
-    boot = [
-        (-0.825, 0.066, 0.135, -0.045),
-        (-0.78, 0.066, 0.13, -0.043),
-        (-0.745, 0.058, 0.085, -0.008),
-        (-0.67, 0.059, 0.064, 0.01),
-    ]
-    sole = [(-0.85, 0.069, 0.14, -0.045), (-0.82, 0.071, 0.142, -0.045)]
-    parts = [
-        column(breeches, 10, shades(TROUSERS, 0.6, 1, 1.3, 1.1, 0.8, 0.8)),
-        column(sock, 8, shades(WOOL, 0.6, 0.85, 0.6)),
-        column(cuff, 10, JACKET * 0.7),
-        column(boot, 10, shades(LEATHER, 0.9, 1.4, 1.2, 1), 0.2),
-        column(sole, 10, (0.03, 0.024, 0.02), 0.25),
-    ]
-    return occluded(merge(parts), 0.3, 0.12)
-
-
-def hiker_arm(_: Rng) -> Mesh:
-    sleeve = [
-        (-0.5, 0.044, 0.046, -0.052),
-        (-0.455, 0.046, 0.048, -0.042),
-        (-0.44, 0.056, 0.059, -0.04),
-        (-0.31, 0.06, 0.065, 0.002),
-        (-0.26, 0.059, 0.063, 0.01),
-        (-0.12, 0.068, 0.074, 0.006),
-        (-0.01, 0.071, 0.079, 0),
-        (0.025, 0.054, 0.064, 0),
-        (0.042, 0.022, 0.032, 0),
-    ]
-    parts = [
-        column(sleeve, 10, shades(JACKET, 0.4, 0.4, 0.95, 1, 0.8, 1, 1.05, 1.1, 1.1)),
-        ball((0, -0.548, -0.062), (0.036, 0.064, 0.047), 26, SKIN),
-        ball((0, -0.535, -0.106), (0.017, 0.032, 0.018), 10, SKIN),
-    ]
-    return occluded(merge(parts), 0.3, 0.12)

@@ -1,5 +1,5 @@
 --!strict
--- The ground, the light, and all that grows.
+-- The ground, the clouds, and all that grows.
 
 local landscape = {}
 
@@ -78,7 +78,7 @@ end
 
 function landscape.make()
 	terrain.generate { preset = "valley", seed = 7 }
-	sky.set { sun_yaw_deg = 100, sun_pitch_deg = 28, cloud_cover = 0.4 }
+	sky.set { cloud_cover = 0.4 }
 	plant_woods()
 	sow_meadows()
 	terrain.scatter {

@@ -1,0 +1,45 @@
+--!strict
+
+local stage = require("./support/stage")
+local types = require("../types")
+
+local tests = {}
+
+local function choose(text: string)
+	test.press("menu")
+	test.click(text)
+end
+
+function tests.the_menu_holds_the_world_until_resumed(state: types.State)
+	local wolf = stage.wolf(stage.meadow(state), 8)
+	test.press("menu")
+	local seconds, place = time.seconds, wolf.position
+	test.step(20)
+	assert(time.seconds == seconds and wolf.position == place)
+	test.click("Resume")
+	assert(not time.paused)
+end
+
+function tests.the_volume_outlasts_a_new_game(state: types.State)
+	local _, hero = stage.meadow(state)
+	stage.give(hero, "staff")
+	test.press("menu")
+	test.send("volume_music", 0)
+	test.click("New game")
+	test.step()
+	test.expect(state.heroes[1].data.slots[1].count, 0)
+	test.expect(sound.volume("music"), 0)
+end
+
+function tests.loading_goes_back_to_the_save(state: types.State)
+	local _, hero = stage.meadow(state)
+	stage.give(hero, "torch")
+	choose("Save")
+	test.press("drop")
+	choose("Load")
+	test.step()
+	test.expect(state.heroes[1].data.held.data.kind, "torch")
+	assert(not time.paused)
+end
+
+return tests

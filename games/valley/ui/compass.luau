@@ -1,0 +1,58 @@
+--!strict
+-- A strip that turns with the view, and marks the nearest unlit cairn.
+
+local cairns = require("../cairns")
+local theme = require("./theme")
+local types = require("../types")
+
+local WIDTH = 340
+local HALF_DEG = 80
+local POINTS = { "N", "·", "E", "·", "S", "·", "W", "·" }
+
+local compass = {}
+
+-- Clockwise from north, which is -Z.
+local function bearing_deg(way: vector): number
+	return math.deg(math.atan2(way.x, -way.z))
+end
+
+function compass.draw(state: types.State, from: Position, facing: vector)
+	-- From -1 at the strip's left end to 1 at its right.
+	local function across(deg: number): number
+		return ((deg - bearing_deg(facing) + 180) % 360 - 180) / HALF_DEG
+	end
+	local function offset(share: number, down: number): vector
+		return vector.create(math.clamp(share, -1, 1) * (WIDTH / 2 - 16), down)
+	end
+	local strip: Style = {
+		anchor = "top",
+		offset = vector.create(0, 24),
+		width = WIDTH,
+		height = 30,
+		corner = 15,
+		background = "#1c120b80",
+	}
+	ui.panel(strip, function()
+		for index, point in POINTS do
+			local share = across(45 * (index - 1))
+			if math.abs(share) < 1 then
+				ui.label(
+					point,
+					{ anchor = "center", offset = offset(share, 0), text_size = 17, opacity = 1 - share ^ 4 }
+				)
+			end
+		end
+		local cairn = cairns.nearest_unlit(state, from, math.huge)
+		if cairn then
+			local way = cairn.stones.position - from
+			local share = across(bearing_deg(way))
+			theme.icon("flame", { anchor = "center", offset = offset(share, -2), width = 36 })
+			ui.label(
+				`{math.round(vector.magnitude(way))} m`,
+				{ anchor = "center", offset = offset(share, 28), text_size = 17 }
+			)
+		end
+	end)
+end
+
+return compass
