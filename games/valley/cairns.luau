@@ -26,7 +26,7 @@ end
 function cairns.light(state: types.State, cairn: types.Cairn)
 	local at = cairn.stones.position + TOP
 	cairn.flame =
-		world.spawn { blueprint = "blueprints/flame", at = at, data = { size = 1.3, lumens = 40000 } }
+		world.spawn { blueprint = "blueprints/flame", at = at, data = { size = 1.3, lumens = 200000 } }
 	sound.play { file = "assets/ignite.wav", at = at }
 	particles.emit {
 		at = at,

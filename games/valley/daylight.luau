@@ -1,25 +1,26 @@
 --!strict
--- The sun sinks as the cairns are lit, so that the last are reached by firelight.
+-- The sun sinks as the cairns are lit, so that the last are reached by firelight. Winning brings it back.
 
 local types = require("./types")
 
-local CHANGE_TICKS = 8 * 60
+-- From afternoon to dusk in half a minute, if nothing holds it back.
+local PACE = 1 / (30 * 60)
 
 local daylight = {}
 
 function daylight.show(dusk: number)
 	sky.set {
 		sun_yaw_deg = math.lerp(100, 62, dusk),
-		sun_pitch_deg = math.lerp(28, 2.5, dusk),
-		exposure_ev100 = math.lerp(14, 11.6, dusk * dusk),
+		sun_pitch_deg = math.lerp(28, -1.5, dusk),
+		-- Most of the light goes in the last few degrees.
+		exposure_ev100 = 14 - 1.6 * dusk ^ 2 - 2.8 * dusk ^ 12,
 	}
 end
 
--- Rises from 0 to 1 with the count of lit cairns, at a pace that can be watched.
 function daylight.tick(state: types.State)
-	local wanted = math.min(state.lit / (#state.cairns - 1), 1)
-	if state.dusk < wanted then
-		state.dusk = math.min(state.dusk + 1 / (#state.cairns - 1) / CHANGE_TICKS, wanted)
+	local wanted = if state.finished_tick then 0 else state.lit / (#state.cairns - 1)
+	if state.dusk ~= wanted then
+		state.dusk = math.clamp(wanted, state.dusk - PACE, state.dusk + PACE)
 		daylight.show(state.dusk)
 	end
 end

@@ -65,6 +65,15 @@ function items.near(place: Position, within_m: number): { Entity }
 	return world.find { tag = "loose", near = place + HOVER, within_m = within_m }
 end
 
+function items.nearest(kind: string, place: Position): Entity?
+	for _, item in world.find { tag = "loose", near = place } do
+		if item.data.kind == kind then
+			return item
+		end
+	end
+	return nil
+end
+
 -- Only those close enough to be noticed move, so the rest cost nothing.
 function items.beckon(visitor: Position)
 	for _, item in items.near(visitor, 35) do

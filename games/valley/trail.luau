@@ -1,5 +1,5 @@
 --!strict
--- Where everything is: along the shore, and then up through the woods.
+-- Where everything is: northward along the shore.
 
 local ground = require("./ground")
 local items = require("./items")
@@ -7,20 +7,20 @@ local types = require("./types")
 
 local WAKE_M = 60
 
-local CAIRNS = { { -184, -198 }, { -152, -262 }, { -122, -328 }, { -92, -404 }, { -62, -478 } }
+local CAIRNS = { { -184, -198 }, { -152, -262 }, { -122, -328 }, { -80, -396 }, { -30, -456 } }
 
 local DENS = {
 	{ x = -143, z = -270, wolves = 1 },
 	{ x = -110, z = -336, wolves = 2 },
-	{ x = -80, z = -410, wolves = 2 },
-	{ x = -54, z = -470, wolves = 3 },
+	{ x = -70, z = -402, wolves = 2 },
+	{ x = -22, z = -450, wolves = 3 },
 }
 
 -- There is a bundle on the way to each cairn, and one to spare.
 local FINDS = {
-	{ kind = "staff", x = -192.6, z = -187 },
-	{ kind = "firewood", x = -189.6, z = -192.4 },
-	{ kind = "apple", x = -196.6, z = -191 },
+	{ kind = "staff", x = -197.2, z = -186.4 },
+	{ kind = "firewood", x = -187.6, z = -189 },
+	{ kind = "apple", x = -192.4, z = -192 },
 	{ kind = "torch", x = -181.5, z = -200.5 },
 	{ kind = "apple", x = -170, z = -216 },
 	{ kind = "firewood", x = -160, z = -232 },
@@ -31,10 +31,10 @@ local FINDS = {
 	{ kind = "apple", x = -114, z = -350 },
 	{ kind = "firewood", x = -104, z = -366 },
 	{ kind = "firewood", x = -134, z = -378 },
-	{ kind = "mushroom", x = -94, z = -386 },
-	{ kind = "apple", x = -86, z = -426 },
-	{ kind = "firewood", x = -76, z = -442 },
-	{ kind = "mushroom", x = -72, z = -456 },
+	{ kind = "mushroom", x = -88, z = -380 },
+	{ kind = "apple", x = -70, z = -416 },
+	{ kind = "firewood", x = -54, z = -426 },
+	{ kind = "mushroom", x = -48, z = -440 },
 }
 
 local trail = {}

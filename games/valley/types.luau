@@ -34,7 +34,7 @@ export type State = {
 	dens: { Den },
 	lit: number,
 	last_lit: Cairn?,
-	-- From 0, the afternoon, to 1, sunset.
+	-- From 0, the afternoon, to 1, just after sunset.
 	dusk: number,
 	finished_tick: number?,
 	-- Without the time spent in menus.

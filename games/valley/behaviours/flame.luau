@@ -5,6 +5,7 @@ local UP = vector.create(0, 1, 0)
 
 local flame = {}
 
+-- Real flames are far dimmer, but these must show against a sunset.
 flame.defaults = { size = 1, lumens = 10000 }
 
 local function smoulder(at: Position, size: number)

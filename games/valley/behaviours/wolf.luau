@@ -9,8 +9,9 @@ local RUN_SPEED = 5.8
 local ROAM_M = 7
 local NOTICE_M = 15
 local GIVE_UP_M = 26
-local LUNGE_M = 1.7
-local BITE_M = 2.2
+-- It slides most of a metre nearer as it stops.
+local LUNGE_M = 2.1
+local BITE_M = 2.3
 local BITE_LANDS_S = 0.3
 local BITE_EVERY_TICKS = 100
 local FEAR_M = 5

@@ -3,5 +3,11 @@
 return {
 	blueprint = "blueprints/item",
 	model = "assets/staff.glb",
-	data = { title = "Staff", about = "Three blows beat a wolf.", verb = "Swing", stack = 1, shown_scale = 1 },
+	data = {
+		title = "Staff",
+		about = "Three blows beat a wolf.",
+		verb = "Swing",
+		stack = 1,
+		shown_scale = 1.2,
+	},
 }

@@ -13,7 +13,8 @@ local CAIRN_REACH_M = 2.6
 
 local hands = {}
 
--- What `interact` would act on: a cairn, or else an item. A cairn comes first, so that a torch can be left beside it.
+-- What `interact` would act on: a cairn, or else an item.
+-- A cairn that can be lit comes first, so that a torch may be left beside it.
 function hands.within_reach(state: types.State, entity: Entity): (types.Cairn?, Entity?)
 	local cairn = cairns.nearest_unlit(state, entity.position, CAIRN_REACH_M)
 	local item = items.near(entity.position, ITEM_REACH_M)[1]

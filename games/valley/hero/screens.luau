@@ -46,6 +46,8 @@ local function obey_menu(hero: types.Hero, controls: Input)
 	click()
 	if choice == "save" then
 		app.save { slot = screens.SAVE_SLOT }
+		-- A save holds the volumes of its day. It holds this timer too, which runs again after a load.
+		timer.after { ticks = 1, call = screens.restore_volumes }
 		notice.give(hero, "Your place is saved")
 	elseif choice == "load" then
 		app.load(screens.SAVE_SLOT)

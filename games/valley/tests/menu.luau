@@ -5,11 +5,6 @@ local types = require("../types")
 
 local tests = {}
 
-local function choose(text: string)
-	test.press("menu")
-	test.click(text)
-end
-
 function tests.the_menu_holds_the_world_until_resumed(state: types.State)
 	local wolf = stage.wolf(stage.meadow(state), 8)
 	test.press("menu")
@@ -34,10 +29,14 @@ end
 function tests.loading_goes_back_to_the_save(state: types.State)
 	local _, hero = stage.meadow(state)
 	stage.give(hero, "torch")
-	choose("Save")
+	test.press("menu")
+	test.click("Save")
 	test.press("drop")
-	choose("Load")
-	test.step()
+	test.press("menu")
+	test.send("volume_music", 0.5)
+	test.click("Load")
+	test.step(2)
+	test.expect(sound.volume("music"), 0.5)
 	test.expect(state.heroes[1].data.held.data.kind, "torch")
 	assert(not time.paused)
 end

@@ -27,7 +27,7 @@ function tests.three_blows_leave_a_wolf_limp(state: types.State)
 	local wolf = stage.wolf(entity, 4)
 	for health = 2, 0, -1 do
 		test.step_until(function()
-			return not hero.act and wolf.position:distance(entity.position) < 2.5
+			return not hero.act and wolf.data.mood ~= "reel" and wolf.position:distance(entity.position) < 3
 		end)
 		test.press("use")
 		test.step(15)

@@ -1,13 +1,15 @@
 --!strict
--- A strip that turns with the view, and marks the nearest unlit cairn.
+-- A strip that turns with the view, and marks where to go next.
 
 local cairns = require("../cairns")
+local items = require("../items")
+local pack = require("../pack")
 local theme = require("./theme")
 local types = require("../types")
 
 local WIDTH = 340
 local HALF_DEG = 80
-local POINTS = { "N", "·", "E", "·", "S", "·", "W", "·" }
+local POINTS = { "N", "NE", "E", "SE", "S", "SW", "W", "NW" }
 
 local compass = {}
 
@@ -16,7 +18,16 @@ local function bearing_deg(way: vector): number
 	return math.deg(math.atan2(way.x, -way.z))
 end
 
-function compass.draw(state: types.State, from: Position, facing: vector)
+-- The nearest unlit cairn, or first the wood to light it with; and its icon.
+local function next_goal(state: types.State, entity: Entity): (Entity?, string)
+	local cairn = cairns.nearest_unlit(state, entity.position, math.huge)
+	if cairn and not pack.find(entity.data.slots, "firewood") then
+		return items.nearest("firewood", entity.position), "firewood"
+	end
+	return cairn and cairn.stones, "flame"
+end
+
+function compass.draw(state: types.State, entity: Entity, facing: vector)
 	-- From -1 at the strip's left end to 1 at its right.
 	local function across(deg: number): number
 		return ((deg - bearing_deg(facing) + 180) % 360 - 180) / HALF_DEG
@@ -36,17 +47,19 @@ function compass.draw(state: types.State, from: Position, facing: vector)
 		for index, point in POINTS do
 			local share = across(45 * (index - 1))
 			if math.abs(share) < 1 then
-				ui.label(
-					point,
-					{ anchor = "center", offset = offset(share, 0), text_size = 17, opacity = 1 - share ^ 4 }
-				)
+				ui.label(point, {
+					anchor = "center",
+					offset = offset(share, 0),
+					text_size = if #point == 1 then 18 else 12,
+					opacity = 1 - share ^ 4,
+				})
 			end
 		end
-		local cairn = cairns.nearest_unlit(state, from, math.huge)
-		if cairn then
-			local way = cairn.stones.position - from
+		local goal, icon = next_goal(state, entity)
+		if goal then
+			local way = goal.position - entity.position
 			local share = across(bearing_deg(way))
-			theme.icon("flame", { anchor = "center", offset = offset(share, -2), width = 36 })
+			theme.icon(icon, { anchor = "center", offset = offset(share, -2), width = 36 })
 			ui.label(
 				`{math.round(vector.magnitude(way))} m`,
 				{ anchor = "center", offset = offset(share, 28), text_size = 17 }

@@ -79,6 +79,7 @@ local function draw_hints(hero: types.Hero, player: Player)
 		if kind then
 			theme.hint(player, "drop", "Drop")
 		elseif time.seconds < OPENING_S then
+			theme.key("WASD", "Move")
 			theme.hint(player, "run", "Sprint")
 		end
 		theme.hint(player, "pack", "Pack")
@@ -130,15 +131,16 @@ local function draw_wolves(from: Position)
 	end
 end
 
-local function draw_words(state: types.State, hero: types.Hero)
+local function draw_words(hero: types.Hero)
 	local text, left_ticks = "Gather firewood, and light the five cairns", (OPENING_S - time.seconds) * 60
 	if hero.notice then
 		text, left_ticks = hero.notice.text, hero.notice.until_tick - time.tick
 	end
-	if left_ticks > 0 and not (state.finished_tick and time.tick < state.finished_tick + VICTORY_TICKS) then
+	if left_ticks > 0 then
 		ui.label(text, {
-			anchor = "top",
-			offset = vector.create(0, 86),
+			anchor = "bottom",
+			-- A narrow screen has no room beside the hotbar.
+			offset = vector.create(0, if ui.size().x > 1200 then -32 else -104),
 			padding = vector.create(18, 6),
 			corner = 18,
 			background = "#1c120b80",
@@ -163,7 +165,7 @@ local function draw_victory(seconds: number, age_ticks: number)
 		local record = if seconds <= best_s then "your best time" else `your best is {theme.clock(best_s)}`
 		ui.label(`{theme.clock(seconds)}, {record}`, { text_size = 24 })
 		ui.label(
-			"The valley goes on for ever. Walk as far as you like.",
+			"The light returns, and the valley goes on for ever.",
 			{ text_size = 17, color = theme.FADED }
 		)
 	end)
@@ -178,10 +180,10 @@ function hud.draw(state: types.State, entity: Entity, player: Player)
 	end
 	draw_hearts(hero)
 	draw_fires(state)
-	compass.draw(state, entity.position, player.camera.forward)
+	compass.draw(state, entity, player.camera.forward)
 	draw_hotbar(hero)
 	draw_hints(hero, player)
-	draw_words(state, hero)
+	draw_words(hero)
 	if state.finished_s and state.finished_tick and time.tick < state.finished_tick + VICTORY_TICKS then
 		draw_victory(state.finished_s, time.tick - state.finished_tick)
 	end

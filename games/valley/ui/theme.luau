@@ -64,9 +64,8 @@ function theme.board(title: string, body: () -> ())
 	end)
 end
 
--- A key cap, and what it does. It shows the player's own binding.
-function theme.hint(player: Player, action: string, text: string)
-	local control = player.input.bound_to(action)[1] or "none"
+-- A key cap, and what it does.
+function theme.key(control: string, text: string)
 	ui.panel({ direction = "row", gap = 8 }, function()
 		ui.label(CONTROL_NAMES[control] or control, {
 			background = theme.PARCHMENT,
@@ -78,6 +77,11 @@ function theme.hint(player: Player, action: string, text: string)
 		})
 		ui.label(text, { text_size = 18 })
 	end)
+end
+
+-- The same, for whatever the player has bound to an action.
+function theme.hint(player: Player, action: string, text: string)
+	theme.key(player.input.bound_to(action)[1] or "none", text)
 end
 
 -- What goes inside a slot's frame.

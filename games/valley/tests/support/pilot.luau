@@ -38,15 +38,6 @@ local function fetch(entity: Entity, goal: Position, reach_m: number)
 	end
 end
 
-local function nearest_item(entity: Entity, kind: string): Entity
-	for _, item in items.near(entity.position, 1000) do
-		if item.data.kind == kind then
-			return item
-		end
-	end
-	error(`there is no {kind} left`)
-end
-
 -- Makes one decision, and runs the ticks that it takes.
 function pilot.act(state: types.State)
 	local entity = state.heroes[1]
@@ -58,7 +49,7 @@ function pilot.act(state: types.State)
 		steer(vector.zero)
 		test.step()
 	elseif not wield(hero, "staff") then
-		fetch(entity, nearest_item(entity, "staff").position, 1.6)
+		fetch(entity, assert(items.nearest("staff", entity.position)).position, 1.6)
 	elseif wolf and wolf.data.mood ~= "afraid" then
 		steer(vector.zero)
 		if wolf.position:distance(entity.position) < 3.2 then
@@ -66,7 +57,7 @@ function pilot.act(state: types.State)
 		end
 		test.step()
 	elseif not pack.find(hero.slots, "firewood") then
-		fetch(entity, nearest_item(entity, "firewood").position, 1.6)
+		fetch(entity, assert(items.nearest("firewood", entity.position)).position, 1.6)
 	else
 		fetch(entity, cairn.stones.position, 2.2)
 	end
