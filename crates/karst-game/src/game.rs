@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use karst_assets::Files;
 use karst_core::{Error, Result};
-use karst_script::widgets::Screen;
+use karst_script::widgets::{Screen, Viewer};
 use karst_script::{Hook, Host, Mode, Script, ScriptData, Sources};
 use karst_sim::{Input, Internals, PhysicsImage, PlayerId, World, WorldSnapshot};
 use serde::Serialize;
@@ -80,7 +80,8 @@ impl Game {
     /// Empties the world and `state`, runs `start`, and then `join` for each of `players`.
     pub(crate) fn begin(&mut self, players: &[PlayerId]) -> Result<()> {
         let seed = self.seed;
-        self.world_mut().clear(seed);
+        let old = self.world_mut().clear(seed);
+self.world_mut().sounds.volumes = old.sounds.volumes;
         // The first player's camera is there for `start` to place.
         self.world_mut().players.entry(PlayerId::FIRST).or_default();
         self.script()?.restore(None)?;
@@ -113,11 +114,11 @@ impl Game {
         Ok(())
     }
 
-    /// Runs `draw` for a player whose part of the picture is `aspect` times as wide as it is high.
-    pub(crate) fn draw(&mut self, player: PlayerId, aspect: f32) -> Result<Screen> {
+    /// Runs `draw` for a player.
+    pub(crate) fn draw(&mut self, player: PlayerId, viewer: Viewer) -> Result<Screen> {
         let mut host = self.host_mut();
         host.marks[1].clear();
-        host.screen = Screen::new(aspect);
+        host.screen = Screen::new(viewer);
         drop(host);
         self.script()?.run(Hook::Draw(player))?;
         Ok(std::mem::take(&mut self.host_mut().screen))

@@ -61,7 +61,7 @@ macro_rules! typed {
 typed! {
     () = "()", bool = "boolean", f64 = "number", String = "string", Table = "{ [any]: any }",
     Vec3 = "vector", Position = "Position", DQuat = "Rotation", EntityId = "Entity",
-    Velocity = "vector", Extent = "number | vector", Scale = "number | vector", Color = "string", Span = "{ number }",
+    Velocity = "vector", Extent = "number | vector", Room = "number | vector", Scale = "number | vector", Color = "string", Span = "{ number }",
 }
 
 impl<T: Typed> Typed for Option<T> {
@@ -276,6 +276,15 @@ pub struct Extent(pub Vec3);
 impl FromScript for Extent {
     fn from_script(value: Val) -> Result<Self> {
         number_or_vector(value, 0.001, MAX_LENGTH_M).map(Self)
+    }
+}
+
+/// An extent that may be flat.
+pub struct Room(pub Vec3);
+
+impl FromScript for Room {
+    fn from_script(value: Val) -> Result<Self> {
+        number_or_vector(value, 0.0, MAX_LENGTH_M).map(Self)
     }
 }
 

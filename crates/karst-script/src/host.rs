@@ -82,6 +82,7 @@ pub enum TestStep {
         value: Sent,
     },
     Click(String),
+    ExpectText(String),
     Play(String),
     Screenshot {
         name: String,

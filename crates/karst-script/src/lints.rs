@@ -112,7 +112,7 @@ pub fn module_writes(source: &str) -> Vec<(usize, String)> {
                 braces.push(false);
             }
             "if" if expects_value => value_ifs.push(blocks.len()),
-            "else" if in_value_if => drop(value_ifs.pop()),
+            "else" if in_value_if => _ = value_ifs.pop(),
             "do" | "if" | "repeat" => blocks.push((false, std::mem::take(&mut loop_names))),
             "end" | "until" if blocks.len() > 1 => {
                 drop(blocks.pop().filter(|(is_function, _)| *is_function).map(|_| braces.pop()))

@@ -13,10 +13,10 @@ type Change = { scene: Scene, keep: { Entity }, ticks: number, done: number }
 type Kept = {
 	-- In the order in which they were attached, and by entity.
 	behaviours: { Behaviour },
-	attached: { [Entity]: { Behaviour } },
-	blueprints: { [Entity]: string },
+	attached: { [Entity]: { Behaviour }? },
+	blueprints: { [Entity]: string? },
 	-- The scene that made each entity, and the one that made the terrain.
-	owners: { [Entity]: string },
+	owners: { [Entity]: string? },
 	terrain_owner: string?,
 	-- The first is the one that `scene.load` brought in, unless it is `is_added`.
 	scenes: { Scene & { is_added: boolean? } },
@@ -29,10 +29,15 @@ local native: Table, prelude: Table, sequels: Table = ...
 local kept: Kept, state: Table, entity_data: Table = native.runtime, native.state, native.entity_data
 local in_order, copy = prelude.in_order, prelude.copy
 
+local NONE: { Behaviour } = {}
+
 local game: Table = {}
 local views: { [number]: Table } = {}
 -- The scene on whose behalf the running code acts.
 local acting: string? = nil
+
+-- The type checker knows only Luau's own answers to `typeof`.
+prelude.kind_of = typeof
 
 function prelude.act_for(scene: string?): string?
 	local before = acting
@@ -93,7 +98,7 @@ end
 
 local function attach(entity: Entity, name: string): Behaviour?
 	prelude.use_module(name)
-	local own = table.clone(kept.attached[entity] or {})
+	local own = table.clone(kept.attached[entity] or NONE)
 	for _, behaviour in own do
 		if behaviour.module == name then
 			return nil
@@ -115,9 +120,9 @@ end
 
 -- Lists are replaced and never changed, so a hook may do this while one is being gone through.
 local function detach(entity: Entity, name: string?)
-	for _, behaviour in kept.attached[entity] or {} do
+	for _, behaviour in kept.attached[entity] or NONE do
 		if (name == nil or behaviour.module == name) and not behaviour.is_gone then
-			local rest = table.clone(kept.attached[entity])
+			local rest = table.clone(kept.attached[entity] or NONE)
 			table.remove(rest, table.find(rest, behaviour))
 			kept.attached[entity] = if #rest > 0 then rest else nil
 			behaviour.is_gone = true
@@ -196,10 +201,11 @@ sequels["entity:despawn"] = function(call: Call): Call
 			detach(entity)
 		end
 		for _, entity in native.despawn(all[1]) do
-			for _, behaviour in kept.attached[entity] or {} do
+			for _, behaviour in kept.attached[entity] or NONE do
 				behaviour.is_gone = true
 			end
-			kept.attached[entity], kept.owners[entity], kept.blueprints[entity], entity_data[entity] = nil, nil, nil, nil
+			kept.attached[entity], kept.owners[entity], kept.blueprints[entity], entity_data[entity] =
+				nil, nil, nil, nil
 		end
 		return nil
 	end
@@ -234,13 +240,19 @@ sequel("events.emit", function(name: string, value: any, to: Entity?)
 end)
 
 for _, title in { "ui.panel", "ui.button" } do
-	sequel(title, function(_, body: (() -> ())?)
-		local depth = native.widget_depth()
-		if body then
-			body()
+	sequels[title] = function(call: Call): Call
+		return function(options: any, body: (() -> ())?, ...: any)
+			local is_lit, problem = call(options, body, ...)
+			if not problem then
+				local depth = native.widget_depth()
+				if body then
+					body()
+				end
+				native.leave_widget(depth)
+			end
+			return is_lit, problem
 		end
-		native.leave_widget(depth)
-	end)
+	end
 end
 
 sequels["breakpoint"] = function(call: Call): Call
@@ -292,7 +304,11 @@ end
 local function add(scene: Scene, is_added: boolean)
 	unload(scene.name)
 	kept.scenes = table.clone(kept.scenes)
-	table.insert(kept.scenes, if is_added then #kept.scenes + 1 else 1, { name = scene.name, with = scene.with, is_added = is_added })
+	table.insert(
+		kept.scenes,
+		if is_added then #kept.scenes + 1 else 1,
+		{ name = scene.name, with = scene.with, is_added = is_added }
+	)
 	run_scene(scene, "start", scene.with)
 end
 
@@ -333,7 +349,8 @@ sequel("scene.load", function(name: string, options: Table?)
 	begin_change({ name = name, with = options and options.with }, options)
 end)
 sequel("scene.restart", function(options: Table?)
-	local scene = loaded_scene() or error("scene.restart: no scene is loaded; use `app.new_game` to start the whole game again", 0)
+	local scene = loaded_scene()
+		or error("scene.restart: no scene is loaded; use `app.new_game` to start the whole game again", 0)
 	begin_change({ name = scene.name, with = options and options.with or scene.with }, options)
 end)
 sequel("scene.add", function(name: string, with: any)
@@ -357,7 +374,7 @@ local function run(hook: string, ...: any)
 		game[hook](state, ...)
 	end
 	-- A scene that `start` adds has just had its own.
-	for _, scene in if hook == "start" then {} else kept.scenes do
+	for _, scene in if hook == "start" then {} :: any else kept.scenes do
 		if table.find(kept.scenes, scene) then
 			run_scene(scene, hook, ...)
 		end
@@ -386,7 +403,10 @@ local function deliver_events()
 				end
 			end
 		end
-		for _, behaviour in if event.to then kept.attached[event.to] or {} else table.clone(kept.behaviours) do
+		local listeners: { Behaviour } = if event.to
+			then kept.attached[event.to] or NONE
+			else table.clone(kept.behaviours)
+		for _, behaviour in listeners do
 			tell(behaviour, listener(module_named(behaviour.module), event.name), event.value)
 		end
 		index += 1
@@ -408,7 +428,9 @@ function prelude.settle()
 		if kept.change == change and change.done > 2 * change.ticks then
 			kept.change = nil
 		end
-		local share = if kept.change == change then 1 - math.abs(change.done - change.ticks) / (change.ticks + 1) else 0
+		local share = if kept.change == change
+			then 1 - math.abs(change.done - change.ticks) / (change.ticks + 1)
+			else 0
 		native.set_curtain(share)
 	end
 end
@@ -435,17 +457,19 @@ end
 local function deliver_contact(contact: Table)
 	local hook = if contact.impulse then "contact_begin" else "contact_end"
 	local function is_stale(): boolean
-		return contact.impulse ~= nil and not (contact.entity.exists and (not contact.other or contact.other.exists))
+		return contact.impulse ~= nil
+			and not (contact.entity.exists and (not contact.other or contact.other.exists))
 	end
 	if not is_stale() then
 		run(hook, contact)
 	end
-	for _, behaviour in kept.attached[contact.entity] or {} do
+	for _, behaviour in kept.attached[contact.entity] or NONE do
 		tell(behaviour, not is_stale() and module_named(behaviour.module)[hook], contact)
 	end
-	for _, behaviour in contact.other and kept.attached[contact.other] or {} do
+	for _, behaviour in contact.other and kept.attached[contact.other] or NONE do
 		local turned = table.clone(contact)
-		turned.entity, turned.other, turned.normal = contact.other, contact.entity, contact.normal and -contact.normal
+		turned.entity, turned.other, turned.normal =
+			contact.other, contact.entity, contact.normal and -contact.normal
 		tell(behaviour, not is_stale() and module_named(behaviour.module)[hook], turned)
 	end
 end
@@ -453,7 +477,9 @@ end
 function prelude.after_physics()
 	local wants_all = game.contact_begin or game.contact_end
 	for _, scene in kept.scenes do
-		wants_all = wants_all or module_named(scene.name).contact_begin or module_named(scene.name).contact_end
+		wants_all = wants_all
+			or module_named(scene.name).contact_begin
+			or module_named(scene.name).contact_end
 	end
 	if wants_all or #kept.behaviours > 0 then
 		for _, contact in native.contacts(if wants_all then nil else kept.attached) do
@@ -482,7 +508,9 @@ function prelude.upgrade(from_version: number)
 end
 
 function prelude.adopt_game(hooks: Table)
-	for _, name in { "start", "join", "leave", "control", "tick", "draw", "contact_begin", "contact_end", "upgrade" } do
+	for _, name in
+		{ "start", "join", "leave", "control", "tick", "draw", "contact_begin", "contact_end", "upgrade" }
+	do
 		if hooks[name] ~= nil and type(hooks[name]) ~= "function" then
 			error(`the hook \`{name}\` is not a function`, 0)
 		end
@@ -494,7 +522,19 @@ function prelude.adopt_game(hooks: Table)
 end
 
 function prelude.prepare()
-	for _, name in { "behaviours", "attached", "blueprints", "owners", "scenes", "events", "modules", "tasks", "cooldowns" } do
+	for _, name in
+		{
+			"behaviours",
+			"attached",
+			"blueprints",
+			"owners",
+			"scenes",
+			"events",
+			"modules",
+			"tasks",
+			"cooldowns",
+		}
+	do
 		local all: Table = kept
 		all[name] = all[name] or {}
 	end

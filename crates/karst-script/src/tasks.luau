@@ -23,7 +23,7 @@ type Kept = {
 	last_task: number?,
 	-- In ticks of the world's own time.
 	clock: number?,
-	cooldowns: { [string]: { [any]: number } },
+	cooldowns: { [string]: { [any]: number? }? },
 }
 
 local native: Table, prelude: Table = ...
@@ -33,18 +33,22 @@ local in_order, sequel = prelude.in_order, prelude.sequel
 -- Sums of fractions of a tick may fall just short of a whole one.
 local SLACK = 1e-9
 
-local function function_named(name: string): any
+local function function_named(name: string, place: string?): any
 	local module, field = string.match(name, "^(.+)%.([^.]+)$")
 	local found = module and prelude.use_module(module)[field]
 	if type(found) ~= "function" then
-		error(`\`{name}\` is not a function of a module; name one as in "door.open", or "main.explode"`, 0)
+		error(
+			`{place or ""}\`{name}\` is not a function of a module; name one as in "door.open", or "main.explode"`,
+			0
+		)
 	end
 	return found
 end
 
-local function name_of(callback: any): string?
+-- `place` is the call and the field that gave it.
+local function name_of(callback: any, place: string?): string?
 	if type(callback) ~= "function" then
-		return callback and function_named(callback) and callback
+		return if callback and function_named(callback, place) then callback else nil
 	end
 	-- Looking only where it was written gives the same answer whichever other modules are loaded.
 	local path = debug.info(callback, "s")
@@ -54,7 +58,10 @@ local function name_of(callback: any): string?
 			return name_of(`{string.gsub(path, "%.luau$", "")}.{key}`)
 		end
 	end
-	error("this function cannot be saved, since its module does not return it; make it a field of that table, and pass it values by `with`", 0)
+	error(
+		`{place}this function cannot be saved, since its module does not return it; make it a field of that table, and pass it values by \`with\``,
+		0
+	)
 end
 
 local EASES: { [string]: (number) -> number } = {
@@ -85,7 +92,8 @@ local function between(from: any, to: any, share: number): any
 	end
 	local color = "#"
 	for first = 2, #to - 1, 2 do
-		local own, other = tonumber(from:sub(first, first + 1), 16) or 255, tonumber(to:sub(first, first + 1), 16) or 0
+		local own, other =
+			tonumber(from:sub(first, first + 1), 16) or 255, tonumber(to:sub(first, first + 1), 16) or 0
 		color ..= string.format("%02x", math.clamp(math.round(own + (other - own) * share), 0, 255))
 	end
 	return color
@@ -98,14 +106,17 @@ local function starting_values(target: any, to: Table): Table
 		if type(from[key]) == "vector" and type(goal) == "number" then
 			to[key] = vector.one * goal
 		elseif typeof(from[key]) ~= typeof(goal) or type(goal) == "boolean" or type(goal) == "table" then
-			error(`\`{key}\` cannot go from {typeof(from[key])} to {typeof(goal)}; tween numbers, vectors, positions, rotations or colours`, 0)
+			error(
+				`\`{key}\` cannot go from {typeof(from[key])} to {typeof(goal)}; tween numbers, vectors, positions, rotations or colours`,
+				0
+			)
 		end
 	end
 	return from
 end
 
 local function is_gone(target: any): boolean
-	return typeof(target) == "entity" and not (target :: any).exists
+	return prelude.kind_of(target) == "entity" and not target.exists
 end
 
 -- Each returns whether its step is done. A step that takes time is first run with none spent.
@@ -135,7 +146,8 @@ local function move(task: Task, step: Table, rate: number): boolean
 		task.begun = task.begun or entity.position
 		local ticks = step.ticks or task.begun:distance(step.to) / step.speed * 60
 		local share = if task.spent + SLACK >= ticks then 1 else task.spent / ticks
-		entity.position = between(task.begun, step.to, if share == 1 then 1 else EASES[step.ease or "linear"](share))
+		entity.position =
+			between(task.begun, step.to, if share == 1 then 1 else EASES[step.ease or "linear"](share))
 		return share == 1
 	end
 	local way: any = (step.to - entity.position) * vector.create(1, 0, 1)
@@ -154,7 +166,10 @@ local function advance(task: Task, step: Table, rate: number): boolean
 	if step.wait then
 		return task.spent + SLACK >= step.wait
 	elseif step.wait_until then
-		return not not function_named(step.wait_until)(state, if step.with == nil then task.entity else step.with)
+		return not not function_named(step.wait_until)(
+			state,
+			if step.with == nil then task.entity else step.with
+		)
 	elseif step.call then
 		function_named(step.call)(state, if step.with == nil then task.entity else step.with)
 	elseif step.emit then
@@ -166,9 +181,14 @@ local function advance(task: Task, step: Table, rate: number): boolean
 	elseif step.animate.exists then
 		if not task.begun then
 			task.begun = true
-			animation.play(step.animate, { clip = step.clip, loops = step.loops or false, restart = not step.loops })
+			animation.play(
+				step.animate,
+				{ clip = step.clip, loops = step.loops or false, restart = not step.loops }
+			)
 		end
-		return step.loops or not animation.time_s(step.animate, step.clip) or animation.finished(step.animate, step.clip)
+		return step.loops
+			or not animation.time_s(step.animate, step.clip)
+			or animation.finished(step.animate, step.clip)
 	end
 	return true
 end
@@ -187,7 +207,10 @@ local function run(task: Task, rate: number)
 		if task.at > #task.steps then
 			task.at, task.is_over = 1, task.is_over or not task.loops
 			-- A loop with nothing to wait for goes round once in a tick.
-			if has_looped or not (task.steps[1] and (task.steps[1].wait or task.steps[1].tween or task.steps[1].move)) then
+			if
+				has_looped
+				or not (task.steps[1] and (task.steps[1].wait or task.steps[1].tween or task.steps[1].move))
+			then
 				return
 			end
 			has_looped = true
@@ -217,7 +240,7 @@ function prelude.step_tasks(rate: number)
 			tasks[count] = task
 		end
 	end
-	for name, ends in kept.cooldowns do
+	for name, ends: any in kept.cooldowns do
 		for who, tick in ends do
 			ends[who] = if tick > (kept.clock or 0) + SLACK then tick else nil
 		end
@@ -225,11 +248,12 @@ function prelude.step_tasks(rate: number)
 	end
 end
 
-local function begin(given: { Table }, options: Table, loops: boolean?): number
+local function begin(title: string, given: { Table }, options: Table, loops: boolean?): number
 	local steps = {}
 	for index, original in given do
 		local step = table.clone(original)
-		step.call, step.wait_until = name_of(step.call), name_of(step.wait_until)
+		step.call, step.wait_until =
+			name_of(step.call, `{title}: \`call\`: `), name_of(step.wait_until, `{title}: \`wait_until\`: `)
 		if step.tween then
 			step.to = table.clone(step.to)
 			starting_values(step.tween, step.to)
@@ -281,16 +305,27 @@ function prelude.check_tasks()
 end
 
 sequel("sequence.start", function(steps: { Table }, options: Table?)
-	return begin(steps, options or {}, options and options.loops)
+	return begin("sequence.start", steps, options or {}, options and options.loops)
 end)
 sequel("tween.start", function(options: Table)
-	local step = { tween = options.target, to = options.to, ticks = options.ticks, ease = options.ease, returns = options.loops }
-	local entity = if typeof(options.target) == "entity" then options.target else nil
-	return begin({ step }, { entity = entity, unpaused = options.unpaused }, options.loops)
+	local step = {
+		tween = options.target,
+		to = options.to,
+		ticks = options.ticks,
+		ease = options.ease,
+		returns = options.loops,
+	}
+	local entity = if prelude.kind_of(options.target) == "entity" then options.target else nil
+	return begin("tween.start", { step }, { entity = entity, unpaused = options.unpaused }, options.loops)
 end)
-for name, loops in { after = false, every = true } do
+for _, name in { "after", "every" } do
 	sequel(`timer.{name}`, function(options: Table)
-		return begin({ { wait = options.ticks }, { call = options.call, with = options.with } }, options, loops)
+		return begin(
+			`timer.{name}`,
+			{ { wait = options.ticks }, { call = options.call, with = options.with } },
+			options,
+			name == "every"
+		)
 	end)
 end
 sequel("timer.cancel", function(id: number?)
@@ -312,7 +347,8 @@ sequel("timer.cooldown", function(options: Table)
 	if cooldown_left(options.name, options.entity) > SLACK then
 		return false
 	end
-	kept.cooldowns[options.name] = kept.cooldowns[options.name] or {}
-	kept.cooldowns[options.name][options.entity or true] = (kept.clock or 0) + options.ticks
+	local ends = kept.cooldowns[options.name] or {}
+	kept.cooldowns[options.name] = ends
+	ends[options.entity or true] = (kept.clock or 0) + options.ticks
 	return true
 end)

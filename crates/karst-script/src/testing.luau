@@ -8,7 +8,7 @@ local native: Table, prelude: Table, sequels: Table = ...
 
 local running: thread? = nil
 
-for _, name in { "step", "hold", "press", "send", "click", "play", "screenshot" } do
+for _, name in { "step", "hold", "press", "send", "click", "expect_text", "play", "screenshot" } do
 	sequels[`test.{name}`] = function(call: Call): Call
 		return function(...: any)
 			local _, problem = call(...)
@@ -40,12 +40,13 @@ local function difference(actual: any, expected: any, within: number, path: stri
 		is_same = false
 	elseif type(actual) == "number" then
 		is_same = math.abs(actual - expected) <= within
-	elseif type(actual) == "vector" or typeof(actual) == "position" then
+	elseif type(actual) == "vector" or prelude.kind_of(actual) == "position" then
 		is_same = vector.magnitude((actual :: any) - expected) <= within
 	elseif type(actual) == "table" then
 		for _, keys in { expected, actual } do
 			for key in prelude.in_order(keys) do
-				local found = difference(actual[key], expected[key], within, `{path}[{tostring(key)}]`, depth + 1)
+				local found =
+					difference(actual[key], expected[key], within, `{path}[{tostring(key)}]`, depth + 1)
 				if found then
 					return found
 				end
@@ -53,7 +54,11 @@ local function difference(actual: any, expected: any, within: number, path: stri
 		end
 		return nil
 	end
-	return if is_same then nil else `expected {tostring(expected)}{if path == "" then "" else ` at {path}`}, got {tostring(actual)}`
+	return if is_same
+		then nil
+		else `expected {tostring(expected)}{if path == "" then "" else ` at {path}`}, got {tostring(
+			actual
+		)}`
 end
 
 sequels["test.expect"] = function(call: Call): Call

@@ -11,13 +11,23 @@ pub struct Screen {
     /// Those whose children are being added.
     pub(crate) open: Vec<usize>,
     pub theme: Theme,
-    /// Of the player's part of the picture.
+    pub viewer: Viewer,
+    pub(crate) buttons: usize,
+}
+
+/// What `draw` can know of the player's side of the screen.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Viewer {
+    /// Of their part of the picture.
     pub aspect: f32,
+    /// The button that was under the pointer or had the focus in the last frame, counted among buttons.
+    pub lit_button: Option<usize>,
+    pub uses_gamepad: bool,
 }
 
 impl Screen {
-    pub fn new(aspect: f32) -> Self {
-        Self { aspect, ..Self::default() }
+    pub fn new(viewer: Viewer) -> Self {
+        Self { viewer, ..Self::default() }
     }
 }
 

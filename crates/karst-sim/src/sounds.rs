@@ -1,4 +1,4 @@
-//! What is to be heard. Loops and volumes are part of the game; a sound that ends is only passed on.
+//! What is to be heard. Loops are part of the game; a sound that ends is only passed on.
 
 use std::collections::BTreeMap;
 
@@ -49,8 +49,9 @@ pub struct Sounds {
     last_id: u64,
     pub loops: BTreeMap<u64, Sound>,
     music: Option<(u64, String)>,
-    /// By group. `master` multiplies all, and one that is not here is at 1.
-    volumes: BTreeMap<String, f32>,
+    /// By group. `master` multiplies all, and one that is not here is at 1. They are the player's, like bindings.
+    #[serde(skip)]
+    pub volumes: BTreeMap<String, f32>,
     /// Since they were last taken.
     #[serde(skip)]
     pub cues: Vec<Cue>,

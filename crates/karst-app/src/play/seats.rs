@@ -166,6 +166,7 @@ impl Seat {
             return (name == "MouseLeft" && surface.handle(&Gesture::Release))
                 || (level != 0 && surface.has_focus() && name.starts_with("Left") && is_stick);
         }
+        surface.uses_gamepad = is_on_gamepad(name);
         if !is_stick && surface.offer_control(name) {
             return true;
         }

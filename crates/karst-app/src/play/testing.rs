@@ -5,7 +5,7 @@ use std::io::Write;
 use karst_assets::load_image;
 use karst_core::material::Image;
 use karst_core::{Error, Result};
-use karst_game::ui::{GameUi, Gesture, Lens, Outcome, Pane};
+use karst_game::ui::{GameUi, Gesture, Lens, Outcome, Pane, Surface};
 use karst_game::{JOINED, Playback, Settings, TestStep};
 use karst_sim::PlayerId;
 use karst_world::Pace;
@@ -100,7 +100,7 @@ impl Trial<'_> {
         for _ in 0..MAX_STEPS {
             if self.play.session.game.script()?.resume_test(path, name, problem)? {
                 // An error in `draw` would show on a player's screen, so it fails a test too.
-                return self.play.session.draw(PlayerId::FIRST, 16.0 / 9.0).map(drop);
+                return self.lay_out().map(drop);
             }
             let step = self.play.session.game.host_mut().test_step.take();
             problem = step.and_then(|step| self.take(step).err()).map(|error| error.to_string());
@@ -134,6 +134,10 @@ impl Trial<'_> {
                 play.seats.surface(player).outcomes.push(Outcome::Send(action, value));
                 return self.step(1);
             }
+            TestStep::ExpectText(text) => {
+                let surface = self.lay_out()?;
+                return surface.texts().any(|own| own.contains(&text)).then_some(()).ok_or_else(|| missing("widget", &text, surface));
+            }
             TestStep::Click(text) => return self.click(&text),
             TestStep::Play(path) => {
                 let playback = Playback::parse(&play.files.read_text(&path, MAX_INPUT_BYTES)?)
@@ -151,23 +155,24 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn click(&mut self, text: &str) -> Result<()> {
+    /// Runs the first player's `draw`.
+    fn lay_out(&mut self) -> Result<&mut Surface> {
         let (play, player) = (&mut self.play, PlayerId::FIRST);
         let lens = Lens::new(play.viewpoints(1.0)[0].camera, [0.0, 0.0, 1.0, 1.0], DEFAULT_PICTURE);
         let pane = Pane {
-            screen: play.session.draw(player, lens.aspect())?,
+            screen: play.session.draw(player, play.seats.surface(player).viewer(lens.aspect()))?,
             lens,
             marks: Vec::new(),
             curtain: 0.0,
             bindings: play.session.bindings(player),
         };
         let surface = play.seats.surface(player);
-        GameUi::new(&play.files).add(&mut Default::default(), surface, &pane)?;
-        let missing = || {
-            Error::new(format!("no button that can be pressed says {text:?}"))
-                .remedy(format!("the screen has {:?}", surface.texts().take(30).collect::<Vec<_>>()))
-        };
-        let middle = surface.find_button(text).ok_or_else(missing)?;
+        GameUi::new(&play.files).add(&mut Default::default(), surface, &pane).map(|()| surface)
+    }
+
+    fn click(&mut self, text: &str) -> Result<()> {
+        let surface = self.lay_out()?;
+        let middle = surface.find_button(text).ok_or_else(|| missing("button that can be pressed", text, surface))?;
         [Gesture::Point(Some(middle)), Gesture::Press, Gesture::Release, Gesture::Point(None)]
             .iter()
             .for_each(|gesture| _ = surface.handle(gesture));
@@ -204,6 +209,10 @@ impl Trial<'_> {
             files.display(&actual)
         )))
     }
+}
+
+fn missing(what: &str, text: &str, surface: &Surface) -> Error {
+    Error::new(format!("no {what} says {text:?}")).remedy(format!("the screen has {:?}", surface.texts().take(30).collect::<Vec<_>>()))
 }
 
 fn differing_share(expected: &Image, seen: &Image) -> f64 {

@@ -65,7 +65,7 @@ impl Play {
         let mut panes = Vec::new();
         for Viewpoint { camera, area, player, .. } in &viewpoints {
             let lens = Lens::new(*camera, *area, size);
-            let screen = self.session.draw(*player, lens.aspect())?;
+            let screen = self.session.draw(*player, self.seats.surface(*player).viewer(lens.aspect()))?;
             let host = self.session.game.host();
             let mut marks = host.marks.concat();
             if self.presenter.shows_physics {

@@ -79,6 +79,7 @@ impl About {
 #[serde(default)]
 pub struct Profile {
     pub table: Option<ScriptData>,
+    pub volumes: BTreeMap<String, f32>,
     /// The controls that each player has chosen, by action.
     pub bindings: BTreeMap<u32, BTreeMap<String, Vec<String>>>,
 }

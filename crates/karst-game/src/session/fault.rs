@@ -3,6 +3,7 @@
 
 use karst_core::{Error, Result};
 use karst_script::{Frame, Goal, Inquiry, Mode, inquire};
+use karst_script::widgets::Viewer;
 use karst_sim::PlayerId;
 
 use super::Session;
@@ -12,7 +13,7 @@ use crate::Inputs;
 pub(super) enum Work {
     Start,
     Tick(Inputs),
-    Draw(PlayerId, f32),
+    Draw(PlayerId, Viewer),
 }
 
 pub struct Fault {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use karst_assets::Files;
 use karst_core::{Result, TICKS_PER_SECOND};
 use karst_script::Mode;
-use karst_script::widgets::Screen;
+use karst_script::widgets::{Screen, Viewer};
 use karst_sim::PlayerId;
 
 use crate::history::History;
@@ -86,6 +86,8 @@ impl Session {
             options,
         };
         session.show_bindings(PlayerId::FIRST);
+let volumes = session.profile.volumes.iter().filter(|(_, volume)| (0.0..=100.0).contains(*volume));
+session.game.world_mut().sounds.volumes.extend(volumes.map(|(group, volume)| (group.clone(), *volume)));
         Ok(session)
     }
 
@@ -121,16 +123,16 @@ impl Session {
         self.settle(work, stepped)
     }
 
-    /// What a player's screen shows, if it is `aspect` times as wide as it is high.
-    pub fn draw(&mut self, player: PlayerId, aspect: f32) -> Result<Screen> {
+    /// What a player's screen shows.
+    pub fn draw(&mut self, player: PlayerId, viewer: Viewer) -> Result<Screen> {
         if self.fault.is_some() || !self.has_started {
             return Ok(Screen::default());
         }
         self.show_bindings(player);
         self.count_prints_from(0);
         self.game
-            .draw(player, aspect)
-            .or_else(|error| self.settle(Work::Draw(player, aspect), Err(error)).map(|()| Screen::default()))
+            .draw(player, viewer)
+            .or_else(|error| self.settle(Work::Draw(player, viewer), Err(error)).map(|()| Screen::default()))
     }
 
     /// Takes in the scripts, models and textures that have been saved. Returns whether a script was among them.
@@ -207,7 +209,7 @@ impl Session {
             }
             (Work::Tick(inputs), Some(verifier)) => verifier.step(&mut self.game, inputs),
             (Work::Tick(inputs), None) => self.game.step(inputs),
-            (Work::Draw(player, aspect), _) => self.game.draw(*player, *aspect).map(drop),
+            (Work::Draw(player, viewer), _) => self.game.draw(*player, *viewer).map(drop),
         }
     }
 

@@ -77,7 +77,9 @@ impl Session {
                 quoted(&self.saves.game)
             );
         }
-        self.game.restore(&saved.snapshot, saved.internals()).map_err(|error| error.in_file(&file))?;
+        let volumes = self.game.world().sounds.volumes.clone();
+self.game.restore(&saved.snapshot, saved.internals()).map_err(|error| error.in_file(&file))?;
+self.game.world_mut().sounds.volumes = volumes;
         self.game.script()?.fill_defaults()?;
         if then < now {
             self.saves.keep_original(slot, then)?;
@@ -89,6 +91,7 @@ impl Session {
 
     pub(super) fn write_profile(&mut self) -> Result<()> {
         self.profile.table = Some(self.game.script()?.profile()?);
+self.profile.volumes.clone_from(&self.game.world().sounds.volumes);
         self.saves.write_profile(&self.profile);
         Ok(())
     }

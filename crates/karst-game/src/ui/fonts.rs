@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use cosmic_text::fontdb::{Database, FaceInfo, Source};
 use cosmic_text::{Attrs, Buffer, CacheKey, Family, FontSystem, Metrics, Shaping, SwashCache, SwashContent};
+use epaint_default_fonts::{HACK_REGULAR, NOTO_EMOJI_REGULAR, UBUNTU_LIGHT};
 use etagere::{AtlasAllocator, size2};
 use glam::Vec2;
 use karst_assets::{Files, MAX_FONT_BYTES};
@@ -74,7 +75,7 @@ pub struct Fonts {
 impl Fonts {
     pub fn new() -> Self {
         let mut database = Database::new();
-        for font in [epaint_default_fonts::UBUNTU_LIGHT, epaint_default_fonts::HACK_REGULAR] {
+        for font in [UBUNTU_LIGHT, HACK_REGULAR, NOTO_EMOJI_REGULAR] {
             database.load_font_source(Source::Binary(Arc::new(font)));
         }
         Self {

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use glam::Vec2;
 use karst_script::Sent;
-use karst_script::widgets::{Button, WidgetKind};
+use karst_script::widgets::{Button, Viewer, WidgetKind};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::editing::Edit;
@@ -49,6 +49,7 @@ type Key = u64;
 #[derive(Default)]
 pub struct Surface {
     pub outcomes: Vec<Outcome>,
+    pub uses_gamepad: bool,
     pub(super) placed: Vec<Placed>,
     pub(super) edit: Option<Edit>,
     /// For those that can be used.
@@ -97,6 +98,11 @@ impl Surface {
         let heir = was_at.filter(|_| self.focus.is_none()).and_then(|place| self.usable_at(place));
         let next = self.usable().find(asks).or(self.focused()).or(heir);
         self.set_focus(next);
+    }
+
+    pub fn viewer(&self, aspect: f32) -> Viewer {
+        let lit_button = (0..self.placed.len()).filter(|index| self.button(*index).is_some()).position(|index| self.is_lit(index));
+        Viewer { aspect, lit_button, uses_gamepad: self.uses_gamepad }
     }
 
     /// Whether there is anything to press.

@@ -1,6 +1,5 @@
 use base64::Engine;
 use glam::DVec3;
-use karst_game::Sources;
 use serde_json::json;
 
 use crate::support::{Run, files};
@@ -42,15 +41,14 @@ fn try_playing(start: &str, tick: &str) -> karst_core::Result<Run> {
     let script = format!(
         "return {{ start = function(state)
             state.it = world.spawn {{ model = 'a.gltf' }} state.log = {{}}
-            animation.attach(world.spawn {{ name = 'ring' }}, {{ to = state.it, bone = 'hand' }})
+            world.spawn({{ name = 'ring' }}):attach({{ to = state.it, bone = 'hand' }})
             local it = state.it {start}
         end, tick = function(state) local it = state.it {tick} end }}"
     );
     let [own, alike, other] = [["hip", "arm", "hand"], ["pelvis", "arm", "paw"], ["x", "y", "z"]].map(figure);
     Run::of(
         files(&[("main.luau", &script), ("a.gltf", &own), ("b.gltf", &alike), ("c.gltf", &other)]),
-        "",
-        &Sources::default(),
+        ""
     )
 }
 
@@ -131,7 +129,7 @@ fn mistakes_say_what_was_meant() {
         ("animation.play(it, { clip = 'raise', from = 'c.gltf' })", "same names"),
         ("animation.play(world.spawn { shape = 'box' }, { clip = 'a' })", "no bones or clips"),
         (
-            "local other = world.spawn {} animation.attach(other, { to = it }) animation.attach(it, { to = other })",
+            "local other = world.spawn {} other:attach({ to = it }) it:attach({ to = other })",
             "hang from itself",
         ),
     ] {

@@ -1,4 +1,3 @@
-use karst_game::Sources;
 
 use crate::support::{Run, files, try_hooks};
 
@@ -84,7 +83,7 @@ fn what_cannot_be_kept_is_named_by_its_path() {
         ("state.dog = setmetatable({}, {})", "`state.dog` has a metatable"),
         ("for _ = 1, 2000 do state.t = { state.t } end", "nested"),
     ] {
-        let error = try_hooks(start, "", "").unwrap().game.check_state().unwrap_err().to_string();
+        let error = try_hooks(start, "", "").err().unwrap().to_string();
         assert!(error.contains(expected), "{error}");
     }
 }
@@ -94,7 +93,7 @@ fn scripts_cannot_reach_the_machine_or_load_bytecode() {
     let start = "assert(not (io or os or loadstring or load or dofile or getfenv or collectgarbage)) assert(not pcall(function() math.pi = 3 end))";
     assert!(try_hooks(start, "", "").is_ok());
     for text in ["\u{6}\u{3}\u{1}\u{0}", "", "return 3"] {
-        let error = Run::of(files(&[("main.luau", text)]), "", &Sources::default()).err().unwrap();
+        let error = Run::of(files(&[("main.luau", text)]), "").err().unwrap();
         assert_eq!(error.file.as_deref(), Some("game/main.luau"));
     }
 }

@@ -1,5 +1,4 @@
 use karst_assets::Files;
-use karst_game::Sources;
 use serde_json::json;
 
 use crate::support::{Run, files, hooks, script};
@@ -74,7 +73,7 @@ fn draw_shows_labels_and_cannot_change_the_game() {
         let start = "start = function(state) state.bytes = buffer.create(9) state.inner, state.box = { n = 1 }, world.spawn { shape = 'box', data = {} } end";
         let mut run = script(&format!("return {{ {start}, draw = function(state, view) {body} end }}"), "");
         let before = run.game.state_hash().unwrap();
-        let labels = run.game.draw().and_then(|_| run.game.draw());
+        let labels = run.labels().and_then(|_| run.labels());
         assert!(run.game.state_hash().unwrap() == before || body.contains("writeu8"), "{body}");
         labels
     };
@@ -107,7 +106,7 @@ fn modules_load_once_by_relative_path() {
         ("lib/a.luau", "return { b = require('./b') }"),
         ("lib/b.luau", "return {}"),
     ];
-    assert_eq!(Run::of(files(&scripts), "", &Sources::default()).unwrap().state(), json!({ "same": true }));
+    assert_eq!(Run::of(files(&scripts), "").unwrap().state(), json!({ "same": true }));
 }
 
 #[test]
@@ -125,20 +124,19 @@ fn a_reload_keeps_sharing_cycles_keys_and_metatables_and_a_typo_keeps_the_old_co
         std::fs::write(folder.path().join("main.luau"), text).unwrap();
     };
     write("state.n += 1", "n = 0");
-    let sources = Sources::default();
-    let mut run = Run::of(Files::game(folder.path()).unwrap(), "", &sources).unwrap();
+    let mut run = Run::of(Files::game(folder.path()).unwrap(), "").unwrap();
     let hash = run.step(2).unwrap().game.state_hash().unwrap();
-    run.game.reload(&sources).unwrap();
+    run.reload().unwrap();
     assert_eq!(run.game.state_hash().unwrap(), hash);
 
     write("state.n +=", "");
-    assert!(run.game.reload(&sources).is_err());
+    assert!(run.reload().is_err());
     assert_eq!(run.step(1).unwrap().state()["n"], 3);
     write(
         "assert(state.owners[state.box] == state.dog and state.dog.home == state) state.n *= state.dog.legs",
         "n = 0, new = 5",
     );
-    run.game.reload(&sources).unwrap();
+    run.reload().unwrap();
     let state = run.step(1).unwrap().state();
     assert_eq!(
         (&state["n"], &state["new"], &state["dog"]["home"]),

@@ -14,7 +14,7 @@ fn a_recording_plays_back_every_input_exactly() {
         let mut random = Rng::with_seed(seed);
         let players: Vec<PlayerId> = (1..4).filter(|_| random.bool()).map(PlayerId).collect();
         let idle: Inputs = players.iter().map(|id| (*id, Default::default())).collect();
-        let (mut recorder, mut inputs) = (Recorder::new(header(seed), &players), idle.clone());
+        let (mut recorder, mut inputs) = (Recorder::new(header(seed), &players, 0), idle.clone());
         let history: Vec<Inputs> =
             (0..40)
                 .map(|tick| {

@@ -7,6 +7,10 @@ use crate::support::cases;
 const EVERYTHING: &str = r#"format = 1
 seed = 5
 threads = 3
+players.local = 4
+rewind = { seconds = 90, memory_mb = 64 }
+sound.volume = 0.5
+physics.show = true
 look = { speed = 2.5, inverted = true }
 [window]
 size = "800x600"

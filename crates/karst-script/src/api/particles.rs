@@ -3,7 +3,7 @@
 use glam::Vec3;
 use karst_sim::Burst;
 
-use crate::convert::{Color, Distance, Extent, Fraction, Length, Position, Rate, Speed, Velocity};
+use crate::convert::{Color, Distance, Room, Fraction, Length, Position, Rate, Speed, Velocity};
 use crate::declare::{declare, options};
 
 options! {
@@ -11,7 +11,7 @@ options! {
         /// Where they start.
         at: Position,
         /// They start anywhere in a box this large, round `at`.
-        area_m: Option<Extent>,
+        area_m: Option<Room>,
         /// 1 by default. A fraction is a chance, so 0.5 in every tick gives 30 a second.
         count: Option<Distance>,
         /// In metres a second.

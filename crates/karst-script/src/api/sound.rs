@@ -122,7 +122,7 @@ declare! {
         call.host.world.sounds.set_music(music, fade_s)
     }
 
-    /// Sets the volume of a group, from 0 up. `"master"` multiplies all.
+    /// Sets the volume of a group, from 0 up. `"master"` multiplies all. It is kept with the profile, through loads and later runs.
     Changes set_volume(call, group: Name, volume: Gain) -> () { call.host.world.sounds.set_volume(group.0, volume.0 as f32) }
 
     /// The volume of a group. 1 at first.

@@ -64,6 +64,9 @@ declare! {
     /// Presses the button that `draw` gives this text, and runs a tick.
     Changes click(call, text: String) -> () { ask(call, TestStep::Click(text)) }
 
+    /// Fails unless `draw` shows this text, alone or as part of a longer one.
+    Changes expect_text(call, text: String) -> () { ask(call, TestStep::ExpectText(text)) }
+
     /// Plays an input file to its end. Its ticks count from now.
     Changes play(call, file: String) -> () { ask(call, TestStep::Play(file)) }
 

@@ -197,8 +197,8 @@ declare! {
     /// A picture, or one cell of an atlas.
     Draws image(call, options: ImageOptions) -> () { add_image(call, options) }
 
-    /// Something to press, drag or drop on. `body` may add more to it.
-    Draws button(call, options: ButtonOptions, body: Option<Body>) -> () {
+    /// Something to press, drag or drop on. `body` may add more to it. Returns whether it is under the pointer or has the focus, as for a tooltip.
+    Draws button(call, options: ButtonOptions, body: Option<Body>) -> bool {
         let button = Button {
             action: options.action.map(|action| action.0),
             value: options.value.unwrap_or(Sent::Number(1.0)),
@@ -210,7 +210,9 @@ declare! {
         open(call, WidgetKind::Button(button), style(options.style))?;
         let icon = options.icon.map_or(Ok(()), |icon| add_image(call, icon));
         let filled = icon.and_then(|()| options.text.map_or(Ok(()), |text| add(call, WidgetKind::Label(cut(text)), Default::default())));
-        filled.inspect_err(|_| _ = call.host.screen.open.pop())
+        let screen = &mut call.host.screen;
+        screen.buttons += 1;
+        filled.inspect_err(|_| _ = screen.open.pop()).map(|()| screen.viewer.lit_button == Some(screen.buttons - 1))
     }
 
     /// A number to choose.
@@ -249,6 +251,9 @@ declare! {
         Ok(())
     }
 
+    /// Whether what the player last pressed was on a gamepad, for showing the right hints.
+    Draws uses_gamepad(call) -> bool { Ok(call.host.screen.viewer.uses_gamepad) }
+
     /// The width and height of the player's screen, in units.
-    Draws size(call) -> Vec3 { Ok(Vec3::new(call.host.screen.aspect, 1.0, 0.0) * call.host.screen.theme.height()) }
+    Draws size(call) -> Vec3 { Ok(Vec3::new(call.host.screen.viewer.aspect, 1.0, 0.0) * call.host.screen.theme.height()) }
 }

@@ -9,7 +9,6 @@ use rapier3d_f64::prelude::{
     RigidBodyBuilder, RigidBodyType,
 };
 
-use super::step::is_fast;
 use super::{
     Body, Character, Driven, Joint, Loose, Ragdoll, groups, insert, rapier_pose, teleport, to_rapier,
     user_data,
@@ -76,7 +75,7 @@ impl World {
             BodyKind::Dynamic => RigidBodyBuilder::dynamic()
                 .linvel(to_rapier(linear))
                 .angvel(to_rapier(angular))
-                .ccd_enabled(is_fast(to_rapier(linear)))
+                
                 .gravity_scale(physique.gravity)
                 .linear_damping(physique.drag)
                 // Nothing else would ever stop a ball rolling.

@@ -54,9 +54,9 @@ impl Touches {
         rapier.step_with_events(&Families, &heard);
     }
 
-    /// A character touches something now.
-    pub(super) fn feel(&mut self, character: EntityId, other: EntityId, blow: Blow) {
-        let (pair, blow) = ordered(character, other, blow);
+    /// A character or a bullet touches something now.
+    pub(super) fn feel(&mut self, entity: EntityId, other: EntityId, blow: Blow) {
+        let (pair, blow) = ordered(entity, other, blow);
         self.news.push((pair, Some(blow), true));
     }
 
@@ -162,6 +162,9 @@ fn blow(
         body.filter(|body| body.is_dynamic()).map_or(0.0, |body| 1.0 / body.mass())
     };
     let closing_speed = (velocity(other) - velocity(own)).dot(normal).max(0.0);
+    // They overlap by now, and it is the slower whose surface is still where they met.
+    let is_faster = velocity(own).length_squared() > velocity(other).length_squared();
+    let point = if is_faster { point - normal * contact.dist } else { point };
     let impulse =
         closing_speed * (1.0 + first.restitution().max(second.restitution())) / (give(own) + give(other));
     Blow {

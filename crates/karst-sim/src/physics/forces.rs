@@ -5,7 +5,6 @@ use karst_core::{Error, Result};
 use rapier3d_f64::prelude::{RigidBody, RigidBodyHandle};
 
 use super::ragdoll::Limbs;
-use super::step::is_fast;
 use super::{Body, Character, Driven, Loose, from_rapier, to_rapier};
 use crate::spawn::static_velocity;
 use crate::{EntityId, World};
@@ -127,9 +126,7 @@ impl World {
     }
 
     fn change_body(&mut self, id: EntityId, handle: RigidBodyHandle, change: impl FnOnce(&mut RigidBody)) {
-        let body = &mut self.rapier_mut(id).bodies[handle];
-        change(body);
-        body.enable_ccd(is_fast(body.linvel()));
+        change(&mut self.rapier_mut(id).bodies[handle]);
     }
 
     /// Its own, or its limbs'.

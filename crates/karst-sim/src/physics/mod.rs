@@ -7,6 +7,7 @@ mod contacts;
 mod forces;
 mod ground;
 mod image;
+mod impacts;
 mod joints;
 mod mover;
 mod queries;

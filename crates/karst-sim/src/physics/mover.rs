@@ -88,10 +88,15 @@ impl<'a> Mover<'a> {
         let drop_m =
             (across.length() * rise_over_run(self.floor_normal_y).min(2.0)).max(self.step_m).max(SKIN_M);
         let is_moving = across.length_squared() > 1e-18;
-        if let Some(landing) = is_moving.then(|| self.step_over(feet, across, drop_m)).flatten() {
+        let (stepped, progress) = (is_moving.then(|| self.step_over(feet, across, drop_m)).flatten(), |to: DVec3| (to - feet).dot(across));
+        if let Some(landing) = stepped.filter(|landing| progress(*landing) > 0.99 * across.length_squared()) {
             return (landing, true);
         }
+        // Lifted, its head may meet a lintel that it could walk under.
         let moved = self.slide(feet, across);
+        if let Some(landing) = stepped.filter(|landing| progress(*landing) > progress(moved) - 0.1 * across.length_squared()) {
+            return (landing, true);
+        }
         let Some(hit) = self.sweep(moved, DVec3::NEG_Y, drop_m) else { return (moved, false) };
         if !is_moving || self.floor(&hit).is_some() {
             let is_noise = hit.distance_m.abs() < SWEEP_NOISE_M;

@@ -21,11 +21,6 @@ const AWAKE_RANGE_M: f64 = 256.0;
 /// What need not be done in every tick is done in one of this many.
 const SELDOM: u64 = 16;
 
-/// Every body is swept against what is fixed. One this fast is swept against slower bodies too.
-pub(super) fn is_fast(velocity: Vector) -> bool {
-    velocity.length_squared() > 15.0 * 15.0
-}
-
 impl World {
     pub(crate) fn step_physics(&mut self, step_s: f64) {
         if self.tick.is_multiple_of(SELDOM) {
@@ -43,6 +38,7 @@ impl World {
             }
             rapier.integration_parameters.dt = step_s;
             water_level_m.into_iter().for_each(|level_m| water::float(rapier, level_m));
+            super::impacts::prepare(rapier, touches);
             touches.step(rapier);
         }
         self.follow_bodies();
@@ -165,7 +161,7 @@ impl World {
                 self.unshown.list(*id, motion);
                 let may_be_lost = body.linvel().y < -2.0 && (id.0 + self.tick).is_multiple_of(SELDOM);
                 wanting.extend(
-                    (may_be_lost || body.is_ccd_enabled() != is_fast(body.linvel()))
+                    may_be_lost
                         .then_some((*id, space, *handle)),
                 );
             }
@@ -175,10 +171,6 @@ impl World {
         for (_, space, handle) in wanting {
             let space = &mut self.spaces[space.0 as usize];
             let rapier = &mut space.physics.rapier;
-            if rapier.bodies[handle].is_ccd_enabled() != is_fast(rapier.bodies[handle].linvel()) {
-                let body = &mut rapier.bodies[handle];
-                body.enable_ccd(is_fast(body.linvel()));
-            }
             // Only a script can get a body under the terrain. It comes back up.
             let collider =
                 rapier.bodies[handle].colliders().first().map(|collider| &rapier.colliders[*collider]);

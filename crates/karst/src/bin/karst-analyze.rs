@@ -23,7 +23,7 @@ fn main() -> ExitCode {
     let folders = Arguments::parse().folders;
     let checked = definitions()
         .and_then(|definitions| folders.iter().map(|folder| check(folder, &definitions)).collect());
-    let findings: Vec<Vec<Error>> = checked.unwrap_or_else(|error| vec![vec![error]]);
+    let findings: Vec<Vec<String>> = checked.unwrap_or_else(|error| vec![vec![error.to_string()]]);
     findings.iter().flatten().for_each(|finding| eprintln!("{finding}"));
     if findings.iter().all(Vec::is_empty) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
@@ -43,7 +43,13 @@ fn definitions() -> Result<String> {
     })
 }
 
-fn check(folder: &Path, definitions: &str) -> Result<Vec<Error>> {
+fn analyzer_with(definitions: &str) -> NativeAnalyzer {
+    let mut analyzer = NativeAnalyzer::new();
+    analyzer.add_definitions(definitions);
+    analyzer
+}
+
+fn check(folder: &Path, definitions: &str) -> Result<Vec<String>> {
     let files = Files::game(folder)?;
     let mut paths = BTreeSet::new();
     find_scripts(folder, "", &mut paths);
@@ -52,15 +58,21 @@ fn check(folder: &Path, definitions: &str) -> Result<Vec<Error>> {
             .in_file(folder.display())
             .remedy("name a game's folder"));
     }
-    let mut analyzer = NativeAnalyzer::new();
-    analyzer.add_definitions(definitions);
+    let mut analyzer = analyzer_with(definitions);
     let mut findings = Vec::new();
     for path in paths {
         files.read_text(&path, MAX_SCRIPT_BYTES)?;
         let read = |path: &str| files.read_text(path, MAX_SCRIPT_BYTES).ok();
-        let found = analyzer.check(&path, read, |from, name| module_path(name, from).ok());
+        let resolve = |from: &str, name: &str| module_path(name, from).ok();
+        let found = analyzer.check(&path, read, resolve);
+        // Outside strict mode a wrong type is reported as a lint is. It is what remains with lints off.
+        let unlinted = |path: &str| read(path).map(|source| format!("--!nolint\n{source}"));
+        let errors = if found.is_empty() { Vec::new() } else { analyzer_with(definitions).check(&path, unlinted, resolve) };
         findings.extend(found.into_iter().map(|found| {
-            Error::new(found.message).in_file(files.display(&path)).at_line(found.line as usize + 1)
+            let is_error = found.severity == 0 || errors.iter().any(|error| (error.line, error.col) == (found.line + 1, found.col));
+            let message = found.message.trim_end().replace('\n', "\n    ");
+            let error = Error::new(message).in_file(files.display(&path)).at_line(found.line as usize + 1);
+            format!("{}{error}", if is_error { "" } else { "warning: " })
         }));
     }
     Ok(findings)

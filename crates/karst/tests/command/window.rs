@@ -163,10 +163,10 @@ fn a_script_error_waits_for_its_fix_and_the_game_goes_on() {
     let (desk, screen) = (Desk::with(&script("if")), Screen::new());
     let game = Playing::start(&desk, &screen, "run game");
     game.wait_for("main.luau:2: syntax error");
-    desk.write("game/main.luau", script("if time.tick == 5 then state.kept ..= ' twice' error('boom') end"));
+    desk.write("game/main.luau", script("if time.tick == 5 then state.kept = 'undone' error('boom') end"));
     game.wait_for("main.luau:2: boom");
-    desk.write("game/main.luau", script("if time.tick == 6 then print(state.kept) end"));
-    game.wait_for("kept twice");
+    desk.write("game/main.luau", script("if time.tick == 6 then print(state.kept, 'it') end"));
+    game.wait_for("kept\tit");
     assert_eq!(game.close(&screen), Some(0));
 }
 
