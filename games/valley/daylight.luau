@@ -13,7 +13,7 @@ function daylight.show(dusk: number)
 		sun_yaw_deg = math.lerp(100, 62, dusk),
 		sun_pitch_deg = math.lerp(28, -1.5, dusk),
 		-- Most of the light goes in the last few degrees.
-		exposure_ev100 = 14 - 1.6 * dusk ^ 2 - 2.8 * dusk ^ 12,
+		exposure_ev100 = 14 - 2.6 * dusk ^ 2 - 2 * dusk ^ 12,
 	}
 end
 

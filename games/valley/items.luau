@@ -76,7 +76,7 @@ end
 
 -- Only those close enough to be noticed move, so the rest cost nothing.
 function items.beckon(visitor: Position)
-	for _, item in items.near(visitor, 35) do
+	for _, item in items.near(visitor, 24) do
 		local home: Position? = item.data.home
 		if home then
 			local phase = time.seconds * 2 + item.id

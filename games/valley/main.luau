@@ -26,7 +26,6 @@ function game.start(state: State)
 	landscape.make()
 	daylight.show(state.dusk)
 	trail.lay(state)
-	screens.restore_volumes()
 	sound.music { file = "assets/music.wav", volume = 0.5, fade_s = 3 }
 end
 

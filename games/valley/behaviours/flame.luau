@@ -1,7 +1,11 @@
 --!strict
 -- A fire of any size: it licks, lights what is near, and gives off sparks and smoke.
 
+local types = require("../types")
+
 local UP = vector.create(0, 1, 0)
+-- For a flame of size 1. One that is further from every hero stands still.
+local SEEN_M = 100
 
 local flame = {}
 
@@ -45,8 +49,20 @@ local function smoulder(at: Position, size: number)
 	}
 end
 
-function flame.tick(_, entity: Entity)
+local function is_seen(state: types.State, at: Position, size: number): boolean
+	for _, hero in state.heroes do
+		if hero.position:distance(at) < SEEN_M * size then
+			return true
+		end
+	end
+	return false
+end
+
+function flame.tick(state: types.State, entity: Entity)
 	local size: number, lumens: number = entity.data.size, entity.data.lumens
+	if not is_seen(state, entity.position, size) then
+		return
+	end
 	local lick = math.noise(time.seconds * 9, entity.id + 0.5)
 	local shape = vector.create(1 - 0.2 * lick, 1.1 + 0.7 * lick, 1 - 0.2 * lick)
 	entity.scale = vector.lerp(entity.scale, shape * size, 0.2)

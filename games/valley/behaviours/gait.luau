@@ -20,7 +20,7 @@ local function splash(entity: Entity, drops: number)
 	local here = entity.position
 	particles.emit {
 		at = position(here.x, terrain.water_level_m or 0, here.z) + ground.facing(entity) * 0.4,
-		area_m = vector.create(0.7, 0.05, 0.7),
+		area_m = vector.create(0.7, 0, 0.7),
 		count = drops,
 		velocity = vector.create(0, 1.8, 0),
 		scatter_speed = 1.3,

@@ -32,7 +32,6 @@ local function obey_menu(hero: types.Hero, controls: Input)
 	for _, group in screens.VOLUMES do
 		local volume = tonumber(controls.sent(`volume_{group}`))
 		if volume then
-			profile[`volume_{group}`] = volume
 			sound.set_volume(group, volume)
 			click()
 		end
@@ -46,8 +45,6 @@ local function obey_menu(hero: types.Hero, controls: Input)
 	click()
 	if choice == "save" then
 		app.save { slot = screens.SAVE_SLOT }
-		-- A save holds the volumes of its day. It holds this timer too, which runs again after a load.
-		timer.after { ticks = 1, call = screens.restore_volumes }
 		notice.give(hero, "Your place is saved")
 	elseif choice == "load" then
 		app.load(screens.SAVE_SLOT)
@@ -55,12 +52,6 @@ local function obey_menu(hero: types.Hero, controls: Input)
 		app.new_game()
 	elseif choice == "quit" then
 		app.quit()
-	end
-end
-
-function screens.restore_volumes()
-	for _, group in screens.VOLUMES do
-		sound.set_volume(group, profile[`volume_{group}`] or 1)
 	end
 end
 

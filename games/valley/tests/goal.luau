@@ -12,6 +12,7 @@ function tests.the_game_can_be_won_by_playing_it(state: types.State)
 		pilot.act(state)
 	end
 	test.expect(state.lit, 5)
+	test.expect_text("Every cairn is lit")
 	test.expect(profile.best_s, state.finished_s)
 end
 
@@ -20,6 +21,7 @@ function tests.a_cairn_takes_one_bundle_and_lowers_the_sun(state: types.State)
 	stage.beside(entity, state.cairns[1])
 	test.press("interact")
 	test.expect(hero.act, nil)
+	test.expect_text("Needs firewood")
 	stage.give(hero, "firewood", 2)
 	test.press("interact")
 	test.step(90)

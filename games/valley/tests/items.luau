@@ -29,6 +29,15 @@ function tests.every_kind_is_picked_up_carried_and_dropped(state: types.State)
 	end
 end
 
+function tests.a_torch_burns_in_the_hand(state: types.State)
+	local _, hero = stage.meadow(state)
+	stage.give(hero, "torch")
+	test.step(20)
+	local torch = assert(hero.held)
+	local flame = torch.children[1]
+	assert(flame:has_tag("fire") and flame.position.y > torch.position.y + 0.3 and flame.scale.x > 0.2)
+end
+
 function tests.food_heals_and_is_not_wasted(state: types.State)
 	local _, hero = stage.meadow(state)
 	hero.hearts = 2
@@ -57,6 +66,7 @@ function tests.dragging_swaps_joins_and_discards(state: types.State)
 	stage.give(hero, "apple", 12)
 	test.press("pack")
 	assert(time.paused)
+	test.expect_text("Pack")
 	drag(2, 1)
 	test.expect({ hero.slots[1].kind, hero.slots[2].kind }, { "apple", "staff" })
 	drag(1, 3)

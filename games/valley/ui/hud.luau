@@ -79,7 +79,7 @@ local function draw_hints(hero: types.Hero, player: Player)
 		if kind then
 			theme.hint(player, "drop", "Drop")
 		elseif time.seconds < OPENING_S then
-			theme.key("WASD", "Move")
+			theme.key(if ui.uses_gamepad() then "Stick" else "WASD", "Move")
 			theme.hint(player, "run", "Sprint")
 		end
 		theme.hint(player, "pack", "Pack")

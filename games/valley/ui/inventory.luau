@@ -67,7 +67,12 @@ function inventory.draw(hero: types.Hero, player: Player)
 			end)
 		end)
 		ui.panel({ direction = "row", justify = "fill" }, function()
-			ui.label("Drag with the mouse, or lift and place with Enter or the gamepad's A", CAPTION)
+			ui.label(
+				if ui.uses_gamepad()
+					then "A lifts an item, and puts it down"
+					else "Drag items, or lift and place them with Enter",
+				CAPTION
+			)
 			theme.hint(player, "pack", "Close")
 		end)
 	end)

@@ -5,7 +5,18 @@ local types = require("../types")
 
 local ICONS: { [string]: number } =
 	{ staff = 1, torch = 2, apple = 3, firewood = 4, mushroom = 5, heart = 6, lost_heart = 7, flame = 8 }
-local CONTROL_NAMES: { [string]: string } = { MouseLeft = "Click", ShiftLeft = "Shift", Escape = "Esc" }
+local CONTROL_NAMES: { [string]: string } = {
+	MouseLeft = "Click",
+	ShiftLeft = "Shift",
+	Escape = "Esc",
+	PadSouth = "A",
+	PadEast = "B",
+	PadWest = "X",
+	PadNorth = "Y",
+	PadStart = "Start",
+	LeftTrigger = "LT",
+	RightTrigger = "RT",
+}
 
 local theme = {}
 
@@ -79,9 +90,23 @@ function theme.key(control: string, text: string)
 	end)
 end
 
--- The same, for whatever the player has bound to an action.
+local function is_on_gamepad(control: string): boolean
+	return (
+		control:match("^Pad")
+		or control:match("Trigger")
+		or control:match("Bumper")
+		or control:match("Stick")
+	) ~= nil
+end
+
+-- The same, for what the player has bound to an action on the device in their hands.
 function theme.hint(player: Player, action: string, text: string)
-	theme.key(player.input.bound_to(action)[1] or "none", text)
+	for _, control in player.input.bound_to(action) do
+		if is_on_gamepad(control) == ui.uses_gamepad() then
+			theme.key(control, text)
+			return
+		end
+	end
 end
 
 -- What goes inside a slot's frame.
