@@ -49,7 +49,7 @@ end
 
 local function wander(entity: Entity, data: Data)
 	if timer.cooldown { name = "roam", entity = entity, ticks = 300 + entity.id % 7 * 30 } then
-		local aside = rotation { yaw_deg = math.random(360) } * vector.create(ROAM_M * math.random(), 0, 0)
+		local aside = rotation { yaw_deg = math.random(360) } * vector.create(math.random(2, ROAM_M), 0, 0)
 		data.goal = ground.under(data.home + aside)
 	end
 	local has_arrived = entity.position:distance(data.goal) < 0.8
