@@ -46,7 +46,7 @@ function cutscenes.finish(state: types.State)
 	}
 end
 
-function cutscenes.tick(state: types.State)
+function cutscenes.aim_cameras(state: types.State)
 	local shot = state.shot
 	if shot then
 		for _, figure in state.heroes do

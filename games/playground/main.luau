@@ -42,6 +42,7 @@ end
 function game.join(state: State, player: Player)
 	state.heroes[player.id] = hero.spawn(player)
 	hero.face_forward(state.heroes[player.id])
+	cutscenes.aim_cameras(state)
 end
 
 function game.leave(state: State, player: Player)
@@ -95,9 +96,7 @@ function game.control(state: State, player: Player, dt: number)
 end
 
 function game.tick(state: State, dt: number)
-	-- In every tick, or a save that is loaded would bring its old volume back.
-	sound.set_volume("master", records.volume())
-	cutscenes.tick(state)
+	cutscenes.aim_cameras(state)
 	if not time.paused then
 		state.played_ticks += if state.phase == "playing" then 1 else 0
 		night.tick(state, dt)

@@ -1,5 +1,5 @@
 --!strict
--- What outlasts a game: names, the volume and the best time. `profile` keeps them.
+-- What outlasts a game: names and the best time. `profile` keeps them.
 
 export type Best = { name: string, ticks: number }
 
@@ -16,14 +16,6 @@ end
 
 function records.rename(player_id: number, name: string)
 	profile[`name {player_id}`] = name
-end
-
-function records.volume(): number
-	return profile.volume or 0.8
-end
-
-function records.set_volume(volume: number)
-	profile.volume = volume
 end
 
 function records.best(): Best?

@@ -69,12 +69,18 @@ local function build_seesaw()
 	world.spawn { blueprint = "blueprints/crate", at = at(-17.4, 1.06, 14), size_m = 0.7 }
 end
 
--- A yard with a swinging door, and at its far end a roof too low to walk under.
+-- A yard with a swinging door, and at its far end a glass roof too low to walk under.
 local function build_den()
 	kit.masonry(at(-24.8, 0, 5), size(0.4, 2.4, 8))
 	kit.masonry(at(-20.2, 0, 5), size(0.4, 2.4, 8))
 	kit.masonry(at(-22.5, 0, 1.2), size(4.2, 2.39, 0.4))
-	kit.block(at(-22.5, 1.6, 3.2), size(4.2, 0.3, 3.6), palette.violet)
+	world.spawn {
+		shape = "box",
+		at = at(-22.5, 1.3, 3.2),
+		size_m = size(4.2, 0.1, 3.6),
+		color = palette.violet,
+		material = { opacity = 0.55, roughness = 0.2 },
+	}
 	kit.star(at(-22.5, 0.55, 2.4), "den")
 	for _, x in { -24, -21 } do
 		kit.block(at(x, 1.1, 8.8), size(1.2, 2.2, 0.2), palette.cream)

@@ -43,7 +43,7 @@ function menu.control(state: types.State, player: Player)
 		open.page = page
 	end
 	if type(volume) == "number" then
-		records.set_volume(volume)
+		sound.set_volume("master", volume)
 	end
 	if type(name) == "string" then
 		records.rename(player.id, name)
@@ -91,7 +91,7 @@ local function main_page(player: Player)
 		}
 	end)
 	row("Volume", function()
-		ui.slider { action = "volume", value = records.volume(), step = 0.05 }
+		ui.slider { action = "volume", value = sound.volume("master"), step = 0.05 }
 	end)
 	ui.button { text = "Controls", action = "page", value = "controls" }
 	ui.panel({ direction = "row" }, function()

@@ -25,9 +25,9 @@ end
 
 -- The key or button for an action, and what it does.
 function theme.hint(player: Player, action: string, text: string)
-	-- Only the first player has the keyboard, and a gamepad's button comes last in each list.
+	-- A gamepad's button comes last in each list.
 	local controls = player.input.bound_to(action)
-	local control = controls[if player.id == 1 then 1 else #controls]
+	local control = controls[if ui.uses_gamepad() then #controls else 1]
 	ui.panel({ direction = "row", gap = 6 }, function()
 		ui.label(control or "none", {
 			background = palette.cream,

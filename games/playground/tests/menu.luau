@@ -21,6 +21,7 @@ function tests.it_holds_the_world_and_the_clock(state: types.State)
 	test.step(10)
 	test.expect({ place = ball.position, ticks = state.played_ticks }, before)
 	test.click("Controls")
+	test.expect_text("Space / PadSouth")
 	test.click("Done")
 	test.click("Resume")
 	assert(ball.position ~= before.place, "the world should go on")
@@ -33,10 +34,10 @@ function tests.the_name_and_the_volume_outlast_a_new_game(state: types.State)
 	test.send("volume", 0.25)
 	test.click("New game")
 	test.step()
-	test.expect(
-		{ state.phase :: any, time.paused, records.name(1), sound.volume("master") },
-		{ "opening" :: any, false, "Ada", 0.25 }
-	)
+	test.expect(state.phase, "opening")
+	test.expect(time.paused, false)
+	test.expect(records.name(1), "Ada")
+	test.expect(sound.volume("master"), 0.25)
 end
 
 function tests.loading_goes_back_to_the_save(state: types.State)

@@ -86,6 +86,7 @@ function tests.every_challenge_can_be_done(state: types.State)
 	drive_track(body)
 	test.expect(state.phase, "finale")
 	test.expect(records.best(), { name = "Player 1", ticks = state.played_ticks })
+	test.expect_text("A new best time!")
 	test.click("Keep playing")
 	test.expect(state.phase, "won")
 end

@@ -36,7 +36,7 @@ function tests.the_game_can_be_won_and_played_again(state: State)
 	for _, coin in world.find { tag = "coin" } do
 		collect(state.hero, coin)
 	end
-	test.expect(state.score, 5)
+	test.expect_text("You win!")
 	test.click("Play again")
 	test.expect(state.score, 0)
 end
