@@ -1,4 +1,4 @@
-//! The samples are compiled in, so a change to one must build the program again.
+//! The samples are built in, so a change to one must be noticed.
 
 fn main() {
     println!("cargo::rerun-if-changed=../../games");

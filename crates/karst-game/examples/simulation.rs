@@ -26,7 +26,8 @@ fn bare_heap() -> PhysicsWorld {
     world.insert_collider(floor, None);
     for i in 0..5_000 {
         let [x, y, z, a, b] = [i % 25, i / 625, i / 25 % 25, i % 7, i % 11].map(f64::from);
-        let shape = if i % 2 == 0 { ColliderBuilder::cuboid(0.5, 0.5, 0.5) } else { ColliderBuilder::ball(0.5) };
+        let shape =
+            if i % 2 == 0 { ColliderBuilder::cuboid(0.5, 0.5, 0.5) } else { ColliderBuilder::ball(0.5) };
         let at = Vector::new(x * 1.5 + a * 0.05, 1.0 + y * 1.5, z * 1.5 + b * 0.03);
         world.insert(RigidBodyBuilder::dynamic().translation(at), shape.density(200.0).friction(0.7));
     }
@@ -67,42 +68,85 @@ fn stepper(mut session: Session) -> impl FnMut() {
 }
 
 fn compare(name: &str, ticks: u32, mut own: impl FnMut(), mut peer: impl FnMut()) {
-    let (own_ms, peer_ms) = (0..ticks).fold((0.0, 0.0), |(a, b), _| (a + timed_ms(&mut own), b + timed_ms(&mut peer)));
-    println!("{name}: {:.3} ms / {:.3} ms = {:.2}", own_ms / f64::from(ticks), peer_ms / f64::from(ticks), own_ms / peer_ms);
+    let (own_ms, peer_ms) =
+        (0..ticks).fold((0.0, 0.0), |(a, b), _| (a + timed_ms(&mut own), b + timed_ms(&mut peer)));
+    println!(
+        "{name}: {:.3} ms / {:.3} ms = {:.2}",
+        own_ms / f64::from(ticks),
+        peer_ms / f64::from(ticks),
+        own_ms / peer_ms
+    );
 }
 
 fn main() {
     let only = std::env::args().nth(1).unwrap_or_default();
     let wants = |part: &str| only.is_empty() || only == part;
-    let sample = |name: &str| Files::game(&Path::new("games").join(name)).expect("run this from the repository's root");
+    let sample = |name: &str| {
+        Files::game(&Path::new("games").join(name)).expect("run this from the repository's root")
+    };
+    // First, since memory that others have freed would hide a leak.
+    if wants("reloads") {
+        for name in ["starter", "playground", "valley"] {
+            let mut game = session(sample(name), true);
+            let mut reloads = |count: u32| {
+                timed_ms(|| (0..count).for_each(|_| game.reload().expect("it reloads"))) / f64::from(count)
+            };
+            let resident_mb =
+                || memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem) as f64 / 1e6;
+            let (each_ms, before_mb, _, after_mb) =
+                (reloads(50), resident_mb(), reloads(1_000), resident_mb());
+            println!(
+                "{name}: a reload takes {each_ms:.1} ms = {:.2} ticks; 1,000 more take memory from {before_mb:.1} to {after_mb:.1} MB",
+                each_ms / TICK_MS
+            );
+        }
+    }
     if wants("bodies") {
         let mut bare = bare_heap();
         compare("5,000 bodies, over bare Rapier", 240, stepper(session(script(HEAP), false)), || bare.step());
-        println!("  of which {} are still awake", bare.bodies.iter().filter(|(_, body)| !body.is_sleeping()).count());
+        println!(
+            "  of which {} are still awake",
+            bare.bodies.iter().filter(|(_, body)| !body.is_sleeping()).count()
+        );
     }
     if wants("moves") {
-        let tables = || stepper(movers("{ x = i, y = 0, z = 0 }", "for _, it in all do it.x += 0.01 it.y += 0.02 it.z += 0.03 end"));
+        let tables = || {
+            stepper(movers(
+                "{ x = i, y = 0, z = 0 }",
+                "for _, it in all do it.x += 0.01 it.y += 0.02 it.z += 0.03 end",
+            ))
+        };
         let entity = "world.spawn { shape = 'box', solid = false, at = position(i, 0, 0) }";
         let bulk = "for at = 0, 239999, 24 do
                 buffer.writef64(places, at, buffer.readf64(places, at) + 0.01)
                 buffer.writef64(places, at + 8, buffer.readf64(places, at + 8) + 0.02)
                 buffer.writef64(places, at + 16, buffer.readf64(places, at + 16) + 0.03)
             end world.write_positions(all, places)";
-        compare("10,000 moves by `write_positions`, over tables", 1_200, stepper(movers(entity, bulk)), tables());
-        compare("10,000 moves by `position +=`, over tables", 300, stepper(movers(entity, "for _, it in all do it.position += step end")), tables());
+        compare(
+            "10,000 moves by `write_positions`, over tables",
+            1_200,
+            stepper(movers(entity, bulk)),
+            tables(),
+        );
+        compare(
+            "10,000 moves by `position +=`, over tables",
+            300,
+            stepper(movers(entity, "for _, it in all do it.position += step end")),
+            tables(),
+        );
     }
     if wants("history") {
-        for (name, files, ticks) in [("5,000 bodies", script(HEAP), 240), ("playground", sample("playground"), 3_600), ("valley", sample("valley"), 3_600)] {
-            compare(&format!("{name} with history, over without"), ticks, stepper(session(files.clone(), true)), stepper(session(files, false)));
-        }
-    }
-    if wants("reloads") {
-        for name in ["starter", "playground", "valley"] {
-            let mut game = session(sample(name), true);
-            let mut reloads = |count: u32| timed_ms(|| (0..count).for_each(|_| game.reload().expect("it reloads"))) / f64::from(count);
-            let resident_mb = || memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem) as f64 / 1e6;
-            let (each_ms, before_mb, _, after_mb) = (reloads(50), resident_mb(), reloads(1_000), resident_mb());
-            println!("{name}: a reload takes {each_ms:.1} ms = {:.2} ticks; 1,000 more take memory from {before_mb:.1} to {after_mb:.1} MB", each_ms / TICK_MS);
+        for (name, files, ticks) in [
+            ("5,000 bodies", script(HEAP), 240),
+            ("playground", sample("playground"), 3_600),
+            ("valley", sample("valley"), 3_600),
+        ] {
+            compare(
+                &format!("{name} with history, over without"),
+                ticks,
+                stepper(session(files.clone(), true)),
+                stepper(session(files, false)),
+            );
         }
     }
 }

@@ -81,7 +81,7 @@ impl Game {
     pub(crate) fn begin(&mut self, players: &[PlayerId]) -> Result<()> {
         let seed = self.seed;
         let old = self.world_mut().clear(seed);
-self.world_mut().sounds.volumes = old.sounds.volumes;
+        self.world_mut().sounds.volumes = old.sounds.volumes;
         // The first player's camera is there for `start` to place.
         self.world_mut().players.entry(PlayerId::FIRST).or_default();
         self.script()?.restore(None)?;

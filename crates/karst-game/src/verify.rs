@@ -22,7 +22,7 @@ impl Verifier {
     pub fn step(&mut self, game: &mut Game, inputs: &Inputs) -> Result<()> {
         let (twin, before) = (&mut self.0, game.keyframe()?);
         twin.host_mut().saves.clone_from(&game.host().saves);
-        twin.load_scripts(Mode::Fast)?;
+        twin.load_scripts(Mode::Interpreted)?;
         twin.script()?.set_profile(&before.profile)?;
         // A save's way of keeping physics is much the slower.
         let saved =

@@ -144,6 +144,6 @@ passed_on! {
     Body = "(() -> ...any)", "a function", [Val::Other(Value::Function(_))];
     Callback = "string | (...any) -> ...any", "a module's function, or its name", [Val::Other(Value::Function(_) | Value::String(_))];
     Blueprint = "string | { [string]: any }", "a module's name, or a table", [Val::Other(Value::Table(_) | Value::String(_))];
-    Children = "{ SpawnOptions }", "a list of tables", [Val::Other(Value::Table(_))];
+    Children = "{ any }", "a list of tables", [Val::Other(Value::Table(_))];
     Target = "any", "an entity or a table", [Val::Entity(_) | Val::Other(Value::Table(_))];
 }

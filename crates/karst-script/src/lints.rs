@@ -115,10 +115,10 @@ pub fn module_writes(source: &str) -> Vec<(usize, String)> {
             "else" if in_value_if => _ = value_ifs.pop(),
             "do" | "if" | "repeat" => blocks.push((false, std::mem::take(&mut loop_names))),
             "end" | "until" if blocks.len() > 1 => {
-                drop(blocks.pop().filter(|(is_function, _)| *is_function).map(|_| braces.pop()))
+                _ = blocks.pop().filter(|(is_function, _)| *is_function).map(|_| braces.pop());
             }
             "(" | "[" | "{" => braces.push(token == "{"),
-            ")" | "]" | "}" => drop(braces.pop()),
+            ")" | "]" | "}" => _ = braces.pop(),
             _ if !tokens.is_name(index) || [".", ":", "local", "for", "function"].contains(&before) => {}
             name => {
                 let is_changed = (braces.last() != Some(&true)
@@ -140,7 +140,7 @@ pub fn module_writes(source: &str) -> Vec<(usize, String)> {
 }
 
 /// Each line that names a file or a module in a plain string, with its path from the game's folder.
-pub fn named_files(source: &str) -> Vec<(usize, String)> {
+pub fn named_files(source: &str, own_path: &str) -> Vec<(usize, String)> {
     let tokens = Tokens::new(source);
     let named = |index: usize| {
         let text = tokens.text(index).strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;
@@ -153,7 +153,13 @@ pub fn named_files(source: &str) -> Vec<(usize, String)> {
         let is_file = text.rsplit_once('.').is_some_and(|(stem, kind)| {
             !stem.is_empty() && FILE_KINDS.split(' ').any(|known| known.eq_ignore_ascii_case(kind))
         });
-        let path = if is_module {
+        let callback =
+            text.rsplit_once('.').filter(|_| back(1) == "=" && ["call", "wait_until"].contains(&back(2)));
+        let path = if back(1) == "require" || (back(1) == "(" && back(2) == "require") {
+            karst_assets::module_path(text, own_path).ok()?
+        } else if let Some((module, _)) = callback {
+            karst_assets::module_path(module, "").ok()?
+        } else if is_module {
             karst_assets::module_path(text, "").ok()?
         } else {
             (is_file && !text.contains('%')).then(|| text.to_owned())?
@@ -198,6 +204,9 @@ mod tests {
     #[test]
     fn whole_paths_are_found_and_pieces_of_them_are_not() {
         let source = "a { model = 'a.GLB', behaviour = \"w/b\" } -- 'c.png'\nscene.load('s') b('x/' .. n .. 'y.png', `{n}.wav`, '.ogg')";
-        assert_eq!(named_files(source), [(1, "a.GLB".into()), (1, "w/b.luau".into()), (2, "s.luau".into())]);
+        assert_eq!(
+            named_files(source, "main.luau"),
+            [(1, "a.GLB".into()), (1, "w/b.luau".into()), (2, "s.luau".into())]
+        );
     }
 }

@@ -18,6 +18,8 @@ type Kept = {
 	-- The scene that made each entity, and the one that made the terrain.
 	owners: { [Entity]: string? },
 	terrain_owner: string?,
+	-- The scene that began each looping sound that has no entity.
+	loops: { [number]: string? },
 	-- The first is the one that `scene.load` brought in, unless it is `is_added`.
 	scenes: { Scene & { is_added: boolean? } },
 	change: Change?,
@@ -49,8 +51,13 @@ end
 
 local named: { [string]: Table } = {}
 
-local function module_named(name: string): Table
+-- `place` is the call and the field that named it.
+local function module_named(name: string, place: string?): Table
 	if not named[name] then
+		local missing = place and native.missing_module(name)
+		if missing then
+			error(`{place}{missing}`, 0)
+		end
 		local path, problem = native.find_module(name, "")
 		local module = prelude.run_module(path or error(problem, 0))
 		if type(module) ~= "table" then
@@ -62,15 +69,15 @@ local function module_named(name: string): Table
 end
 
 -- A restore loads it too, for the metatables that it registers.
-function prelude.use_module(name: string): Table
-	local module = module_named(name)
+function prelude.use_module(name: string, place: string?): Table
+	local module = module_named(name, place)
 	kept.modules[name] = true
 	return module
 end
 
 function prelude.load_modules(names: { string })
 	for _, name in names do
-		if native.has_module(name) then
+		if not native.missing_module(name) then
 			module_named(name)
 		end
 	end
@@ -97,7 +104,7 @@ local function fill_data(behaviour: Behaviour)
 end
 
 local function attach(entity: Entity, name: string): Behaviour?
-	prelude.use_module(name)
+	prelude.use_module(name, "entity:add_behaviour: ")
 	local own = table.clone(kept.attached[entity] or NONE)
 	for _, behaviour in own do
 		if behaviour.module == name then
@@ -134,7 +141,7 @@ end
 local function merged(options: Table, depth: number): Table
 	local blueprint = options.blueprint
 	if type(blueprint) == "string" then
-		blueprint = module_named(blueprint)
+		blueprint = module_named(blueprint, "world.spawn: `blueprint`: ")
 	elseif type(blueprint) ~= "table" then
 		return options
 	end
@@ -162,7 +169,7 @@ sequels["world.spawn"] = function(call: Call): Call
 		names = if type(names) == "table" then names else { names }
 		for _, name in names do
 			if type(name) == "string" then
-				module_named(name)
+				module_named(name, "world.spawn: `behaviour`: ")
 			end
 		end
 		local entity, problem = call(options, ...)
@@ -235,6 +242,18 @@ end)
 sequel("terrain.generate", function()
 	kept.terrain_owner = acting
 end)
+sequels["sound.play"] = function(call: Call): Call
+	return function(options: any, ...: any)
+		local id, problem = call(options, ...)
+		if not problem and options.loops and not options.entity then
+			kept.loops[id] = acting
+		end
+		return id, problem
+	end
+end
+sequel("sound.stop", function(id: number)
+	kept.loops[id] = nil
+end)
 sequel("events.emit", function(name: string, value: any, to: Entity?)
 	table.insert(kept.events, { name = name, value = value, to = to })
 end)
@@ -291,6 +310,11 @@ local function unload(name: string)
 			for entity, owner in kept.owners do
 				kept.owners[entity] = if owner == name then nil else owner
 			end
+			for id, owner in in_order(kept.loops) do
+				if owner == name then
+					sound.stop(id)
+				end
+			end
 			prelude.cancel_tasks_of(name)
 			if kept.terrain_owner == name then
 				terrain.clear()
@@ -318,7 +342,7 @@ local function loaded_scene(): Scene?
 end
 
 local function begin_change(scene: Scene, options: Table?)
-	prelude.use_module(scene.name)
+	prelude.use_module(scene.name, "scene.load: ")
 	local fade_s, keep = options and options.fade_s or 0, options and options.keep or {}
 	local before = kept.change
 	-- A trigger that asks again in every tick of the fade must not hold it back.
@@ -354,7 +378,7 @@ sequel("scene.restart", function(options: Table?)
 	begin_change({ name = scene.name, with = options and options.with or scene.with }, options)
 end)
 sequel("scene.add", function(name: string, with: any)
-	prelude.use_module(name)
+	prelude.use_module(name, "scene.add: ")
 	add({ name = name, with = with }, true)
 end)
 sequel("scene.unload", unload)
@@ -533,6 +557,7 @@ function prelude.prepare()
 			"modules",
 			"tasks",
 			"cooldowns",
+			"loops",
 		}
 	do
 		local all: Table = kept

@@ -46,6 +46,8 @@ pub enum Hook {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Mode {
     Fast,
+    /// Quick to load, for a VM that runs one tick.
+    Interpreted,
     /// Slow, but with every local's name, for `inquire`.
     Debug,
 }

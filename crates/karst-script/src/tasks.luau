@@ -14,6 +14,7 @@ type Task = {
 	-- The step that it is on, the ticks that it has spent there, and what that step began with.
 	at: number,
 	spent: number,
+	first_tick: number?,
 	begun: any,
 	is_over: boolean?,
 }
@@ -33,12 +34,25 @@ local in_order, sequel = prelude.in_order, prelude.sequel
 -- Sums of fractions of a tick may fall just short of a whole one.
 local SLACK = 1e-9
 
+local function suggestion(name: any, fields: any): string
+	local names = {}
+	for key in in_order(if type(fields) == "table" then fields else {}) do
+		table.insert(names, tostring(key))
+	end
+	local nearest = native.nearest_name(tostring(name), names)
+	return if nearest and nearest ~= name then `; did you mean \`{nearest}\`?` else ""
+end
+
 local function function_named(name: string, place: string?): any
 	local module, field = string.match(name, "^(.+)%.([^.]+)$")
-	local found = module and prelude.use_module(module)[field]
+	local fields = module and prelude.use_module(module, place)
+	local found = fields and fields[field]
 	if type(found) ~= "function" then
 		error(
-			`{place or ""}\`{name}\` is not a function of a module; name one as in "door.open", or "main.explode"`,
+			`{place or ""}\`{name}\` is not a function of a module, such as "door.open"{suggestion(
+				field,
+				fields
+			)}`,
 			0
 		)
 	end
@@ -99,7 +113,7 @@ local function between(from: any, to: any, share: number): any
 	return color
 end
 
-local function starting_values(target: any, to: Table): Table
+local function starting_values(target: any, to: Table, place: string?): Table
 	local from = {}
 	for key, goal in in_order(to) do
 		from[key] = target[key]
@@ -107,7 +121,10 @@ local function starting_values(target: any, to: Table): Table
 			to[key] = vector.one * goal
 		elseif typeof(from[key]) ~= typeof(goal) or type(goal) == "boolean" or type(goal) == "table" then
 			error(
-				`\`{key}\` cannot go from {typeof(from[key])} to {typeof(goal)}; tween numbers, vectors, positions, rotations or colours`,
+				`{place or ""}\`{key}\` cannot go from {typeof(from[key])} to {typeof(goal)}; tween numbers, vectors, positions, rotations or colours{suggestion(
+					key,
+					target
+				)}`,
 				0
 			)
 		end
@@ -173,7 +190,7 @@ local function advance(task: Task, step: Table, rate: number): boolean
 	elseif step.call then
 		function_named(step.call)(state, if step.with == nil then task.entity else step.with)
 	elseif step.emit then
-		events.emit(step.emit, step.with)
+		events.emit(step.emit, if step.with == nil then task.entity else step.with)
 	elseif step.tween then
 		return tween(task, step)
 	elseif step.move then
@@ -227,14 +244,15 @@ function prelude.step_tasks(rate: number)
 		if rate > 0 or task.unpaused then
 			prelude.act_for(task.scene)
 			-- No time has passed for one that began in this tick.
-			run(task, if task.spent < 0 then -task.spent elseif task.unpaused then 1 else rate)
+			local passed = if task.first_tick == time.tick then 0 elseif task.unpaused then 1 else rate
+			task.first_tick = nil
+			run(task, passed)
 		end
 	end
 	prelude.act_for(nil)
 	for index = 1, #tasks do
 		local task = tasks[index]
 		tasks[index] = nil
-		task.spent = math.max(task.spent, 0)
 		if not task.is_over then
 			count += 1
 			tasks[count] = task
@@ -256,7 +274,7 @@ local function begin(title: string, given: { Table }, options: Table, loops: boo
 			name_of(step.call, `{title}: \`call\`: `), name_of(step.wait_until, `{title}: \`wait_until\`: `)
 		if step.tween then
 			step.to = table.clone(step.to)
-			starting_values(step.tween, step.to)
+			starting_values(step.tween, step.to, `{title}: \`to\`: `)
 		elseif step.animate and not animation.clips(step.animate)[step.clip] then
 			animation.play(step.animate, { clip = step.clip })
 		end
@@ -273,7 +291,8 @@ local function begin(title: string, given: { Table }, options: Table, loops: boo
 		loops = loops,
 		unpaused = options.unpaused,
 		at = 1,
-		spent = -1,
+		spent = 0,
+		first_tick = time.tick,
 	})
 	return id
 end

@@ -173,8 +173,8 @@ impl Vm {
             Ok(Ok((false, other))) => Err(Error::new(other.to_string().map_err(vm_error)?)),
             Ok(Err(error)) => Err(vm_error(error)),
             Err(stop) => {
-// What it left would count against the next call.
-stop.out_of_memory.then(|| self.lua.gc_collect());
+                // What it left would count against the next call.
+                stop.out_of_memory.then(|| watchdog::watched(|| self.lua.gc_collect()));
                 let error = if stop.out_of_memory {
                     Error::new("the script ran out of memory")
                         .remedy("look for a table or string that only grows")

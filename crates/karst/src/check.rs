@@ -20,7 +20,7 @@ pub fn check(files: &Files) -> Result<String> {
         let placed = |error: Error, line: usize| {
             Error { file: Some(files.display(path)), line: Some(line), ..error }.to_string()
         };
-        for (line, named) in karst_script::named_files(&source) {
+        for (line, named) in karst_script::named_files(&source, path) {
             errors.extend(
                 files.find(&named).err().map(|error| placed(error.within(format_args!("`{named}`")), line)),
             );

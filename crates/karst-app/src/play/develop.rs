@@ -81,6 +81,7 @@ impl Play {
             }
             "F8" if !is_bound && self.session.fault.is_none() => {
                 developer.is_paused = true;
+                self.scrub()?;
                 (0..stride)
                     .try_for_each(|_| if self.session.fault.is_none() { self.advance() } else { Ok(()) })?;
             }
@@ -122,6 +123,7 @@ impl Play {
         self.developer.iter_mut().for_each(|developer| developer.size = size);
         let (now, is_running) = (self.session.game.ticks(), self.is_running());
         let span = self.session.span().filter(|_| !is_running || self.session.is_replaying());
+        let span = span.filter(|_| self.session.fault.as_ref().is_none_or(|fault| fault.error.is_some()));
         let timeline = span.map(|[first, last]| {
             let keys = if is_running {
                 "Replaying. Any of the game's keys takes over; F6 pauses"

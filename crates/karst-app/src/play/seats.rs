@@ -175,7 +175,8 @@ impl Seat {
         let gesture = gesture.filter(|gesture| {
             (mouse != Mouse::Captured || surface.has_focus()) && !(is_letter && *gesture == Gesture::Grab)
         });
-        let wakes = name.starts_with("Pad") && matches!(gesture, Some(Gesture::Move(_)));
+        let wakes =
+            (name.starts_with("Pad") || surface.is_menu()) && matches!(gesture, Some(Gesture::Move(_)));
         (wakes && surface.take_focus())
             || gesture.is_some_and(|gesture| surface.handle(&gesture))
             || is_letter
@@ -202,4 +203,36 @@ fn gesture(control: &str, level: i8) -> Option<Gesture> {
         "End" => Gesture::End,
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use karst_assets::Files;
+    use karst_game::SessionOptions;
+
+    use super::*;
+
+    #[test]
+    fn pads_come_and_go_and_keys_are_shared_out() {
+        let settings = Settings::parse("players.local = 3\n[input.2]\nforward = ['Up']").unwrap();
+        let options = SessionOptions { bindings: settings.bindings_by_player(), ..SessionOptions::default() };
+        let mut session = Session::new(Files::embedded("game", Vec::new()), options).unwrap();
+        let (mut seats, mut held) =
+            (Seats::new(&settings), Inputs::from([1, 2].map(|id| (PlayerId(id), Input::default()))));
+        let mut forward_after = |events: &[Event]| {
+            events.iter().for_each(|event| seats.hear(event.clone(), &mut held, &session));
+            seats
+                .deliver(&mut held, &mut session)
+                .values()
+                .map(|input| input.value("forward"))
+                .collect::<Vec<_>>()
+        };
+        let pad = |pad, name, value| Event::Control(Device::Pad(pad), name, value);
+        assert_eq!(forward_after(&[Event::Control(Device::Desk, "Up", 1.0)]), [0.0, 1.0]);
+        assert_eq!(forward_after(&[Event::Lost(Device::Desk), pad(7, "LeftStickY", 0.9)]), [0.9, 0.0]);
+        assert_eq!(forward_after(&[pad(7, "PadStart", 1.0), pad(7, "LeftStickY", 0.4)]), [0.0, 0.0, 0.4]);
+        assert_eq!(forward_after(&[Event::Lost(Device::Pad(7))]), [0.0; 3]);
+        assert_eq!(forward_after(&[pad(8, "PadStart", 1.0), pad(8, "PadDown", 1.0)]), [0.0, 0.0, -1.0]);
+        assert_eq!(forward_after(&[pad(8, "PadSelect", 1.0), pad(8, "PadStart", 1.0)]), [0.0; 2]);
+    }
 }

@@ -136,7 +136,11 @@ impl Trial<'_> {
             }
             TestStep::ExpectText(text) => {
                 let surface = self.lay_out()?;
-                return surface.texts().any(|own| own.contains(&text)).then_some(()).ok_or_else(|| missing("widget", &text, surface));
+                return surface
+                    .texts()
+                    .any(|own| own.contains(&text))
+                    .then_some(())
+                    .ok_or_else(|| missing("widget", &text, surface));
             }
             TestStep::Click(text) => return self.click(&text),
             TestStep::Play(path) => {
@@ -172,7 +176,8 @@ impl Trial<'_> {
 
     fn click(&mut self, text: &str) -> Result<()> {
         let surface = self.lay_out()?;
-        let middle = surface.find_button(text).ok_or_else(|| missing("button that can be pressed", text, surface))?;
+        let middle =
+            surface.find_button(text).ok_or_else(|| missing("button that can be pressed", text, surface))?;
         [Gesture::Point(Some(middle)), Gesture::Press, Gesture::Release, Gesture::Point(None)]
             .iter()
             .for_each(|gesture| _ = surface.handle(gesture));
@@ -212,7 +217,8 @@ impl Trial<'_> {
 }
 
 fn missing(what: &str, text: &str, surface: &Surface) -> Error {
-    Error::new(format!("no {what} says {text:?}")).remedy(format!("the screen has {:?}", surface.texts().take(30).collect::<Vec<_>>()))
+    Error::new(format!("no {what} says {text:?}"))
+        .remedy(format!("the screen has {:?}", surface.texts().take(30).collect::<Vec<_>>()))
 }
 
 fn differing_share(expected: &Image, seen: &Image) -> f64 {

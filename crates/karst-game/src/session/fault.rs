@@ -2,8 +2,8 @@
 //! run again in a VM that keeps its names, as often as there are questions.
 
 use karst_core::{Error, Result};
-use karst_script::{Frame, Goal, Inquiry, Mode, inquire};
 use karst_script::widgets::Viewer;
+use karst_script::{Frame, Goal, Inquiry, Mode, inquire};
 use karst_sim::PlayerId;
 
 use super::Session;
@@ -55,7 +55,11 @@ impl Session {
         match &fault.error {
             Some(error) if !self.options.is_attended => return Err(error.clone()),
             Some(error) => tracing::error!("{error}"),
-            None => {}
+            None => fault
+                .frames
+                .iter()
+                .take(1)
+                .for_each(|frame| tracing::info!("stopped at {}:{}", frame.module, frame.line)),
         }
         self.fault = Some(fault);
         Ok(())

@@ -86,8 +86,13 @@ impl Session {
             options,
         };
         session.show_bindings(PlayerId::FIRST);
-let volumes = session.profile.volumes.iter().filter(|(_, volume)| (0.0..=100.0).contains(*volume));
-session.game.world_mut().sounds.volumes.extend(volumes.map(|(group, volume)| (group.clone(), *volume)));
+        let volumes = session.profile.volumes.iter().filter(|(_, volume)| (0.0..=100.0).contains(*volume));
+        session
+            .game
+            .world_mut()
+            .sounds
+            .volumes
+            .extend(volumes.map(|(group, volume)| (group.clone(), *volume)));
         Ok(session)
     }
 

@@ -78,8 +78,8 @@ impl Session {
             );
         }
         let volumes = self.game.world().sounds.volumes.clone();
-self.game.restore(&saved.snapshot, saved.internals()).map_err(|error| error.in_file(&file))?;
-self.game.world_mut().sounds.volumes = volumes;
+        self.game.restore(&saved.snapshot, saved.internals()).map_err(|error| error.in_file(&file))?;
+        self.game.world_mut().sounds.volumes = volumes;
         self.game.script()?.fill_defaults()?;
         if then < now {
             self.saves.keep_original(slot, then)?;
@@ -91,7 +91,7 @@ self.game.world_mut().sounds.volumes = volumes;
 
     pub(super) fn write_profile(&mut self) -> Result<()> {
         self.profile.table = Some(self.game.script()?.profile()?);
-self.profile.volumes.clone_from(&self.game.world().sounds.volumes);
+        self.profile.volumes.clone_from(&self.game.world().sounds.volumes);
         self.saves.write_profile(&self.profile);
         Ok(())
     }

@@ -101,13 +101,20 @@ impl Surface {
     }
 
     pub fn viewer(&self, aspect: f32) -> Viewer {
-        let lit_button = (0..self.placed.len()).filter(|index| self.button(*index).is_some()).position(|index| self.is_lit(index));
+        let lit_button = (0..self.placed.len())
+            .filter(|index| self.button(*index).is_some())
+            .position(|index| self.is_lit(index));
         Viewer { aspect, lit_button, uses_gamepad: self.uses_gamepad }
     }
 
     /// Whether there is anything to press.
     pub fn has_widgets(&self) -> bool {
         self.keys.iter().any(Option::is_some)
+    }
+
+    /// Whether a button has asked for the focus, so that arrows and sticks are for choosing.
+    pub fn is_menu(&self) -> bool {
+        self.usable().any(|index| self.button(index).is_some_and(|button| button.takes_focus))
     }
 
     pub fn has_focus(&self) -> bool {

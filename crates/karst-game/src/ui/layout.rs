@@ -111,9 +111,18 @@ fn bound_controls(action: &str, bindings: &Bindings) -> String {
     let firsts = [false, true].map(|on_gamepad| {
         own.clone().map(|binding| binding.control).find(|control| is_on_gamepad(control) == on_gamepad)
     });
-    Some(firsts.into_iter().flatten().collect::<Vec<_>>().join(" / "))
+    Some(firsts.into_iter().flatten().map(spoken).collect::<Vec<_>>().join(" / "))
         .filter(|text| !text.is_empty())
         .unwrap_or("none".to_owned())
+}
+
+/// A control as a player would name it.
+fn spoken(control: &str) -> String {
+    let lettered = [("PadSouth", "PadA"), ("PadEast", "PadB"), ("PadWest", "PadX"), ("PadNorth", "PadY")];
+    let name = lettered.into_iter().find(|(own, _)| *own == control).map_or(control, |(_, name)| name);
+    name.char_indices()
+        .flat_map(|(at, letter)| (at > 0 && letter.is_uppercase()).then_some(' ').into_iter().chain([letter]))
+        .collect()
 }
 
 fn flex(style: &Style, scale: f32, is_picture: bool) -> taffy::Style {

@@ -46,10 +46,7 @@ fn try_playing(start: &str, tick: &str) -> karst_core::Result<Run> {
         end, tick = function(state) local it = state.it {tick} end }}"
     );
     let [own, alike, other] = [["hip", "arm", "hand"], ["pelvis", "arm", "paw"], ["x", "y", "z"]].map(figure);
-    Run::of(
-        files(&[("main.luau", &script), ("a.gltf", &own), ("b.gltf", &alike), ("c.gltf", &other)]),
-        ""
-    )
+    Run::of(files(&[("main.luau", &script), ("a.gltf", &own), ("b.gltf", &alike), ("c.gltf", &other)]), "")
 }
 
 #[track_caller]

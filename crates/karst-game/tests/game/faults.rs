@@ -1,4 +1,3 @@
-
 use crate::support::{Run, files, try_hooks};
 
 /// The error from running `tick` once, which must name that line.

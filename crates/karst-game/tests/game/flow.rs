@@ -25,8 +25,16 @@ fn behaviours_and_blueprints_make_a_family_that_hears_events_and_goes_together()
 #[test]
 fn timers_and_cooldowns_count_ticks() {
     let start = "timer.after { ticks = 10, call = game.note, with = 'once' } s.id = timer.every { ticks = 25, call = 'main.note', with = 'again' }";
-    let tick = "if t == 60 then timer.cancel(s.id) end if timer.cooldown { name = 'c', ticks = 40 } then game.note(s, 'cool') end";
-    law_with(&[], NOTE, [start, tick, "logged(s, 'cool@0 once@10 again@25 cool@40 again@50 cool@80')"], 100);
+    let tick = "if t == 60 then timer.cancel(s.id) elseif t == 85 then events.emit('late') end if timer.cooldown { name = 'c', ticks = 40 } then game.note(s, 'cool') end";
+    let top = format!(
+        "{NOTE} game.on = {{ late = function() timer.after {{ ticks = 10, call = game.note, with = 'late' }} end }}"
+    );
+    law_with(
+        &[],
+        &top,
+        [start, tick, "logged(s, 'cool@0 once@10 again@25 cool@40 again@50 cool@80 late@95')"],
+        100,
+    );
 }
 
 #[test]
@@ -36,7 +44,16 @@ fn a_sequence_reads_from_top_to_bottom() {
         { wait = 3 }, { call = game.note, with = 'waited' }, { move = s.door, to = P(0, 6, 0), ticks = 30 }, { call = game.note, with = 'moved' },
         { wait_until = game.is_open }, { call = game.note, with = 'open' }, { animate = s.it, clip = 'swing' }, { tween = s.dial, to = { x = 8 }, ticks = 20 } }";
     let tick = "s.open = t >= 50 if t == 19 then near(s.door.position.y, 3, 0.21) elseif t == 78 then assert(s.dial.x == 0) end";
-    law_with(&[], &top, [start, tick, "logged(s, 'waited@3 moved@33 open@50') assert(s.dial.x == 8 and s.door.position.y == 6 and not timer.is_running(s.id))"], 110);
+    law_with(
+        &[],
+        &top,
+        [
+            start,
+            tick,
+            "logged(s, 'waited@3 moved@33 open@50') assert(s.dial.x == 8 and s.door.position.y == 6 and not timer.is_running(s.id))",
+        ],
+        110,
+    );
 }
 
 #[test]
@@ -56,7 +73,12 @@ fn scenes_take_what_they_made_with_them_and_keep_what_is_named() {
     let tick = "if t == 10 then s.kept = s.made scene.load('b', { fade_s = 1, keep = { s.kept }, with = 'b' }) elseif t == 75 then
         assert(s.kept.exists and world.count == 4 and scene.name == 'b' and not scene.is_changing) scene.restart() end";
     let check = "logged(s, 'a@0 stop@40 b@40 stop@75 b@75') assert(world.count == 3 and s.own.exists)";
-    law_with(&[("a.luau", scene), ("b.luau", scene)], NOTE, ["s.own = world.spawn {} scene.load('a', { with = 'a' })", tick, check], 100);
+    law_with(
+        &[("a.luau", scene), ("b.luau", scene)],
+        NOTE,
+        ["s.own = world.spawn {} scene.load('a', { with = 'a' })", tick, check],
+        100,
+    );
 }
 
 #[test]
@@ -64,7 +86,10 @@ fn a_held_key_repeats_and_a_widget_s_action_lasts_one_tick() {
     let main = "return { defaults = { log = {} }, tick = function(s) for _, what in { input.repeated('a', { delay_ticks = 5, every_ticks = 2 }), input.sent('name') } do
         if what then table.insert(s.log, `{what}@{time.tick}`) end end end }";
     let mut run = Run::of(furnished(main, &[]), "1 a 1\n9 a 0\n12 name \"a # \\\"b\\\"\" # comment").unwrap();
-    assert_eq!(run.step(20).unwrap().state()["log"], serde_json::json!(["true@1", "true@6", "true@8", "a # \"b\"@12"]));
+    assert_eq!(
+        run.step(20).unwrap().state()["log"],
+        serde_json::json!(["true@1", "true@6", "true@8", "a # \"b\"@12"])
+    );
 }
 
 #[test]
@@ -76,9 +101,20 @@ fn wrong_arguments_name_the_call_the_field_the_line_and_the_nearest_name() {
         ("sequence.start { { wiat = 3 } }", ["sequence.start", "`wiat`", "`wait`"]),
         ("sound.play { file = 'thod.wav' }", ["sound.play", "thod.wav", "thud.wav"]),
         ("timer.after { ticks = 1, call = function() end }", ["timer.after", "`call`", "module"]),
+        (
+            "tween.start { target = { score = 0 }, to = { scroe = 1 }, ticks = 1 }",
+            ["tween.start", "`to`", "`score`"],
+        ),
+        ("world.spawn { behaviour = 'mian' }", ["world.spawn", "`behaviour`", "main.luau`"]),
         ("app.save { slot = '../x' }", ["app.save", "`slot`", "letters"]),
     ] {
-        let error = Run::of(furnished(&format!("return {{ start = function()\n{code}\nend }}"), &[]), "").err().unwrap().to_string();
-        assert!(error.starts_with("game/main.luau:2: ") && expected.iter().all(|part| error.contains(part)), "{error}");
+        let error = Run::of(furnished(&format!("return {{ start = function()\n{code}\nend }}"), &[]), "")
+            .err()
+            .unwrap()
+            .to_string();
+        assert!(
+            error.starts_with("game/main.luau:2: ") && expected.iter().all(|part| error.contains(part)),
+            "{error}"
+        );
     }
 }

@@ -10,7 +10,11 @@ use crate::saves::busy;
 use crate::support::{Run, furnished};
 
 fn developing() -> SessionOptions {
-    SessionOptions { history: Some(Settings::default().rewind), is_attended: true, ..SessionOptions::default() }
+    SessionOptions {
+        history: Some(Settings::default().rewind),
+        is_attended: true,
+        ..SessionOptions::default()
+    }
 }
 
 /// Replaces the file, as many editors do.
@@ -46,7 +50,10 @@ fn history_reaches_as_far_as_it_is_set_to_within_its_budget() {
     let mut run = Run::with(furnished(main, &[]), "", SessionOptions { history, ..developing() }).unwrap();
     for second in 1..=90 {
         let [first, last] = run.step(60).unwrap().span().unwrap();
-        assert!(run.history_bytes() <= 16 << 20 && (60 * second.min(30)..60 * 40).contains(&(last - first)), "{first}..{last}");
+        assert!(
+            run.history_bytes() <= 16 << 20 && (60 * second.min(30)..60 * 40).contains(&(last - first)),
+            "{first}..{last}"
+        );
     }
 }
 
@@ -63,10 +70,16 @@ fn changed_code_replays_the_same_inputs_and_writes_no_save() {
 
 #[test]
 fn an_error_shows_its_locals_undoes_its_tick_and_goes_on_after_the_fix() {
-    let (folder, mut run) = begin("local function hurt(by) local left = 5 - by\nreturn state.none.hp end\nstate.n += 1 world.spawn {} if input.pressed('jump') then hurt(2) end", "70 jump 1\n71 jump 0");
+    let (folder, mut run) = begin(
+        "local function hurt(by) local left = 5 - by\nreturn state.none.hp end\nstate.n += 1 world.spawn {} if input.pressed('jump') then hurt(2) end",
+        "70 jump 1\n71 jump 0",
+    );
     let fault = run.step(80).unwrap().fault.as_ref().unwrap();
     assert_eq!((fault.error.as_ref().unwrap().line, fault.frames.len()), (Some(3), 2));
-    assert_eq!(fault.frames[0].locals, [("by", "2"), ("left", "3")].map(|(name, value)| (name.to_owned(), value.to_owned())));
+    assert_eq!(
+        fault.frames[0].locals,
+        [("by", "2"), ("left", "3")].map(|(name, value)| (name.to_owned(), value.to_owned()))
+    );
     let hash = run.hash();
     assert_eq!((run.state(), run.game.world().entity_count()), (json!({ "n": 70 }), 70));
 
@@ -80,7 +93,12 @@ fn an_error_shows_its_locals_undoes_its_tick_and_goes_on_after_the_fix() {
 
 #[test]
 fn runaway_scripts_and_unsavable_state_wait_for_a_fix_too() {
-    for code in ["while true do end", "local function f() return 1 + f() end f()", "local t = {} while true do table.insert(t, buffer.create(1e8)) end", "state.f = print"] {
+    for code in [
+        "while true do end",
+        "local function f() return 1 + f() end f()",
+        "local t = {} while true do table.insert(t, buffer.create(1e8)) end",
+        "state.f = print",
+    ] {
         let (folder, mut run) = begin(&format!("state.n += 1 if time.tick == 9 then {code} end"), "");
         assert!(run.step(60).unwrap().fault.as_ref().is_some_and(|fault| fault.error.is_some()), "{code}");
         write(&folder, "state.n += 1");
@@ -92,10 +110,19 @@ fn runaway_scripts_and_unsavable_state_wait_for_a_fix_too() {
 
 #[test]
 fn a_breakpoint_steps_by_lines_and_its_prompt_reads_and_writes() {
-    let (_folder, mut run) = begin("local function twice(x)\nreturn 2 * x end\nlocal add = 1\nif time.tick == 3 then breakpoint() end\nlocal a = twice(add)\nlocal b = twice(a)\nstate.n += b", "");
+    let (_folder, mut run) = begin(
+        "local function twice(x)\nreturn 2 * x end\nlocal add = 1\nif time.tick == 3 then breakpoint() end\nlocal a = twice(add)\nlocal b = twice(a)\nstate.n += b",
+        "",
+    );
     run.step(9).unwrap();
     let mut lines = vec![run.fault.as_ref().unwrap().frames[0].line];
-    for resume in [Resume::Evaluate("add = 10".to_owned()), Resume::StepOver, Resume::StepOver, Resume::StepInto, Resume::Evaluate("x + state.n".to_owned())] {
+    for resume in [
+        Resume::Evaluate("add = 10".to_owned()),
+        Resume::StepOver,
+        Resume::StepOver,
+        Resume::StepInto,
+        Resume::Evaluate("x + state.n".to_owned()),
+    ] {
         run.resume(resume).unwrap();
         lines.push(run.fault.as_ref().unwrap().frames[0].line);
     }

@@ -27,7 +27,9 @@ fn it_crouches_under_a_beam_and_cannot_rise_there() {
 #[test]
 fn it_swims_at_the_surface_and_dives() {
     law(
-        &format!("terrain.generate {{ preset = 'islands' }} local x = 0 while terrain.height(x, 0) > -8 do x += 20 end {HERO} s.hero.position = P(x, 2, 0)"),
+        &format!(
+            "terrain.generate {{ preset = 'islands' }} local x = 0 while terrain.height(x, 0) > -8 do x += 20 end {HERO} s.hero.position = P(x, 2, 0)"
+        ),
         "if t == 300 then assert(s.hero.swimming) near(s.hero.position.y, -1.3, 0.1) elseif t > 300 then s.hero:walk(V(0, -2, 0)) end",
         380,
         "assert(s.hero.position.y < -3)",
@@ -87,5 +89,17 @@ fn a_ragdoll_takes_over_from_the_pose_falls_in_one_piece_and_stands_up_again() {
         if t == 300 then assert(at('head').y < 0.6 and at('head').y > 0) animation.set_ragdoll(s.it, false) end",
         360,
         "assert(animation.bone_position(s.it, 'head').y > 1.2 and s.it.on_ground)",
+    );
+}
+
+#[test]
+fn a_heavy_body_knocks_a_character_away_and_goes_on() {
+    law(
+        &format!(
+            "floor() {HERO} s.ram = world.spawn {{ shape = 'box', at = P(-4, 1, 0), body = 'dynamic', gravity = 0, upright = true, mass_kg = 600, velocity = V(11, 0, 0) }}"
+        ),
+        "",
+        30,
+        "near(600 * s.ram.velocity.x + 80 * s.hero.velocity.x, 6600, 50) assert(s.hero.velocity.x > s.ram.velocity.x)",
     );
 }

@@ -9,7 +9,9 @@ const LOG: &str = "function game.contact_begin(s, c) table.insert(s.log, { c = c
 fn a_dropped_ball_lands_when_and_as_hard_as_mechanics_says() {
     for (ground, x) in [("floor()", 0.0), ("terrain.generate { preset = 'flat' }", 1e6)] {
         for height in [1.0, 10.0, 80.0] {
-            let start = format!("{ground} camera.set {{ at = P({x}, 2, 5) }} s.ball = world.spawn {{ shape = 'sphere', at = P({x}, {height} + 0.5, 0), body = 'dynamic', mass_kg = 3 }}");
+            let start = format!(
+                "{ground} camera.set {{ at = P({x}, 2, 5) }} s.ball = world.spawn {{ shape = 'sphere', at = P({x}, {height} + 0.5, 0), body = 'dynamic', mass_kg = 3 }}"
+            );
             let check = format!(
                 "local c = s.log[1].c near(s.log[1].t, math.sqrt(2 * {height} / 9.81) * 60, 1.5)
                 near(c.impulse, 3 * math.sqrt(2 * 9.81 * {height}), 1) near(c.normal.y, 1, 1e-3) near(c.position.y, 0, 0.05)
@@ -22,9 +24,24 @@ fn a_dropped_ball_lands_when_and_as_hard_as_mechanics_says() {
 
 #[test]
 fn bounce_friction_forces_and_momentum_follow_their_formulas() {
-    law("floor() s.top = 0 s.b = world.spawn { shape = 'sphere', at = P(0, 5.5, 0), body = 'dynamic', bounce = 0.8 }", "if t > 70 then s.top = math.max(s.top, s.b.position.y - 0.5) end", 140, "near(s.top, 5 * 0.64, 0.2)");
-    law("floor() s.b = world.spawn { shape = 'box', size_m = V(1, 0.2, 1), at = P(0, 0.1, 0), body = 'dynamic', friction = 0.3, velocity = V(6, 0, 0) }", "", 200, "near(s.b.position.x, 36 / (2 * 0.3 * 9.81), 0.2)");
-    law("s.b = world.spawn { shape = 'box', body = 'dynamic', gravity = 0, mass_kg = 4 }", "if t < 60 then s.b:apply_force(V(8, 0, 0)) elseif t == 60 then s.b:apply_impulse(V(0, 0, 12)) end", 90, "near(s.b.velocity.x, 2, 1e-4) near(s.b.velocity.z, 3, 1e-4)");
+    law(
+        "floor() s.top = 0 s.b = world.spawn { shape = 'sphere', at = P(0, 5.5, 0), body = 'dynamic', bounce = 0.8 }",
+        "if t > 70 then s.top = math.max(s.top, s.b.position.y - 0.5) end",
+        140,
+        "near(s.top, 5 * 0.64, 0.2)",
+    );
+    law(
+        "floor() s.b = world.spawn { shape = 'box', size_m = V(1, 0.2, 1), at = P(0, 0.1, 0), body = 'dynamic', friction = 0.3, velocity = V(6, 0, 0) }",
+        "",
+        200,
+        "near(s.b.position.x, 36 / (2 * 0.3 * 9.81), 0.2)",
+    );
+    law(
+        "s.b = world.spawn { shape = 'box', body = 'dynamic', gravity = 0, mass_kg = 4 }",
+        "if t < 60 then s.b:apply_force(V(8, 0, 0)) elseif t == 60 then s.b:apply_impulse(V(0, 0, 12)) end",
+        90,
+        "near(s.b.velocity.x, 2, 1e-4) near(s.b.velocity.z, 3, 1e-4)",
+    );
     law(
         "physics.set { gravity = 0 } s.a = world.spawn { shape = 'sphere', body = 'dynamic', mass_kg = 1, velocity = V(4, 0, 0) } s.b = world.spawn { shape = 'capsule', at = P(3, 0, 0), body = 'dynamic', mass_kg = 3 }",
         "",
@@ -101,7 +118,16 @@ fn contacts_come_in_order_and_may_spawn_and_despawn() {
     let top = "function game.contact_begin(s, c) assert(c.entity.exists and c.other.exists) table.insert(s.order, c.entity.id) c.entity:despawn()
         if #s.order <= 20 then world.spawn { shape = 'box', size_m = 0.5, at = P(#s.order * 2, 3, 5), body = 'dynamic' } end end";
     let start = "floor() s.order = {} for i = 1, 20 do world.spawn { shape = 'box', at = P(-i * 2, 2, 0), body = 'dynamic' } end";
-    law_with(&[], top, [start, "", "assert(#s.order == 40 and world.count == 1) for i, id in s.order do assert(id == i + 1) end"], 120);
+    law_with(
+        &[],
+        top,
+        [
+            start,
+            "",
+            "assert(#s.order == 40 and world.count == 1) for i, id in s.order do assert(id == i + 1) end",
+        ],
+        120,
+    );
 }
 
 #[test]
@@ -135,5 +161,15 @@ fn far_bodies_wait_with_their_chunk_and_go_on_when_someone_comes() {
         "if t == 100 then near(s.b.position.y, 20, 0.4) near(s.b.velocity.x, 1, 1e-6) camera.set { at = P(5000, 2, 9) } end",
         320,
         "near(s.b.position.y, 0.5, 0.02) assert(s.b.position.x > 5001.9)",
+    );
+}
+
+#[test]
+fn a_barrel_stands_still_on_its_end() {
+    law(
+        "floor() s.b = world.spawn { model = 'barrel.glb', body = 'dynamic', at = P(3, 0.46, 0) }",
+        "",
+        200,
+        "near(s.b.position.x, 3, 1e-3) near(s.b.position.z, 0, 1e-3) assert(s.b.velocity == vector.zero)",
     );
 }

@@ -25,12 +25,17 @@ pub fn busy() -> String {
 }
 
 fn open(main: &str, input: &str, path: &Path) -> Result<Run> {
-    Run::with(furnished(main, &[]), input, SessionOptions { saves: SavePlace::Continued(path.to_owned()), ..SessionOptions::default() })
+    Run::with(
+        furnished(main, &[]),
+        input,
+        SessionOptions { saves: SavePlace::Continued(path.to_owned()), ..SessionOptions::default() },
+    )
 }
 
 #[test]
 fn six_hundred_ticks_straight_and_through_a_save_in_mid_collision_end_alike() {
-    let (folder, main, input) = (tempfile::tempdir().unwrap(), busy(), "100 right -1\n280 look_yaw 40\n400 right 1");
+    let (folder, main, input) =
+        (tempfile::tempdir().unwrap(), busy(), "100 right -1\n280 look_yaw 40\n400 right 1");
     let path = folder.path().join("save.karst");
     let mut first = open(&main, input, &path).unwrap();
     assert!(first.step(300).unwrap().state()["last"].as_u64().unwrap() > 295, "bodies are colliding");
@@ -42,7 +47,10 @@ fn six_hundred_ticks_straight_and_through_a_save_in_mid_collision_end_alike() {
 
 #[test]
 fn a_damaged_or_newer_save_is_refused_and_left_as_it_is() {
-    let (folder, main) = (tempfile::tempdir().unwrap(), "return { start = function(s) s.box = world.spawn { shape = 'box', body = 'dynamic' } end }");
+    let (folder, main) = (
+        tempfile::tempdir().unwrap(),
+        "return { start = function(s) s.box = world.spawn { shape = 'box', body = 'dynamic' } end }",
+    );
     let path = folder.path().join("save.karst");
     let mut run = open(main, "", &path).unwrap();
     run.step(9).unwrap().finish(true).unwrap();
@@ -57,9 +65,15 @@ fn a_damaged_or_newer_save_is_refused_and_left_as_it_is() {
         std::fs::write(&path, &bytes).unwrap();
         match open(main, "", &path) {
             Ok(opened) => assert_eq!(opened.hash(), run.hash(), "seed {seed}"),
-            Err(error) => refused += u64::from(error.file == Some(path.display().to_string()) && error.remedy.is_some()),
+            Err(error) => {
+                refused += u64::from(error.file == Some(path.display().to_string()) && error.remedy.is_some())
+            }
         }
-        assert_eq!((std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (bytes, 1), "seed {seed}");
+        assert_eq!(
+            (std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()),
+            (bytes, 1),
+            "seed {seed}"
+        );
     }
     assert!(refused > cases(100), "{refused}");
     std::fs::write(&path, [&good[..63], &[2], &good[64..]].concat()).unwrap();
@@ -93,13 +107,17 @@ fn slots_load_and_the_profile_outlives_them_and_new_games() {
     let path = folder.path().join("save.karst");
     for on_disk in [false, true] {
         let input = "4 save 1\n5 save 0\n9 new 1\n10 new 0\n19 load 1\n20 load 0";
-        let mut run = if on_disk { open(main, input, &path) } else { Run::of(furnished(main, &[]), input) }.unwrap();
+        let mut run =
+            if on_disk { open(main, input, &path) } else { Run::of(furnished(main, &[]), input) }.unwrap();
         assert_eq!(run.step(12).unwrap().state(), json!({ "n": 2, "games": 2, "saves": 1 }));
         assert_eq!(run.step(9).unwrap().state(), json!({ "n": 6, "games": 2, "saves": 1 }));
         run.finish(true).unwrap();
     }
     std::fs::remove_file(&path).unwrap();
-    assert_eq!(open(main, "", &path).unwrap().step(1).unwrap().state(), json!({ "n": 1, "games": 3, "saves": 1 }));
+    assert_eq!(
+        open(main, "", &path).unwrap().step(1).unwrap().state(),
+        json!({ "n": 1, "games": 3, "saves": 1 })
+    );
 
     let mut run = open(main, "1 load 1", &path).unwrap();
     std::fs::write(folder.path().join("save.slot-a.karst"), "damaged").unwrap();
@@ -108,10 +126,24 @@ fn slots_load_and_the_profile_outlives_them_and_new_games() {
 
 #[test]
 fn verifying_names_the_first_tick_and_field_that_a_snapshot_misses() {
-    let verified = |main: &str, ticks| Run::with(furnished(main, &[]), "", SessionOptions { verifies_state: true, ..SessionOptions::default() }).unwrap().step(ticks).map(drop);
+    let verified = |main: &str, ticks| {
+        Run::with(
+            furnished(main, &[]),
+            "",
+            SessionOptions { verifies_state: true, ..SessionOptions::default() },
+        )
+        .unwrap()
+        .step(ticks)
+        .map(drop)
+    };
     verified(&busy(), 70).unwrap();
-    for (effect, expected) in [("s.deep = { n = count }", "`state.deep.n` is 1 instead of 2"), ("s.box.position = position(count, 0, 0)", "`world.entities[id 1].pose.position[1]`")] {
-        let main = format!("local count = 0 return {{ start = function(s) s.box = world.spawn {{}} end, tick = function(s) if time.tick >= 7 then count += 1 {effect} end end }}");
+    for (effect, expected) in [
+        ("s.deep = { n = count }", "`state.deep.n` is 1 instead of 2"),
+        ("s.box.position = position(count, 0, 0)", "`world.entities[id 1].pose.position[1]`"),
+    ] {
+        let main = format!(
+            "local count = 0 return {{ start = function(s) s.box = world.spawn {{}} end, tick = function(s) if time.tick >= 7 then count += 1 {effect} end end }}"
+        );
         let error = verified(&main, 20).unwrap_err().to_string();
         assert!(error.contains("in tick 8") && error.contains(expected), "{error}");
     }

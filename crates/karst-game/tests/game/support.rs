@@ -40,7 +40,8 @@ impl Run {
         let playback = Playback::parse(input)?;
         let players = playback.first_players();
         let inputs = players.iter().map(|id| (*id, Default::default())).collect();
-        let mut session = Session::new(files, SessionOptions { name: "game".to_owned(), players, ..options })?;
+        let mut session =
+            Session::new(files, SessionOptions { name: "game".to_owned(), players, ..options })?;
         session.start().map(|()| Self { session, playback, inputs })
     }
 
@@ -58,7 +59,9 @@ impl Run {
 
     pub fn labels(&mut self) -> Result<Vec<String>> {
         let widgets = self.draw(PlayerId::FIRST, Default::default())?.widgets.into_iter();
-        Ok(widgets.filter_map(|widget| if let WidgetKind::Label(text) = widget.kind { Some(text) } else { None }).collect())
+        Ok(widgets
+            .filter_map(|widget| if let WidgetKind::Label(text) = widget.kind { Some(text) } else { None })
+            .collect())
     }
 
     pub fn state(&self) -> Value {
@@ -94,13 +97,20 @@ pub fn script(text: &str, input: &str) -> Run {
 
 /// One of the samples' files.
 pub fn asset(path: &str) -> &'static [u8] {
-    std::fs::read(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../games").join(path)).unwrap().leak()
+    std::fs::read(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../games").join(path))
+        .unwrap()
+        .leak()
 }
 
 /// `main` and `others`, with the playground's hero and crate.
 pub fn furnished(main: &str, others: &[(&str, &str)]) -> Files {
-    let scripts = others.iter().copied().chain([("main.luau", main)]).map(|(path, text)| (path.to_owned(), &*text.as_bytes().to_vec().leak()));
-    let models = ["hero.glb", "crate.glb", "thud.wav"].map(|name| (name.to_owned(), asset(&format!("playground/assets/{name}"))));
+    let scripts = others
+        .iter()
+        .copied()
+        .chain([("main.luau", main)])
+        .map(|(path, text)| (path.to_owned(), &*text.as_bytes().to_vec().leak()));
+    let models = ["hero.glb", "crate.glb", "barrel.glb", "thud.wav"]
+        .map(|name| (name.to_owned(), asset(&format!("playground/assets/{name}"))));
     Files::embedded("game", scripts.chain(models).collect())
 }
 
@@ -123,7 +133,9 @@ pub fn law_with(modules: &[(&str, &str)], top: &str, [start, tick, check]: [&str
     );
     let [plain, restored] = [false, true].map(|restores| {
         let history = restores.then_some(karst_game::Settings::default().rewind);
-        let mut run = Run::with(furnished(&main, modules), "", SessionOptions { history, ..SessionOptions::default() }).unwrap_or_else(|error| panic!("{error}"));
+        let mut run =
+            Run::with(furnished(&main, modules), "", SessionOptions { history, ..SessionOptions::default() })
+                .unwrap_or_else(|error| panic!("{error}"));
         for tick in 0..=ticks {
             if restores && tick % 47 == 5 {
                 run.reload().and_then(|()| run.seek(tick)).unwrap();

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use karst_sim::Burst;
 
-use crate::convert::{Color, Distance, Room, Fraction, Length, Position, Rate, Speed, Velocity};
+use crate::convert::{Color, Distance, Fraction, Length, Position, Rate, Room, Speed, Velocity};
 use crate::declare::{declare, options};
 
 options! {

@@ -154,6 +154,9 @@ declare! {
 
     /// Replaces the [controls](settings.md#input) of an action, in this run and later ones.
     Changes bind(call, action: Action, controls: Names) -> () {
+        if ["joined", karst_sim::LOOK_YAW, karst_sim::LOOK_PITCH].contains(&&*action.0) {
+            return Err(karst_core::Error::new("`action`: Karst sends this action itself").remedy("choose another name"));
+        }
         controls.0.iter().try_for_each(|control| karst_sim::control_named(control.trim_start_matches('-')).map(drop))?;
         call.host.known_actions.insert(action.0.clone());
         request(call, Request::Bind { player: call.player_id, action: action.0, controls: controls.0 })

@@ -22,8 +22,12 @@ pub fn add_runtime_functions(
     let natives = Natives { lua, native, host };
     let id = |entity: Val| if let Val::Entity(id) = entity { id } else { EntityId(0) };
 
-    natives.add("has_module", |_, host, name: String| {
-        Ok(karst_assets::module_path(&name, "").is_ok_and(|path| host.files.exists(&path)))
+    natives.add("nearest_name", |_, _, (name, known): (String, Vec<String>)| {
+        Ok(karst_core::nearest_name(&name, known.iter().map(String::as_str)).map(str::to_owned))
+    })?;
+    natives.add("missing_module", |_, host, name: String| {
+        let found = karst_assets::module_path(&name, "").and_then(|path| host.files.find(&path));
+        Ok(found.err().map(|error| error.to_string()))
     })?;
     natives.add("is_character", move |_, host, entity: Val| Ok(host.world.character(id(entity)).is_ok()))?;
     natives.add("set_curtain", |_, host, share: f32| {

@@ -126,5 +126,5 @@ declare! {
     Changes set_volume(call, group: Name, volume: Gain) -> () { call.host.world.sounds.set_volume(group.0, volume.0 as f32) }
 
     /// The volume of a group. 1 at first.
-    Reads volume(call, group: String) -> f64 { Ok(call.host.world.sounds.volume(&group).into()) }
+    Reads volume(call, group: String) -> f64 { Ok((f64::from(call.host.world.sounds.volume(&group)) * 1e6).round() / 1e6) }
 }

@@ -116,7 +116,7 @@ options! {
         parent: Option<EntityId>,
         /// With `parent`: one of its bones, to follow instead.
         bone: Option<String>,
-        /// Entities to spawn as its children.
+        /// Entities to spawn as its children: tables of these same fields, or blueprints by name.
         children: Option<Children>,
         /// For `world.find` and `has_tag`.
         tags: Option<Names>,

@@ -75,7 +75,6 @@ impl World {
             BodyKind::Dynamic => RigidBodyBuilder::dynamic()
                 .linvel(to_rapier(linear))
                 .angvel(to_rapier(angular))
-                
                 .gravity_scale(physique.gravity)
                 .linear_damping(physique.drag)
                 // Nothing else would ever stop a ball rolling.
@@ -203,6 +202,9 @@ pub(super) fn dressed(
     } else {
         Default::default()
     };
+    // The ground is there only near what could land on it, so a sensor that cannot would notice it by fits.
+    let passes = physique.passes
+        | if physique.sensor && physique.body != BodyKind::Dynamic { super::TERRAIN_LAYER } else { 0 };
     collider
         .friction(physique.friction)
         .friction_combine_rule(CoefficientCombineRule::Min)
@@ -210,7 +212,7 @@ pub(super) fn dressed(
         .restitution_combine_rule(CoefficientCombineRule::Max)
         .sensor(physique.sensor || !physique.solid)
         .active_collision_types(pairs)
-        .collision_groups(if is_felt { groups(physique.layer, physique.passes) } else { groups(0, !0) })
+        .collision_groups(if is_felt { groups(physique.layer, passes) } else { groups(0, !0) })
         .active_hooks(family_hooks(id, family))
         .user_data(user_data(id, family.0))
 }

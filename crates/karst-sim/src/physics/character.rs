@@ -19,6 +19,10 @@ const TERMINAL_SPEED: f64 = 200.0;
 /// cubic metre, and too little for one of eight.
 const STRENGTH: f64 = 40.0;
 
+/// A heavy body that comes at it faster than this knocks it away. It is noticed within this reach.
+const RAM_SPEED: f64 = 3.0;
+const RAM_REACH_M: f64 = 1.0;
+
 /// Of its height, and how long it takes to get there.
 const CROUCH_SHARE: f64 = 0.55;
 const CROUCH_S: f64 = 0.15;
@@ -230,8 +234,12 @@ impl Character {
         };
         let meant = self.pace + self.flight;
         let across = (meant * step_s + carried).with_y(0.0);
+        let resting_on =
+            (self.on_ground && across == DVec3::ZERO).then(|| mover.resting_on(placed)).flatten();
         let mut feet;
-        if self.on_ground {
+        if resting_on.is_some() {
+            feet = placed;
+        } else if self.on_ground {
             (feet, self.on_ground) = mover.walk(placed, across);
         } else {
             // The mean of the speeds before and after makes a jump follow its parabola exactly.
@@ -244,7 +252,8 @@ impl Character {
         feet = surfaced(feet, if feet.xz() == start.xz() { start_ground_m } else { ground_m(feet) });
         self.velocity = ((feet - start) / step_s).with_y(self.flight.y);
 
-        let under = self.on_ground.then(|| mover.sweep(feet, DVec3::NEG_Y, SKIN_M)?.body).flatten();
+        let swept = || self.on_ground.then(|| mover.sweep(feet, DVec3::NEG_Y, SKIN_M)?.body).flatten();
+        let under = resting_on.map_or_else(swept, Collider::parent);
         self.flight = if self.on_ground { DVec3::ZERO } else { self.flight + carried / step_s };
         self.footing = under.map(|body| {
             let (position, rotation) = own_pose(rapier.bodies[body].position());
@@ -280,6 +289,47 @@ impl Character {
                     .parent()
                     .filter(|_| give > 0.0 && !other.is_sensor())
                     .map(|body| (body, position, normal)),
+            );
+        }
+        let mut rams = Vec::new();
+        let moving = queries.with_filter(QueryFilter {
+            flags: QueryFilter::only_dynamic().exclude_sensors().flags,
+            ..queries.filter
+        });
+        (Mover { queries: &moving, ..mover }).contacts(
+            feet,
+            RAM_REACH_M,
+            |other, distance_m, point, normal| {
+                let Some((handle, body)) = other.parent().map(|handle| (handle, &rapier.bodies[handle]))
+                else {
+                    return;
+                };
+                let speed = body.velocity_at_point(point).dot(normal);
+                let is_ram = speed > RAM_SPEED
+                    && body.mass() > mass_kg / 2.0
+                    && normal.y.abs() < 0.7
+                    && distance_m < 2.0 * speed * step_s;
+                rams.extend((is_ram && physique.solid && Some(handle) != under).then_some((
+                    body.user_data,
+                    handle,
+                    point,
+                    normal,
+                    speed,
+                )));
+            },
+        );
+        // To Rapier it is a wall, so what is about to run into it must throw it clear first.
+        if let Some((owner, handle, point, normal, speed)) = rams.into_iter().min_by_key(|(owner, ..)| *owner)
+        {
+            let body = &mut rapier.bodies[handle];
+            let closing_speed = (speed - self.flight.dot(from_rapier(normal))).max(0.0);
+            let impulse = 1.2 * closing_speed / (1.0 / mass_kg + 1.0 / body.mass());
+            body.apply_impulse(-normal * impulse, true);
+            self.knock(from_rapier(normal) * impulse / mass_kg);
+            touches.feel(
+                id,
+                EntityId(owner as u64),
+                Blow { position: from_rapier(point), normal: from_rapier(normal), impulse },
             );
         }
         // In order of entity, since the order in which they were found depends on history.

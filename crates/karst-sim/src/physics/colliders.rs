@@ -79,7 +79,7 @@ fn model_shape(model: &Model, scale: Vec3, as_hull: bool) -> SharedShape {
     let bounds = Bounds::of(points.iter().copied().chain(points.is_empty().then_some(Vec3::ZERO)));
     let points: Vec<Vector> = points.iter().map(|point| to_rapier(point.as_dvec3())).collect();
     let shape = if as_hull {
-        (bounds.size().min_element() > THINNEST_M).then(|| SharedShape::convex_hull(&points)).flatten()
+        (bounds.size().min_element() > THINNEST_M).then(|| hull(points)).flatten()
     } else {
         SharedShape::trimesh_with_flags(points, triangles, TriMeshFlags::empty()).ok()
     };
@@ -89,4 +89,21 @@ fn model_shape(model: &Model, scale: Vec3, as_hull: bool) -> SharedShape {
         let centre = Pose::from_translation(to_rapier(bounds.centre().as_dvec3()));
         SharedShape::compound(vec![(centre, SharedShape::cuboid(half_m.x, half_m.y, half_m.z))])
     })
+}
+
+/// Rapier rests a face on its first four corners, which on a barrel's end are all at one side. So
+/// four that are spread round each such face are raised a hair, to make a face of their own.
+fn hull(mut points: Vec<Vector>) -> Option<SharedShape> {
+    let plain = SharedShape::convex_hull(&points)?;
+    let (hull, count) = (plain.as_convex_polyhedron()?, points.len());
+    for face in hull.faces().iter().filter(|face| face.num_vertices_or_edges > 4) {
+        let corner = |quarter: u32| {
+            let place = face.first_vertex_or_edge + quarter * face.num_vertices_or_edges / 4;
+            hull.points()[hull.vertices_adj_to_face()[place as usize] as usize]
+        };
+        points.extend(
+            (0..4).map(|quarter| corner(quarter) + face.normal * 0.001 * corner(0).distance(corner(2))),
+        );
+    }
+    (points.len() > count).then(|| SharedShape::convex_hull(&points)).flatten().or(Some(plain))
 }

@@ -88,13 +88,18 @@ impl<'a> Mover<'a> {
         let drop_m =
             (across.length() * rise_over_run(self.floor_normal_y).min(2.0)).max(self.step_m).max(SKIN_M);
         let is_moving = across.length_squared() > 1e-18;
-        let (stepped, progress) = (is_moving.then(|| self.step_over(feet, across, drop_m)).flatten(), |to: DVec3| (to - feet).dot(across));
+        let (stepped, progress) =
+            (is_moving.then(|| self.step_over(feet, across, drop_m)).flatten(), |to: DVec3| {
+                (to - feet).dot(across)
+            });
         if let Some(landing) = stepped.filter(|landing| progress(*landing) > 0.99 * across.length_squared()) {
             return (landing, true);
         }
         // Lifted, its head may meet a lintel that it could walk under.
         let moved = self.slide(feet, across);
-        if let Some(landing) = stepped.filter(|landing| progress(*landing) > progress(moved) - 0.1 * across.length_squared()) {
+        if let Some(landing) =
+            stepped.filter(|landing| progress(*landing) > progress(moved) - 0.1 * across.length_squared())
+        {
             return (landing, true);
         }
         let Some(hit) = self.sweep(moved, DVec3::NEG_Y, drop_m) else { return (moved, false) };
@@ -156,7 +161,12 @@ impl<'a> Mover<'a> {
     }
 
     /// Calls `each` for all that is within `reach_m`: its distance, the point on it and the normal out of it.
-    fn contacts(&self, feet: DVec3, reach_m: f64, mut each: impl FnMut(&'a Collider, f64, Vector, Vector)) {
+    pub fn contacts(
+        &self,
+        feet: DVec3,
+        reach_m: f64,
+        mut each: impl FnMut(&'a Collider, f64, Vector, Vector),
+    ) {
         let (pose, mut manifolds) = (Pose::from_translation(to_rapier(feet)), Vec::<ContactManifold>::new());
         for (_, other) in
             self.queries.intersect_aabb_conservative(self.capsule.compute_aabb(&pose).loosened(reach_m))
@@ -182,6 +192,18 @@ impl<'a> Mover<'a> {
                 each(other, contact.dist, pose * contact.local_p1 + inward * contact.dist, -inward);
             }
         }
+    }
+
+    /// The floor that it stands squarely on, if any. Asking this is much quicker than a sweep.
+    pub fn resting_on(&self, feet: DVec3) -> Option<&'a Collider> {
+        let (mut floor, mut count) = (None, 0);
+        self.contacts(feet, 3.0 * SKIN_M, |other, distance_m, _, normal| {
+            count += 1;
+            floor = (normal.y >= self.floor_normal_y
+                && (distance_m / normal.y - SKIN_M).abs() < 2.0 * SWEEP_NOISE_M)
+                .then_some(other);
+        });
+        floor.filter(|_| count == 1)
     }
 
     /// What its skin touches, with the point and the normal out of that.

@@ -160,10 +160,7 @@ impl World {
                 motion.move_to(pose, self.tick);
                 self.unshown.list(*id, motion);
                 let may_be_lost = body.linvel().y < -2.0 && (id.0 + self.tick).is_multiple_of(SELDOM);
-                wanting.extend(
-                    may_be_lost
-                        .then_some((*id, space, *handle)),
-                );
+                wanting.extend(may_be_lost.then_some((*id, space, *handle)));
             }
         }
         // Rapier remembers the order in which bodies were changed.

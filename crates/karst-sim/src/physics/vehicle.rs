@@ -93,6 +93,7 @@ impl World {
                     .exclude_sensors()
                     .groups(groups(physique.layer, physique.passes))
                     .predicate(&is_other);
+                let before = chassis.linvel();
                 let dispatcher = rapier.narrow_phase.query_dispatcher();
                 controller.update_vehicle(
                     step_s,
@@ -103,6 +104,12 @@ impl World {
                         filter,
                     ),
                 );
+                // Gravity acts all through a step, so the springs must too, or a parked car would have a speed.
+                let chassis = &mut rapier.bodies[body];
+                let lift = Vector::Y * (chassis.linvel().y - before.y);
+                chassis.set_linvel(chassis.linvel() - lift, false);
+                chassis.reset_forces(false);
+                chassis.add_force(lift * chassis.mass() / step_s, false);
                 vehicle.wheels_down =
                     controller.wheels().iter().filter(|wheel| wheel.raycast_info().is_in_contact).count();
                 for (wheel, rolled) in vehicle.wheels.iter_mut().zip(controller.wheels()) {

@@ -67,9 +67,14 @@ fn check(folder: &Path, definitions: &str) -> Result<Vec<String>> {
         let found = analyzer.check(&path, read, resolve);
         // Outside strict mode a wrong type is reported as a lint is. It is what remains with lints off.
         let unlinted = |path: &str| read(path).map(|source| format!("--!nolint\n{source}"));
-        let errors = if found.is_empty() { Vec::new() } else { analyzer_with(definitions).check(&path, unlinted, resolve) };
+        let errors = if found.is_empty() {
+            Vec::new()
+        } else {
+            analyzer_with(definitions).check(&path, unlinted, resolve)
+        };
         findings.extend(found.into_iter().map(|found| {
-            let is_error = found.severity == 0 || errors.iter().any(|error| (error.line, error.col) == (found.line + 1, found.col));
+            let is_error = found.severity == 0
+                || errors.iter().any(|error| (error.line, error.col) == (found.line + 1, found.col));
             let message = found.message.trim_end().replace('\n', "\n    ");
             let error = Error::new(message).in_file(files.display(&path)).at_line(found.line as usize + 1);
             format!("{}{error}", if is_error { "" } else { "warning: " })

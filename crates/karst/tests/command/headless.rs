@@ -36,11 +36,12 @@ fn a_run_repeats_whatever_the_threads_the_view_or_the_drawing() {
 }
 
 #[test]
-fn the_built_in_valley_is_won_by_its_replay_from_any_folder() {
+fn the_built_in_valley_is_the_sample_and_plays_from_any_folder() {
     let desk = Desk::with("");
-    desk.write("win.txt", std::fs::read(repository().join("games/valley/tests/win.txt")).unwrap());
-    let stats = desk.stats("--input win.txt --ticks 5400");
-    assert!(stats["state"]["lit"] == 5 && stats["state"]["finished_tick"].is_number(), "{stats}");
+    desk.write("in.txt", "0 forward 1");
+    let sample = desk
+        .stats(&format!("run {} --input in.txt --ticks 200", repository().join("games/valley").display()));
+    assert_eq!(desk.stats("--input in.txt --ticks 200")["state_hash"], sample["state_hash"]);
 }
 
 #[test]

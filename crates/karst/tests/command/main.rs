@@ -1,4 +1,5 @@
 mod headless;
+mod making;
 mod models;
 mod support;
 #[cfg(target_os = "linux")]

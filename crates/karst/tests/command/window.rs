@@ -184,3 +184,47 @@ fn a_window_that_is_destroyed_under_it_ends_the_run_in_good_order() {
     );
     assert!(desk.read("played.json").contains("state_hash"));
 }
+
+#[test]
+fn widgets_take_the_mouse_and_the_keys_and_the_recording_repeats_them() {
+    let script = "return { defaults = { name = '' }, tick = function(state)
+            state.name = input.sent('name') or state.name
+            if input.pressed('done') then print('named', state.name) elseif input.pressed('jump') then print('jumped') end
+        end, draw = function(state) print('drew')
+            ui.text_box { action = 'name', submit = 'done', text = state.name, style = { anchor = 'top', width = '100%', height = '50%' } }
+            ui.binding('jump', { anchor = 'bottom', width = '100%', height = '50%' })
+        end }";
+    let (desk, screen) = (Desk::with(script), Screen::new());
+    let game = Playing::start(&desk, &screen, "run game --record played.txt --stats played.json");
+    game.wait_for_frames();
+    screen.xdotool(&format!(
+        "mousemove --window {} 100 40 click 1 key A space numbersign x BackSpace b Return",
+        game.window
+    ));
+    game.wait_for("named\tA #b");
+    screen.xdotool(&format!("mousemove --window {} 100 200 click 1 key j", game.window));
+    game.wait_for_frames();
+    screen.xdotool("key j");
+    game.wait_for("jumped");
+    assert_eq!(game.close(&screen), Some(0));
+    let played: Value = serde_json::from_str(&desk.read("played.json")).unwrap();
+    assert_eq!(desk.stats("run game --input played.txt")["state_hash"], played["state_hash"]);
+}
+
+#[test]
+fn keys_stop_at_a_breakpoint_rewind_and_restart() {
+    let script = "return { start = function(state) print('started') state.n = 0 end, tick = function(state)
+        if time.tick == 20 and state.n == 0 then breakpoint() end print(`tick {time.tick} {state.n}.`) end }";
+    let (desk, screen) = (Desk::with(script), Screen::new());
+    let game = Playing::start(&desk, &screen, "run game --save s.karst");
+    game.wait_for("stopped at main.luau:2");
+    screen.xdotool("type state.n=5");
+    screen.xdotool("key Return F6");
+    game.wait_for("tick 30 5.");
+    screen.xdotool(&format!("key F6 {} F8", ["shift+F7"; 20].join(" ")));
+    game.wait_for("tick 0 0.");
+    screen.xdotool("key F5");
+    game.wait_for("started");
+    assert_eq!(game.close(&screen), Some(0));
+    assert!(!desk.path("s.karst").exists());
+}
