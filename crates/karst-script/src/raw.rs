@@ -30,6 +30,10 @@ pub enum Val {
 
 impl FromLua for Val {
     fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
+        // Every argument that is left out comes this way.
+        if value.is_nil() {
+            return Ok(Self::Nil);
+        }
         // SAFETY: the closure leaves the stack as it is, so the one value comes back by `from_stack`.
         unsafe { lua.exec_raw(value, |_| {}) }
     }
