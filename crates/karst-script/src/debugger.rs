@@ -18,7 +18,7 @@ use crate::watchdog::{PRELUDE, abort};
 pub const STATE_KEY: &CStr = c"karst.state";
 const PROMPT: &str = "prompt";
 /// Following lines is too slow to wait for the watchdog.
-const MAX_LINES: u64 = 5_000_000;
+const MAX_INSTRUCTIONS: u64 = 30_000_000;
 const MAX_FRAMES: usize = 12;
 const MAX_FIELDS: usize = 8;
 const MAX_CHARS: usize = 200;
@@ -65,17 +65,18 @@ struct Run {
     inquiry: Inquiry,
     report: Report,
     count: u64,
+    instructions: u64,
     /// The line that each depth of calls was last on.
     lines: Vec<c_int>,
 }
 
 thread_local! {
-    static RUN: RefCell<Option<Run>> = const { RefCell::new(None) };
+    static RUN: RefCell<Option<Box<Run>>> = const { RefCell::new(None) };
 }
 
 /// Runs `work`, whose scripts must have been loaded in `Mode::Debug`.
 pub fn inquire<T>(inquiry: &Inquiry, work: impl FnOnce() -> T) -> (T, Report) {
-    RUN.set(Some(Run { inquiry: inquiry.clone(), ..Run::default() }));
+    RUN.set(Some(Box::new(Run { inquiry: inquiry.clone(), ..Run::default() })));
     (work(), RUN.take().map(|run| run.report).unwrap_or_default())
 }
 
@@ -128,7 +129,13 @@ unsafe extern "C-unwind" fn stepped(state: *mut ffi::lua_State, place: *mut ffi:
     unsafe {
         let (depth, line) = (ffi::lua_stackdepth(state), (*place).currentline);
         run.lines.resize(depth as usize + 1, 0);
-        if std::mem::replace(&mut run.lines[depth as usize], line) != line && game_frame(state, 0).is_some() {
+        run.instructions += 1;
+        if run.instructions > MAX_INSTRUCTIONS {
+            RUN.set(Some(run));
+            abort(state);
+        } else if std::mem::replace(&mut run.lines[depth as usize], line) != line
+            && game_frame(state, 0).is_some()
+        {
             reach(state, run, depth, false);
         } else {
             RUN.set(Some(run));
@@ -136,7 +143,7 @@ unsafe extern "C-unwind" fn stepped(state: *mut ffi::lua_State, place: *mut ffi:
     }
 }
 
-unsafe fn reach(state: *mut ffi::lua_State, mut run: Run, depth: i32, is_breakpoint: bool) {
+unsafe fn reach(state: *mut ffi::lua_State, mut run: Box<Run>, depth: i32, is_breakpoint: bool) {
     run.count += 1;
     for (_, code) in run.inquiry.commands.iter().filter(|(count, _)| *count == run.count) {
         // SAFETY: the caller passes the running state.
@@ -145,9 +152,8 @@ unsafe fn reach(state: *mut ffi::lua_State, mut run: Run, depth: i32, is_breakpo
     let is_goal = is_breakpoint || matches!(run.inquiry.goal, Goal::Line { depth: most } if depth <= most);
     let halts = is_goal && run.count > run.inquiry.after && run.report.halt.is_none();
     run.report.halt = run.report.halt.or(halts.then_some((run.count, depth)));
-    let is_endless = run.count > MAX_LINES;
     RUN.set(Some(run));
-    if halts || is_endless {
+    if halts {
         // SAFETY: as above, and both callers may raise errors.
         unsafe { abort(state) }
     }

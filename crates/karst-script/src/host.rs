@@ -30,6 +30,7 @@ pub struct Host {
     pub muted_prints: usize,
     /// Whether someone is there to answer `breakpoint()`.
     pub stops_at_breakpoints: bool,
+    pub has_met_breakpoint: bool,
     /// What the test that is running waits for.
     pub test_step: Option<TestStep>,
     pub(crate) is_testing: bool,
@@ -114,6 +115,7 @@ impl Host {
             prints: 0,
             muted_prints: 0,
             stops_at_breakpoints: false,
+            has_met_breakpoint: false,
             test_step: None,
             is_testing: false,
             sounds: BTreeSet::new(),

@@ -204,7 +204,7 @@ impl Script {
             self.game.pairs::<String, Value>().flatten().filter(|(name, _)| !HOOKS.contains(&name.as_str()))
         {
             if let Some(meant) = nearest_name(&name, missing.clone())
-                .filter(|meant| meant.len().abs_diff(name.len()) < 2 && meant.len() > 2)
+                .filter(|meant| crate::api::is_slip(&name, meant) && meant.len() > 2)
             {
                 tracing::warn!(
                     "{}",

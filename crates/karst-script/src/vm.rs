@@ -105,7 +105,8 @@ impl Vm {
         vm.lua.globals().raw_set("profile", &vm.roots.profile)?;
         vm.lua.sandbox(true)?;
         vm.roots.profile.set_readonly(false);
-        if mode == Mode::Debug {
+        // Following lines is slow, and an error's stack does not need it.
+        if mode == Mode::Debug && host.borrow().has_met_breakpoint {
             debugger::install(&vm.lua)?;
         }
         Ok(vm)

@@ -128,7 +128,7 @@ impl Play {
             let keys = if is_running {
                 "Replaying. Any of the game's keys takes over; F6 pauses"
             } else {
-                "F5 restarts    F6 plays    F7 back    F8 on    with Shift, by seconds"
+                "F5 restart  F6 play  F7 back  F8 on  Shift: seconds"
             };
             let text =
                 format!("Tick {now}, {:.2} s back    {keys}", last.saturating_sub(now) as f64 * TICK_SECONDS);

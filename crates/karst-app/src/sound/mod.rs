@@ -198,13 +198,22 @@ impl Mixer {
     }
 
     fn open(&mut self, sound: &Sound, (level, pan): (Decibels, f32)) -> Result<Option<Handle>> {
-        let undecodable = |error: FromFileError| {
+        let undecodable = |error: &dyn std::fmt::Display| {
             Error::new(format!("cannot be played: {error}"))
                 .in_file(self.files.display(&sound.file))
                 .remedy("save it again as WAV, OGG Vorbis, MP3 or FLAC, in mono or stereo")
         };
         let (region, fade) =
             (sound.loops.then(Region::default), (sound.fade_s > 0.0).then(|| over(sound.fade_s)));
+        let check = |frames: usize, length: Duration| {
+            let is_sound =
+                frames > 1 && (1_000.0..800_000.0).contains(&(frames as f64 / length.as_secs_f64()));
+            if is_sound {
+                Ok(())
+            } else {
+                Err(undecodable(&"it is empty, or its sample rate is not a sound's"))
+            }
+        };
         macro_rules! set_up {
             ($data:expr) => {
                 $data
@@ -221,13 +230,15 @@ impl Mixer {
             if (sound.streams || bytes.len() > MAX_DECODED_FILE_BYTES)
                 && !matches!(self.output, Output::Buffer(_))
             {
-                let data = StreamingSoundData::from_cursor(Cursor::new(bytes)).map_err(undecodable)?;
+                let data = StreamingSoundData::from_cursor(Cursor::new(bytes))
+                    .map_err(|error| undecodable(&error))?;
+                check(data.num_frames(), data.duration())?;
                 return Ok(self.output.play(set_up!(data)).map(Handle::Streamed));
             }
-            self.decoded.insert(
-                sound.file.clone(),
-                StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(undecodable)?,
-            );
+            let data =
+                StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(|error| undecodable(&error))?;
+            check(data.num_frames(), if data.sample_rate > 0 { data.duration() } else { Duration::ZERO })?;
+            self.decoded.insert(sound.file.clone(), data);
         }
         Ok(self.output.play(set_up!(self.decoded[&sound.file])).map(Handle::Decoded))
     }

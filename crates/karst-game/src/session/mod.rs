@@ -124,6 +124,7 @@ impl Session {
         let recorded = self.history.as_ref().and_then(|history| history.inputs(self.game.ticks()));
         let work = Work::Tick(recorded.as_deref().or(again.as_ref()).unwrap_or(inputs).clone());
         self.count_prints_from(printed.unwrap_or(0));
+        self.game.host_mut().has_met_breakpoint = false;
         let stepped = self.work(&work);
         self.settle(work, stepped)
     }

@@ -91,6 +91,14 @@ impl Fonts {
         }
     }
 
+    pub fn reload(&mut self, files: &Files) {
+        let mut new = Self::new();
+        match self.faces.keys().try_for_each(|font| new.face(files, font).map(drop)) {
+            Ok(()) => *self = new,
+            Err(error) => tracing::error!("{error}"),
+        }
+    }
+
     pub fn begin_frame(&mut self) {
         self.shaped.swap(0, 1);
         self.shaped[0].clear();

@@ -51,11 +51,12 @@ impl GameUi {
         Self { files: files.noting(&stamps), stamps, fonts: None, pictures: Pictures::default() }
     }
 
-    /// Forgets fonts and pictures if one has been saved. Returns whether it did.
+    /// Reads fonts and pictures again if one has been saved, and returns whether it did. A faulty one stays as it was.
     pub fn reload_if_changed(&mut self) -> bool {
         let has_changed = self.stamps.take_changed(&self.files);
         if has_changed {
-            (self.fonts, self.pictures) = Default::default();
+            self.pictures.reload(&self.files);
+            self.fonts.iter_mut().for_each(|fonts| fonts.reload(&self.files));
         }
         has_changed
     }

@@ -30,6 +30,13 @@ impl Pictures {
         }
     }
 
+    pub fn reload(&mut self, files: &Files) {
+        self.textures.clear();
+        for (path, image) in &mut self.images {
+            load_image(files, path).map_or_else(|error| tracing::error!("{error}"), |new| *image = new);
+        }
+    }
+
     /// Of the cell, in pixels.
     pub fn size(&mut self, files: &Files, icon: &Icon) -> Result<Vec2> {
         if !self.images.contains_key(&icon.image) {

@@ -103,3 +103,17 @@ fn a_heavy_body_knocks_a_character_away_and_goes_on() {
         "near(600 * s.ram.velocity.x + 80 * s.hero.velocity.x, 6600, 50) assert(s.hero.velocity.x > s.ram.velocity.x)",
     );
 }
+
+#[test]
+fn a_parked_car_rides_a_ferry_and_falls_when_its_floor_goes() {
+    let start = "s.deck = world.spawn { shape = 'box', size_m = V(20, 1, 20), at = P(0, -0.5, 0), body = 'kinematic' }
+        local wheels = {} for i = 0, 3 do wheels[i + 1] = { offset = V(i % 2 * 1.8 - 0.9, -0.4, i // 2 * 2.6 - 1.3) } end
+        s.car = world.spawn { shape = 'box', size_m = V(1.8, 0.6, 4), at = P(0, 0.8, 0), mass_kg = 1000, vehicle = { wheels = wheels } }";
+    law(
+        start,
+        "s.car:drive { brake = 1 } if t == 200 then s.deck.velocity = V(1, 0.5, 1) end",
+        440,
+        "near((s.car.position - V(0, 1.3, 0)):distance(s.deck.position), 0, 0.3)",
+    );
+    law(start, "if t == 400 then s.deck:despawn() end", 460, "assert(s.car.position.y < -3)");
+}

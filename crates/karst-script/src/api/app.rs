@@ -107,7 +107,11 @@ declare! {
     globals = "";
 
     /// In a window, stops the game here and shows the [stack, its locals and a prompt](live-coding.md#breakpoints). Elsewhere it does nothing.
-    Reads breakpoint(call) -> Stops { Ok(Stops(call.host.stops_at_breakpoints && call.host.phase != Phase::Loading)) }
+    Reads breakpoint(call) -> Stops {
+        let stops = call.host.stops_at_breakpoints && call.host.phase != Phase::Loading;
+        call.host.has_met_breakpoint |= stops;
+        Ok(Stops(stops))
+    }
 }
 
 declare! {

@@ -62,7 +62,8 @@ declare! {
 
     /// Makes the ground, replacing any that there was and all that was scattered on it.
     Changes generate(call, options: TerrainOptions) -> () {
-        spend_steps(2_000);
+        // What follows it has to build its ground anew.
+        spend_steps(400_000);
         let seed = options.seed.unwrap_or(0.0);
         let seed = if seed as i64 as f64 == seed { seed as i64 as u64 } else { seed.to_bits() };
         call.space().set_terrain(Some(Terrain::new(options.preset.unwrap_or(Preset::Valley), seed)));

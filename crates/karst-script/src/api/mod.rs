@@ -21,6 +21,7 @@ mod testing;
 mod ui;
 mod world;
 
+pub use player::is_slip;
 pub use player::{camera, input};
 pub use runtime::add_runtime_functions;
 pub use space::rotation_text;

@@ -98,7 +98,7 @@ declare! {
 }
 
 /// Whether two names have nearly the same letters.
-fn is_slip(given: &str, known: &str) -> bool {
+pub fn is_slip(given: &str, known: &str) -> bool {
     given.len().abs_diff(known.len()) < 2
         && given.chars().filter(|letter| !known.contains(*letter)).count() < 2
 }

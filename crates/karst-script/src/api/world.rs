@@ -58,7 +58,7 @@ declare! {
 
     /// Makes an entity.
     Changes spawn(call, options: SpawnOptions) -> EntityId {
-        spend_steps(150);
+        spend_steps(600);
         options.spawn(call)
     }
 

@@ -103,7 +103,7 @@ impl World {
             let pose = self.pose(end)?;
             if self.copy_of::<Body>(end).is_none() {
                 return Err(Error::new(format!("entity {} has no body to join", end.0))
-                    .remedy("give it a shape, and leave it solid"));
+                    .remedy("give it a shape and leave it solid; a ragdoll cannot be joined"));
             }
             let turn = if self.character(end).is_ok() { DQuat::IDENTITY } else { pose.rotation.inverse() };
             *frame = (turn * (frame.0 - pose.position), turn * frame.1);

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DQuat, Vec3};
 use karst_core::{Error, Result};
 use rapier3d_f64::control::{DynamicRayCastVehicleController, WheelTuning};
-use rapier3d_f64::prelude::{Collider, QueryFilter, Vector};
+use rapier3d_f64::prelude::{Collider, PhysicsWorld, QueryFilter, Ray, RigidBodyHandle, Vector};
 use serde::{Deserialize, Serialize};
 
 use super::{Body, family_of, groups, to_rapier};
@@ -81,19 +81,29 @@ impl World {
             let (physique, family) =
                 (self.identity(id).expect("it was just listed").physique, self.forebear(id));
             let (rapier, driving) = (self.rapier_mut(id), std::mem::take(&mut vehicle.driving));
-            if driving.throttle != 0.0 || driving.steer != 0.0 {
+            let is_other = |_, collider: &Collider| family_of(collider) != family;
+            let filter = QueryFilter::new()
+                .exclude_sensors()
+                .groups(groups(physique.layer, physique.passes))
+                .predicate(&is_other);
+            let floors = vehicle.floor_velocities(rapier, body, filter);
+            // Its wheels are only rays, so nothing else would wake it when its floor moves or goes.
+            let carried = floors.iter().sum::<Vector>() / floors.len().max(1) as f64;
+            if driving.throttle != 0.0
+                || driving.steer != 0.0
+                || carried != Vector::ZERO
+                || floors.len() < vehicle.wheels_down
+            {
                 rapier.wake_up(body, true);
             }
             let chassis = &rapier.bodies[body];
             if chassis.is_dynamic() && !chassis.is_sleeping() {
-                let speed = chassis.linvel().dot(chassis.rotation() * Vector::NEG_Z);
+                let speed = (chassis.linvel() - carried).dot(chassis.rotation() * Vector::NEG_Z);
                 let mut controller = vehicle.controller(body, driving, (chassis.mass(), speed), step_s);
-                let is_other = |_, collider: &Collider| family_of(collider) != family;
-                let filter = QueryFilter::new()
-                    .exclude_sensors()
-                    .groups(groups(physique.layer, physique.passes))
-                    .predicate(&is_other);
-                let before = chassis.linvel();
+                // The controller knows how a floor moves along the wheels, but not across them or up.
+                let carried = carried.reject_from_normalized(chassis.rotation() * Vector::Z);
+                let before = chassis.linvel() - carried;
+                rapier.bodies[body].set_linvel(before, false);
                 let dispatcher = rapier.narrow_phase.query_dispatcher();
                 controller.update_vehicle(
                     step_s,
@@ -107,7 +117,7 @@ impl World {
                 // Gravity acts all through a step, so the springs must too, or a parked car would have a speed.
                 let chassis = &mut rapier.bodies[body];
                 let lift = Vector::Y * (chassis.linvel().y - before.y);
-                chassis.set_linvel(chassis.linvel() - lift, false);
+                chassis.set_linvel(chassis.linvel() - lift + carried, false);
                 chassis.reset_forces(false);
                 chassis.add_force(lift * chassis.mass() / step_s, false);
                 vehicle.wheels_down =
@@ -133,10 +143,32 @@ impl World {
 }
 
 impl Vehicle {
+    /// For each wheel that is down, how fast a kinematic floor moves under it.
+    fn floor_velocities(
+        &self,
+        rapier: &PhysicsWorld,
+        body: RigidBodyHandle,
+        filter: QueryFilter,
+    ) -> Vec<Vector> {
+        let (pose, queries) = (rapier.bodies[body].position(), rapier.query_pipeline_with_filter(filter));
+        let under = |wheel: &Wheel| {
+            let top = pose * (to_rapier(wheel.at.as_dvec3()) + Vector::Y * self.suspension_m);
+            let ray = Ray::new(top, pose.rotation * Vector::NEG_Y);
+            let (floor, distance_m) =
+                queries.cast_ray(&ray, 2.0 * self.suspension_m + wheel.radius_m, true)?;
+            let floor = rapier.colliders[floor]
+                .parent()
+                .map(|floor| &rapier.bodies[floor])
+                .filter(|floor| floor.is_kinematic());
+            Some(floor.map(|floor| floor.velocity_at_point(ray.point_at(distance_m))).unwrap_or_default())
+        };
+        self.wheels.iter().filter_map(under).collect()
+    }
+
     /// Rapier's controller keeps nothing that matters between steps, so it is made for each, and no save holds it.
     fn controller(
         &mut self,
-        body: rapier3d_f64::prelude::RigidBodyHandle,
+        body: RigidBodyHandle,
         driving: Driving,
         (mass_kg, speed): (f64, f64),
         step_s: f64,
