@@ -3,6 +3,28 @@
 
 local palette = require("palette")
 
+local CONTROL_NAMES: { [string]: string } = {
+	ShiftLeft = "Shift",
+	ShiftRight = "Right Shift",
+	ControlLeft = "Ctrl",
+	ControlRight = "Right Ctrl",
+	Escape = "Esc",
+	MouseLeft = "Click",
+	MouseRight = "Right click",
+	PadSouth = "A",
+	PadEast = "B",
+	PadWest = "X",
+	PadNorth = "Y",
+	PadStart = "Start",
+	PadSelect = "Select",
+	LeftBumper = "LB",
+	RightBumper = "RB",
+	LeftTrigger = "LT",
+	RightTrigger = "RT",
+	LeftStick = "L3",
+	RightStick = "R3",
+}
+
 local theme = { FAINT = "#a9bad6" }
 
 function theme.apply()
@@ -23,13 +45,33 @@ function theme.clock(ticks: number): string
 	return string.format("%d:%04.1f", ticks // 3600, ticks % 3600 // 6 / 10)
 end
 
--- The key or button for an action, and what it does.
+local function is_on_gamepad(control: string): boolean
+	return (
+		control:match("^Pad")
+		or control:match("Trigger")
+		or control:match("Bumper")
+		or control:match("Stick")
+	) ~= nil
+end
+
+-- The name of what the player has bound to an action on the device in their hands.
+local function control_name(player: Player, action: string): string?
+	for _, control in player.input.bound_to(action) do
+		if is_on_gamepad(control) == ui.uses_gamepad() then
+			return CONTROL_NAMES[control] or (control:gsub("(%l)([%u%d])", "%1 %2"))
+		end
+	end
+	return nil
+end
+
+-- The key or button for an action, if there is one, and what it does.
 function theme.hint(player: Player, action: string, text: string)
-	-- A gamepad's button comes last in each list.
-	local controls = player.input.bound_to(action)
-	local control = controls[if ui.uses_gamepad() then #controls else 1]
+	local name = control_name(player, action)
+	if not name then
+		return
+	end
 	ui.panel({ direction = "row", gap = 6 }, function()
-		ui.label(control or "none", {
+		ui.label(name, {
 			background = palette.cream,
 			color = palette.navy,
 			corner = 6,
