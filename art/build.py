@@ -65,6 +65,7 @@ GAME_FILES: dict[tuple[str, str], tuple[Maker, ...]] = {
         effects.eat,
         effects.ignite,
         effects.splash,
+        effects.dig,
         effects.click,
         music,
     ),

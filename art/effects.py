@@ -99,6 +99,14 @@ def splash(rng: Rng) -> Floats:
     return one_shot(water, 0.65)
 
 
+def dig(rng: Rng) -> Floats:
+    t = clock(0.42)
+    scrape = hiss(rng, t, 400, 2600) * struck(t, 0.05, 0, 0.012)
+    falling = struck(t, 0.07, 0.16, 0.04)
+    crumbs = crackle(rng, t, 900 * falling, 500, 3500) * falling
+    return one_shot(knock(t, 150, 65, 0.04) + 0.5 * scrape + 0.7 * crumbs, 0.6)
+
+
 def click(rng: Rng) -> Floats:
     t = clock(0.06)
     return one_shot(knock(t, 1150, 820, 0.008) + 0.4 * hiss(rng, t, 2000, 5000) * struck(t, 0.003), 0.35)

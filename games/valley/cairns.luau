@@ -1,9 +1,11 @@
 --!strict
 -- The goal: a fire on every cairn.
 
+local earth = require("./earth")
 local types = require("./types")
 
 local TOP = vector.create(0, 1.5, 0)
+local FOOT_RADIUS_M = 0.6
 
 local cairns = {}
 
@@ -16,6 +18,19 @@ function cairns.nearest_unlit(state: types.State, from: Position, within_m: numb
 		end
 	end
 	return nearest
+end
+
+-- After the ground has moved at a place. No side of a cairn is left in the air.
+function cairns.reseat(state: types.State, moved: Position)
+	for _, cairn in state.cairns do
+		local at = cairn.stones.position
+		if position(at.x, moved.y, at.z):distance(moved) < earth.RADIUS_M + FOOT_RADIUS_M + 1 then
+			cairn.stones.position = position(at.x, earth.lowest_round(at, FOOT_RADIUS_M).y - 0.05, at.z)
+			if cairn.flame then
+				cairn.flame.position = cairn.stones.position + TOP
+			end
+		end
+	end
 end
 
 local function win(state: types.State)

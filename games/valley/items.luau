@@ -1,9 +1,13 @@
 --!strict
 -- The kinds of item, and those that wait in the world to be picked up.
 
+local earth = require("./earth")
 local ground = require("./ground")
+local types = require("./types")
 
 local HOVER = vector.create(0, 0.85, 0)
+-- Where there is no grass to rise out of.
+local BARE_HOVER = vector.create(0, 0.3, 0)
 local TUMBLE_TICKS = 50
 
 export type Kind = {
@@ -33,6 +37,11 @@ local function hover_place(place: Position): Position
 		+ HOVER
 end
 
+local function resting_place(state: types.State, from: Position): Position
+	local place = earth.roll(state, from)
+	return hover_place(place) - (if earth.is_bare(state, place) then HOVER - BARE_HOVER else vector.zero)
+end
+
 function items.place(kind: string, at: Position, count: number?): Entity
 	return world.spawn {
 		blueprint = `blueprints/{kind}`,
@@ -55,14 +64,23 @@ function items.toss(kind: string, count: number, thrower: Entity)
 	timer.after { ticks = TUMBLE_TICKS, call = items.settle, entity = item }
 end
 
-function items.settle(_, item: Entity)
+function items.settle(state: types.State, item: Entity)
 	item.body, item.solid = "static", false
-	item.data.home = hover_place(item.position)
+	item.data.home = resting_place(state, item.position)
 end
 
 -- Nearest first.
 function items.near(place: Position, within_m: number): { Entity }
 	return world.find { tag = "loose", near = place + HOVER, within_m = within_m }
+end
+
+-- After the ground has moved at a place.
+function items.reseat(state: types.State, moved: Position)
+	for _, item in items.near(moved, 3 * earth.RADIUS_M) do
+		if item.data.home then
+			item.data.home = resting_place(state, item.data.home)
+		end
+	end
 end
 
 function items.nearest(kind: string, place: Position): Entity?

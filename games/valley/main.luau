@@ -20,7 +20,7 @@ type State = types.State
 
 local game = {}
 
-game.defaults = { heroes = {}, cairns = {}, dens = {}, lit = 0, dusk = 0 }
+game.defaults = { heroes = {}, cairns = {}, dens = {}, bare = {}, lit = 0, dusk = 0 }
 
 function game.start(state: State)
 	landscape.make()

@@ -5,7 +5,12 @@
 export type Slot = { kind: string?, count: number }
 
 -- Something that takes the hero's hands for a moment.
-export type Act = { name: "swing" | "eat" | "kindle", ticks: number, slot: Slot, cairn: Cairn? }
+export type Act = {
+	name: "swing" | "eat" | "kindle" | "dig" | "pile",
+	ticks: number,
+	slot: Slot,
+	cairn: Cairn?,
+}
 
 -- The `data` of a player's entity.
 export type Hero = {
@@ -32,6 +37,8 @@ export type State = {
 	heroes: { [number]: Entity },
 	cairns: { Cairn },
 	dens: { Den },
+	-- The square metres that have been dug or piled, by "x,z".
+	bare: { [string]: boolean },
 	lit: number,
 	last_lit: Cairn?,
 	-- From 0, the afternoon, to 1, just after sunset.

@@ -1,6 +1,7 @@
 --!strict
 -- Chooses a hero's clips from what the body is doing, and makes the footsteps and splashes.
 
+local acts = require("../hero/acts")
 local ground = require("../ground")
 local types = require("../types")
 
@@ -57,7 +58,7 @@ local function move_body(entity: Entity, hero: types.Hero)
 		if speed > 0.5 and animation.passed(entity, "swim", 0.3) then
 			splash(entity, 14)
 		end
-	elseif hero.act and hero.act.name == "kindle" then
+	elseif acts.crouches(hero.act) then
 		animation.play(entity, { clip = "crouch" })
 	elseif not entity.on_ground and entity.velocity.y > 0.5 then
 		animation.play(entity, { clip = "jump", loops = false, fade_s = 0.1 })
@@ -72,7 +73,7 @@ end
 
 -- These are laid over the body's clip, so that the legs carry on.
 local function move_arms(entity: Entity, hero: types.Hero)
-	local act = hero.act and hero.act.name
+	local act = if acts.moves_earth(hero.act) then "swing" else hero.act and hero.act.name
 	for _, clip in { "swing", "eat" } do
 		if clip ~= act then
 			animation.stop(entity, { clip = clip })

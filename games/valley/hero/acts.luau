@@ -1,7 +1,8 @@
 --!strict
--- What takes a moment to do: a swing, a meal, or kindling a cairn. A bite breaks any of them off.
+-- What takes a moment to do: a swing, a meal, kindling a cairn, or moving earth. A bite breaks any of them off.
 
 local cairns = require("../cairns")
+local digging = require("./digging")
 local ground = require("../ground")
 local health = require("../behaviours/health")
 local items = require("../items")
@@ -15,6 +16,8 @@ local TIMING = {
 	swing = { lands = 13, ends = 28 },
 	eat = { lands = 36, ends = 58 },
 	kindle = { lands = 80, ends = 80 },
+	dig = { lands = 13, ends = 28 },
+	pile = { lands = 13, ends = 28 },
 }
 
 local acts = {}
@@ -25,7 +28,7 @@ end
 
 local function begin(entity: Entity, act: types.Act)
 	entity.data.act = act
-	if act.name ~= "kindle" then
+	if act.name == "swing" or act.name == "eat" then
 		animation.play(
 			entity,
 			{ clip = act.name, bone = "spine", loops = false, restart = true, fade_s = 0.06 }
@@ -64,6 +67,24 @@ function acts.kindle(entity: Entity, cairn: types.Cairn)
 	end
 end
 
+-- It is done with bare hands, which an empty slot stands for.
+function acts.move_earth(entity: Entity, name: "dig" | "pile")
+	animation.play(
+		entity,
+		{ clip = "swing", bone = "upper_arm.R", loops = false, restart = true, fade_s = 0.06 }
+	)
+	begin(entity, { name = name, ticks = 0, slot = { count = 0 } })
+end
+
+function acts.moves_earth(act: types.Act?): boolean
+	return act ~= nil and (act.name == "dig" or act.name == "pile")
+end
+
+-- Whether it is done on one knee, and so on the spot.
+function acts.crouches(act: types.Act?): boolean
+	return act ~= nil and (act.name == "kindle" or acts.moves_earth(act))
+end
+
 -- From 0 to 1.
 function acts.progress(act: types.Act): number
 	return act.ticks / TIMING[act.name].ends
@@ -93,6 +114,8 @@ local function land(state: types.State, entity: Entity, act: types.Act)
 	local hero, kind, cairn = entity.data :: types.Hero, act.slot.kind, act.cairn
 	if act.name == "swing" then
 		strike(entity)
+	elseif act.name == "dig" or act.name == "pile" then
+		digging.stroke(state, entity, act.name)
 	elseif kind and act.name == "eat" then
 		health.heal(hero, items.KINDS[kind].heals or 0)
 		pack.take(act.slot, 1)

@@ -1,5 +1,5 @@
 --!strict
--- Choosing, carrying, using, picking up and dropping.
+-- Choosing, carrying, using, picking up, dropping and digging.
 
 local acts = require("./acts")
 local cairns = require("../cairns")
@@ -68,6 +68,10 @@ local function use(state: types.State, entity: Entity, slot: types.Slot)
 	end
 end
 
+local function is_down(controls: Input, action: string): boolean
+	return controls.pressed(action) or controls.held(action)
+end
+
 function hands.control(state: types.State, entity: Entity, controls: Input)
 	local hero = entity.data :: types.Hero
 	choose(hero, controls)
@@ -84,6 +88,10 @@ function hands.control(state: types.State, entity: Entity, controls: Input)
 		use(state, entity, hero.slots[hero.selected])
 	elseif controls.pressed("drop") then
 		hands.drop(entity, hero.slots[hero.selected], 1)
+	elseif is_down(controls, "dig") and not entity.swimming then
+		acts.move_earth(entity, "dig")
+	elseif is_down(controls, "pile") and not entity.swimming then
+		acts.move_earth(entity, "pile")
 	end
 end
 

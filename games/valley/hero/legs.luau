@@ -1,6 +1,7 @@
 --!strict
 -- Jogging, sprinting, jumping and swimming.
 
+local acts = require("./acts")
 local ground = require("../ground")
 local types = require("../types")
 
@@ -13,7 +14,7 @@ local legs = {}
 
 function legs.control(entity: Entity, player: Player)
 	local act = (entity.data :: types.Hero).act
-	if act and act.name == "kindle" then
+	if acts.crouches(act) then
 		return
 	end
 	local heading = player.camera.heading(player.input.axis("right"), player.input.axis("forward"))

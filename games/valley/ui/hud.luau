@@ -82,6 +82,8 @@ local function draw_hints(hero: types.Hero, player: Player)
 			theme.key(if ui.uses_gamepad() then "Stick" else "WASD", "Move")
 			theme.hint(player, "run", "Sprint")
 		end
+		theme.hint(player, "dig", "Dig")
+		theme.hint(player, "pile", "Pile up")
 		theme.hint(player, "pack", "Pack")
 		theme.hint(player, "menu", "Menu")
 	end)

@@ -1,5 +1,5 @@
 --!strict
--- The open pack. A slot has no action of its own, so a gamepad's accept button lifts it and puts it down.
+-- The open pack.
 
 local items = require("../items")
 local pack = require("../pack")
@@ -69,8 +69,8 @@ function inventory.draw(hero: types.Hero, player: Player)
 		ui.panel({ direction = "row", justify = "fill" }, function()
 			ui.label(
 				if ui.uses_gamepad()
-					then "A lifts an item, and puts it down"
-					else "Drag items, or lift and place them with Enter",
+					then "X lifts an item, and puts it down"
+					else "Drag items, or lift and place them with Space",
 				CAPTION
 			)
 			theme.hint(player, "pack", "Close")

@@ -12,6 +12,8 @@ local CONTROLS = {
 	{ action = "interact", title = "Take, light" },
 	{ action = "use", title = "Swing, eat" },
 	{ action = "drop", title = "Drop" },
+	{ action = "dig", title = "Dig" },
+	{ action = "pile", title = "Pile up" },
 }
 
 local menu = {}

@@ -14,6 +14,8 @@ local CONTROL_NAMES: { [string]: string } = {
 	PadWest = "X",
 	PadNorth = "Y",
 	PadStart = "Start",
+	PadSelect = "Select",
+	RightStick = "R3",
 	LeftTrigger = "LT",
 	RightTrigger = "RT",
 }
