@@ -11,11 +11,13 @@ mod play;
 mod run;
 mod show;
 mod sound;
+mod terrain_panel;
 mod ui;
 mod viewer;
 mod window;
 
 pub use bench::{BenchOptions, bench_flight, bench_scene, scene_settings};
 pub use log::{report_error, start_log};
+pub use picture::write_picture;
 pub use play::{TestOptions, test};
 pub use run::{RunOptions, Subject, run};

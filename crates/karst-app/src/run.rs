@@ -72,6 +72,9 @@ impl Ending {
                 tracing::debug!("signal {signal} will end the run at once: {error}");
             }
         }
+        // A write past a limit on the size of files then fails like any other.
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         Self { ticks, interrupted }
     }
 
@@ -83,10 +86,12 @@ impl Ending {
 }
 
 pub fn run(subject: &Subject, settings: &Settings, options: &RunOptions) -> Result<()> {
-    [&options.screenshot, &options.record, &options.stats, &options.save, &options.sound]
+    [&options.screenshot, &options.record, &options.stats, &options.sound]
         .into_iter()
         .flatten()
         .try_for_each(|path| check_writable(path))?;
+    // A save that cannot be written can still be played from.
+    options.save.iter().filter(|path| !path.is_file()).try_for_each(|path| check_writable(path))?;
     let playback = options.input.as_deref().map(read_playback).transpose()?.unwrap_or_default();
     let needs_no_time = subject.model.is_some() || (options.screenshot.is_some() && options.input.is_none());
     let own_end = playback.ticks().or(needs_no_time.then_some(1)).filter(|_| options.headless);

@@ -11,7 +11,7 @@ const PADDING: egui::Vec2 = vec2(9.0, 4.0);
 
 /// The game's own UI has the others.
 const ATLAS: u32 = 0;
-const ACCENT: Color32 = Color32::from_rgb(255, 196, 80);
+pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 80);
 
 #[derive(Default)]
 pub struct Overlays {
@@ -19,6 +19,7 @@ pub struct Overlays {
     pub figures: Option<String>,
     pub page: Option<Page>,
     pub timeline: Option<Timeline>,
+    pub terrain: Option<crate::terrain_panel::TerrainPanel>,
 }
 
 pub struct Page {
@@ -56,7 +57,7 @@ impl Timeline {
 }
 
 /// In quarter steps, so that dragging the window's edge does not redraw every glyph.
-fn scale(height: u32) -> f32 {
+pub fn scale(height: u32) -> f32 {
     (height as f32 / 720.0 * 4.0).round().clamp(3.0, 16.0) / 4.0
 }
 
@@ -65,7 +66,10 @@ pub struct Ui(egui::Context);
 
 impl Ui {
     pub fn fill(&self, frame: &mut FrameData, overlays: &Overlays, [width, height]: [u32; 2]) {
-        if matches!(overlays, Overlays { label: None, figures: None, page: None, timeline: None }) {
+        if matches!(
+            overlays,
+            Overlays { label: None, figures: None, page: None, timeline: None, terrain: None }
+        ) {
             return;
         }
         let scale = scale(height);
@@ -103,6 +107,7 @@ fn paint(painter: &Painter, overlays: &Overlays, screen: Rect) {
         painter.rect_filled(area, 5.0, Color32::from_black_alpha(190));
         painter.galley(area.min + PADDING, text, Color32::WHITE);
     };
+    overlays.terrain.iter().for_each(|panel| panel.paint(painter));
     overlays
         .page
         .iter()
@@ -172,5 +177,6 @@ fn append(list: &mut UiDrawList, mesh: &egui::Mesh, clip: Rect, scale: f32) {
     list.indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
     let clip_px =
         [clip.left(), clip.top(), clip.right(), clip.bottom()].map(|edge| (edge * scale).round() as u32);
-    list.draws.push(UiDraw { atlas: ATLAS, indices: first_index..list.indices.len() as u32, clip_px });
+    let atlas = if let egui::TextureId::User(own) = mesh.texture_id { own as u32 } else { ATLAS };
+    list.draws.push(UiDraw { atlas, indices: first_index..list.indices.len() as u32, clip_px });
 }

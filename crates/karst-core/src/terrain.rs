@@ -69,8 +69,10 @@ impl ChunkKey {
 /// to its (−x, +z) corner, in the picture and in physics alike.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ChunkMesh {
-    /// `CHUNK_VERTICES` squared.
+    /// `CHUNK_VERTICES` squared. The triangles round a NaN are a hole.
     pub heights_m: Vec<f32>,
+    /// For each vertex: how much of each of `GROUND_LAYERS` is painted on, and how much red, green and blue is taken away.
+    pub coats: Vec<[u8; 7]>,
     /// The lowest and highest point of each quarter.
     pub quarter_spans_m: [[f32; 2]; 4],
     /// `CHUNK_TEXELS` squared: the normal's x and z, then the same as the next level has them.

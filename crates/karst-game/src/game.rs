@@ -84,6 +84,7 @@ impl Game {
         self.world_mut().sounds.volumes = old.sounds.volumes;
         // The first player's camera is there for `start` to place.
         self.world_mut().players.entry(PlayerId::FIRST).or_default();
+        self.world_mut().lay_imported_land()?;
         self.script()?.restore(None)?;
         self.script()?.fill_defaults()?;
         self.script()?.run(Hook::Start)?;
@@ -111,7 +112,7 @@ impl Game {
         self.world_mut().simulate();
         self.script()?.run(Hook::Events)?;
         self.world_mut().end_tick();
-        Ok(())
+        self.world().check_ground()
     }
 
     /// Runs `draw` for a player.

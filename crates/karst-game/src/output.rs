@@ -38,26 +38,6 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     (if is_stream(path) { stream() } else { replace() }).map_err(|error| unwritable(path, &error))
 }
 
-/// Makes `copy` the same file, replacing it in one step.
-pub(crate) fn keep_as(path: &Path, copy: &Path) -> Result<()> {
-    let linked = tempfile::Builder::new()
-        .prefix(".karst-")
-        .make_in(folder_of(copy), |link| std::fs::hard_link(destination(path), link));
-    // Renaming leaves both names where they are one file already, so the old one is removed too.
-    if linked.is_ok_and(|link| std::fs::rename(link.path(), copy).is_ok()) {
-        return Ok(());
-    }
-    write_file(copy, &std::fs::read(path).map_err(|error| unwritable(copy, &error))?)
-}
-
-pub(crate) fn suffixed(path: &Path, suffix: &str) -> PathBuf {
-    path.with_added_extension(suffix)
-}
-
-pub(crate) fn previous(path: &Path) -> PathBuf {
-    suffixed(path, "previous")
-}
-
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -33,8 +33,7 @@ impl Verifier {
         )?;
         game.step(inputs)?;
 
-        let remedy =
-            "keep what changes in `state`, not in a module's variables; `karst check` finds most of them";
+        let remedy = "keep what changes in `state`, not in a module's variables, and use `#` only on lists with no `nil` in them";
         let restored = format!("in tick {}, after a snapshot was restored", before.tick());
         twin.step(inputs).map_err(|error| error.within(&restored).remedy(remedy))?;
         let Some((field, [own, other])) = difference(&game.snapshot()?, &twin.snapshot()?) else {

@@ -28,7 +28,8 @@ pub struct GpuPatch {
 pub struct Ground {
     chunks: FxHashMap<ChunkKey, (u32, [[f32; 2]; 4])>,
     slots: Ranges,
-    pub heights: GpuVec<f32>,
+    /// For each vertex: its height, its paint and its tint.
+    pub heights: GpuVec<[u32; 3]>,
     /// Normals, then masks.
     pub atlases: [wgpu::Texture; 2],
     /// The patches of one view, nearest first, each with its box.
@@ -55,7 +56,12 @@ impl Ground {
         self.remove(key);
         let slot = self.slots.take(1);
         self.chunks.insert(key, (slot, mesh.quarter_spans_m));
-        self.heights.write(gpu, slot as usize * mesh.heights_m.len(), &mesh.heights_m)?;
+        let packed = |(height_m, [a, b, c, d, red, green, blue]): (&f32, [u8; 7])| {
+            [height_m.to_bits(), u32::from_le_bytes([a, b, c, d]), u32::from_le_bytes([red, green, blue, 0])]
+        };
+        let vertices: Vec<[u32; 3]> =
+            mesh.heights_m.iter().zip(mesh.coats.iter().copied()).map(packed).collect();
+        self.heights.write(gpu, slot as usize * vertices.len(), &vertices)?;
         let page = slot / PAGE_CHUNKS;
         if page >= self.atlases[0].depth_or_array_layers() {
             self.grow(gpu, page + 2)?;

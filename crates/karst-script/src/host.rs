@@ -24,6 +24,7 @@ pub struct Host {
     pub requests: Vec<Request>,
     /// By slot.
     pub saves: BTreeMap<String, SaveInfo>,
+    pub save_error: Option<String>,
     pub quit_requested: bool,
     /// A tick that is run again must not print again. These count its lines: so far, and those to skip.
     pub prints: usize,
@@ -111,6 +112,7 @@ impl Host {
             marks: Default::default(),
             requests: Vec::new(),
             saves: BTreeMap::new(),
+            save_error: None,
             quit_requested: false,
             prints: 0,
             muted_prints: 0,

@@ -2,7 +2,7 @@
 
 use crate::loops::tokens;
 
-const FILE_KINDS: &str = "glb gltf fbx obj png jpg jpeg tga bmp webp wav ogg mp3 flac ttf otf wgsl";
+const FILE_KINDS: &str = "toml glb gltf fbx obj png jpg jpeg tga bmp webp wav ogg mp3 flac ttf otf wgsl";
 const CHANGERS: [&str; 5] = ["insert", "remove", "clear", "sort", "move"];
 
 struct Tokens<'a> {

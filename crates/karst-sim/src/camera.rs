@@ -137,6 +137,10 @@ impl World {
 fn above_ground(space: &Space, pivot: DVec3, boom: DVec3) -> DVec3 {
     const STEPS: u32 = 16;
     let Some(terrain) = space.terrain() else { return pivot + boom };
+    // In a cave, the ground is a roof.
+    if terrain.has_holes() && pivot.y < terrain.height_m(pivot.xz()) {
+        return pivot + boom;
+    }
     let lowest_m = |point: DVec3| terrain.height_m(point.xz()) + CLEARANCE_M;
     let pivot = pivot.with_y(pivot.y.max(lowest_m(pivot)));
     let is_clear = |share: f64| (pivot + boom * share).y >= lowest_m(pivot + boom * share);

@@ -9,6 +9,7 @@ mod entity;
 mod family;
 mod fixtures;
 mod input;
+mod landscape;
 mod models;
 mod particles;
 mod physics;
@@ -30,6 +31,7 @@ pub use fixtures::Fixtures;
 pub use input::{
     Input, LOOK_PITCH, LOOK_YAW, Mouse, Player, PlayerId, check_action, control_named, controls, quoted,
 };
+pub use landscape::{Origin, read_recipe};
 pub use particles::{Burst, Particles};
 pub use physics::{
     Blow, Cast, Character, Contact, Driving, Hit, Joint, JointKind, Motor, PHYSICS_VERSION, PhysicsImage,

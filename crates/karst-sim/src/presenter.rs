@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use karst_core::TICK_SECONDS;
-use karst_core::frame::{Change, FrameData, ModelId, ObjectId, Placement, View};
+use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Placement, View};
 use karst_core::material::Image;
 use karst_core::view::Camera;
-use karst_world::{Eye, Pace, ScatterStream, Terrain, TerrainStream, Workers};
+use karst_world::{Difference, Eye, Pace, ScatterStream, Scenery, Terrain, TerrainStream, Workers};
 
 use crate::entity::{Appearance, Identity, Motion};
 use crate::physics::{PhysicsView, Ragdoll};
@@ -15,6 +15,7 @@ use crate::{Animator, EntityId, Fixtures, PlayerId, Space, SpaceId, World};
 
 /// How far from the camera the sun casts shadows, with terrain and without.
 const LANDSCAPE_SHADOWS_M: f32 = 3_000.0;
+const PLACED_VIEW_M: f32 = 1_500.0;
 const SCENE_SHADOWS_M: f32 = 300.0;
 
 #[derive(Debug, Clone, Copy)]
@@ -94,7 +95,11 @@ impl Presenter {
 
         let space = world.space(space);
         self.physics.show(self.shows_physics.then_some(&space.physics), changes);
-        self.follow_landscape(space, changes);
+        self.follow_landscape(
+            space,
+            viewpoints.first().map(|view| view.camera.position.xz()).unwrap_or_default(),
+            changes,
+        );
         let mut terrain_views = Vec::new().into_iter();
         if let Some(Landscape { terrain, chunks, scatters }) = &mut self.landscape {
             let eyes: Vec<Eye> =
@@ -119,14 +124,13 @@ impl Presenter {
         let elapsed = before + (after - before) * progress;
         space.particles.show(elapsed, &mut frame.particles);
         frame.sky = space.sky;
-        frame.climate = space.terrain().map(|terrain| terrain.climate);
+        frame.climate = space.terrain().map(|terrain| terrain.climate());
         frame.time_s = elapsed * TICK_SECONDS;
     }
 
     /// Starts and stops streams to match the terrain and scatter rules that the space has now.
-    fn follow_landscape(&mut self, space: &Space, changes: &mut Vec<Change>) {
-        let is_current =
-            |old: &Landscape| space.terrain.as_ref().is_some_and(|new| Arc::ptr_eq(new, &old.terrain));
+    fn follow_landscape(&mut self, space: &Space, eye: DVec2, changes: &mut Vec<Change>) {
+        let is_current = |old: &Landscape| space.terrain().is_some_and(|new| new.map == old.terrain.map);
         if let Some(old) = self.landscape.take_if(|old| !is_current(old)) {
             old.chunks.unload(changes);
             old.scatters.into_iter().for_each(|scatter| scatter.unload(changes));
@@ -140,13 +144,46 @@ impl Presenter {
             chunks: TerrainStream::new(Arc::clone(terrain), self.view_distance_m, Arc::clone(&self.workers)),
             scatters: Vec::new(),
         });
-        for (loaded, index) in space.scatters.iter().zip(0..).skip(landscape.scatters.len()) {
-            let mut style = loaded.scatter.style;
-            style.view_distance_m = style.view_distance_m.min(self.view_distance_m as f32);
-            let (terrain, rule, workers) =
-                (Arc::clone(terrain), loaded.scatter.rule.clone(), Arc::clone(&self.workers));
-            landscape.scatters.push(ScatterStream::new(terrain, rule, index, loaded.model, style, workers));
+        if !Arc::ptr_eq(terrain, &landscape.terrain) {
+            let difference = Arc::new(Difference::between(
+                &std::mem::replace::<Arc<Terrain>>(&mut landscape.terrain, Arc::clone(terrain)),
+                terrain,
+            ));
+            landscape
+                .scatters
+                .iter_mut()
+                .for_each(|scatter| scatter.change(Arc::clone(terrain), &difference, eye));
+            landscape.chunks.change(Arc::clone(terrain), difference, eye);
         }
+
+        let scattered = space.scatters.iter().map(|loaded| {
+            (Scenery::Scattered(loaded.scatter.rule.clone()), loaded.model, loaded.scatter.style)
+        });
+        let placed_style = ObjectStyle { view_distance_m: PLACED_VIEW_M, ..ObjectStyle::default() };
+        let placed = space.placed.iter().filter_map(|(path, model)| {
+            Some((Scenery::Placed(path.clone()), model.as_ref()?.0, placed_style))
+        });
+        let mut count = 0;
+        for (scenery, model, mut style) in scattered.chain(placed) {
+            style.view_distance_m = style.view_distance_m.min(self.view_distance_m as f32);
+            if landscape
+                .scatters
+                .get(count)
+                .is_none_or(|old| (&old.scenery, old.model, old.style) != (&scenery, model, style))
+            {
+                landscape.scatters.drain(count..).for_each(|old| old.unload(changes));
+                landscape.scatters.push(ScatterStream::new(
+                    Arc::clone(terrain),
+                    scenery,
+                    count as u32,
+                    model,
+                    style,
+                    Arc::clone(&self.workers),
+                ));
+            }
+            count += 1;
+        }
+        landscape.scatters.drain(count..).for_each(|old| old.unload(changes));
     }
 }
 

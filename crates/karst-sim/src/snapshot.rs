@@ -7,8 +7,7 @@ use glam::{DVec3, Vec3};
 use karst_core::frame::Sky;
 use karst_core::random::Random;
 use karst_core::{Error, Result, WORLD_LIMIT_M};
-use karst_world::Terrain;
-use karst_world::generator::{GENERATOR_VERSION, Preset};
+use karst_world::store::Layer;
 use serde::{Deserialize, Serialize};
 
 use crate::entity::{Appearance, Motion};
@@ -30,14 +29,17 @@ pub struct WorldSnapshot {
     spaces: Vec<SpaceSnapshot>,
     last_entity: EntityId,
     entities: Vec<EntitySnapshot>,
+    /// A file holds them apart, so here their digest stands for them.
+    #[serde(skip)]
+    pub edits: Layer,
+    edits_digest: u64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct SpaceSnapshot {
     sky: Sky,
     particles: Particles,
-    /// The generator's version, the preset and the seed.
-    terrain: Option<(u32, String, u64)>,
+    terrain: Option<crate::Origin>,
     scatters: Vec<Scatter>,
     gravity: Option<f64>,
     awake_range_m: Option<f64>,
@@ -124,9 +126,7 @@ impl World {
         let spaces = self.spaces.iter().map(|space| SpaceSnapshot {
             sky: space.sky,
             particles: space.particles.clone(),
-            terrain: space
-                .terrain()
-                .map(|terrain| (GENERATOR_VERSION, terrain.preset.name().to_owned(), terrain.seed)),
+            terrain: space.origin.clone(),
             scatters: space.scatters.iter().map(|loaded| loaded.scatter.clone()).collect(),
             gravity: space.gravity,
             awake_range_m: space.awake_range_m,
@@ -181,6 +181,8 @@ impl World {
             spaces: spaces.collect(),
             last_entity: self.last_entity,
             entities,
+            edits: self.edits.clone(),
+            edits_digest: self.edits.summary.digest,
         }
     }
 
@@ -203,6 +205,7 @@ impl World {
     /// Takes over the files that another world has loaded, and the job of removing its objects.
     fn inherit(&mut self, other: &mut Self) {
         std::mem::swap(&mut self.models, &mut other.models);
+        std::mem::swap(&mut self.grounds, &mut other.grounds);
         std::mem::swap(&mut self.shaders, &mut other.shaders);
         self.unshown.removals.extend(other.unshown.shown.drain().chain(other.unshown.removals.drain(..)));
     }
@@ -211,7 +214,7 @@ impl World {
     pub fn restore(&mut self, snapshot: &WorldSnapshot, internals: Internals) -> Result<Self> {
         snapshot.check()?;
         let old = self.clear(0);
-        match self.fill(snapshot, internals, &old) {
+        match self.fill(snapshot, internals) {
             Ok(()) => Ok(old),
             Err(error) => {
                 self.put_back(old);
@@ -220,24 +223,25 @@ impl World {
         }
     }
 
-    /// Reads again the models, textures and shaders that have been saved. Returns whether a model was among them.
+    /// Reads again the models, textures, shaders and terrain that have been saved. Returns whether the game itself has changed.
     pub fn reload_changed(&mut self) -> Result<bool> {
         self.shaders.reread_changed();
         let has_changed = self.models.forget_changed()?;
         if has_changed {
             self.restore(&self.snapshot(), Internals::None)?;
         }
-        Ok(has_changed)
+        Ok(self.reload_grounds()? || has_changed)
     }
 
-    fn fill(&mut self, snapshot: &WorldSnapshot, internals: Internals, old: &Self) -> Result<()> {
+    fn fill(&mut self, snapshot: &WorldSnapshot, internals: Internals) -> Result<()> {
         let WorldSnapshot { tick, flow, random, last_entity, .. } = *snapshot;
         (self.tick, self.flow, self.random, self.last_entity) = (tick, flow, random, last_entity);
         (self.players, self.sounds, self.layers) =
             (snapshot.players.clone(), snapshot.sounds.clone(), snapshot.layers.clone());
         self.spaces.clear();
+        self.edits = snapshot.edits.clone();
         for (saved, index) in snapshot.spaces.iter().zip(0..) {
-            self.add_space(saved, SpaceId(index), old.spaces.get(index as usize))?;
+            self.add_space(saved, SpaceId(index))?;
         }
         for entity in &snapshot.entities {
             self.add_entity(entity).map_err(|error| error.within(format_args!("entity {}", entity.id.0)))?;
@@ -257,33 +261,17 @@ impl World {
         Ok(())
     }
 
-    fn add_space(&mut self, saved: &SpaceSnapshot, id: SpaceId, old: Option<&Space>) -> Result<()> {
+    fn add_space(&mut self, saved: &SpaceSnapshot, id: SpaceId) -> Result<()> {
         let SpaceSnapshot { sky, gravity, awake_range_m, .. } = *saved;
-        let mut space =
-            Space { sky, particles: saved.particles.clone(), gravity, awake_range_m, ..Space::default() };
-        if let Some((version, name, seed)) = &saved.terrain {
-            let preset =
-                Preset::NAMED.into_iter().find(|(known, _)| known == name && *version == GENERATOR_VERSION);
-            let error = || Error::new("its terrain is from a newer Karst").remedy("update Karst");
-            space.set_terrain(Some(Terrain::new(preset.ok_or_else(error)?.1, *seed)));
-        }
-        self.spaces.push(space);
-        saved.scatters.iter().try_for_each(|scatter| self.scatter(id, scatter.clone()))?;
-        // The presenter goes on streaming the same landscape only while it is the same allocation.
-        let landscape = |space: &Space| {
-            let scatters = space
-                .scatters
-                .iter()
-                .map(|loaded| (loaded.model, loaded.scatter.rule.clone(), loaded.scatter.style));
-            (
-                space.terrain().map(|terrain| (terrain.preset.name(), terrain.seed)),
-                scatters.collect::<Vec<_>>(),
-            )
-        };
-        if let Some(old) = old.filter(|old| landscape(old) == landscape(self.space(id))) {
-            self.space_mut(id).terrain.clone_from(&old.terrain);
-        }
-        Ok(())
+        self.spaces.push(Space {
+            sky,
+            particles: saved.particles.clone(),
+            gravity,
+            awake_range_m,
+            ..Space::default()
+        });
+        self.set_terrain(id, saved.terrain.clone())?;
+        saved.scatters.iter().try_for_each(|scatter| self.scatter(id, scatter.clone()))
     }
 
     fn add_entity(&mut self, saved: &EntitySnapshot) -> Result<()> {

@@ -1,5 +1,6 @@
 //! A space: a level, a planet or an interior, with its own ground, sky and physics.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -7,7 +8,9 @@ use karst_core::frame::{ModelId, ObjectStyle, Sky};
 use karst_world::{ScatterRule, Terrain};
 use serde::{Deserialize, Serialize};
 
+use crate::Origin;
 use crate::physics::Physics;
+use karst_core::model::Model;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct SpaceId(pub(crate) u32);
@@ -28,12 +31,25 @@ pub(crate) struct LoadedScatter {
     pub height_m: f64,
 }
 
+/// By path. `None` for one that cannot be read.
+pub(crate) type PlacedModels = BTreeMap<String, Option<(ModelId, Arc<Model>)>>;
+
+/// A terrain, and all that stands on it.
+#[derive(Clone, Copy)]
+pub(crate) struct Scenery<'a> {
+    pub terrain: &'a Terrain,
+    pub scatters: &'a [LoadedScatter],
+    pub placed: &'a PlacedModels,
+}
+
 #[derive(Default)]
 pub struct Space {
     pub sky: Sky,
     pub particles: crate::Particles,
     pub(crate) terrain: Option<Arc<Terrain>>,
+    pub(crate) origin: Option<Origin>,
     pub(crate) scatters: Vec<LoadedScatter>,
+    pub(crate) placed: PlacedModels,
     /// `None` is the usual.
     pub gravity: Option<f64>,
     pub awake_range_m: Option<f64>,
@@ -45,15 +61,20 @@ impl Space {
         self.terrain.as_deref()
     }
 
-    /// Replaces the ground, and with it all that was scattered on the old one.
-    pub fn set_terrain(&mut self, terrain: Option<Terrain>) {
-        self.terrain = terrain.map(Arc::new);
-        self.scatters.clear();
-        self.physics.forget_ground();
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_ref()
+    }
+
+    pub fn scattered_models(&self) -> impl Iterator<Item = &str> {
+        self.scatters.iter().map(|loaded| loaded.scatter.model.as_str())
+    }
+
+    pub(crate) fn scenery(&self) -> Option<Scenery<'_>> {
+        Some(Scenery { terrain: self.terrain()?, scatters: &self.scatters, placed: &self.placed })
     }
 
     pub fn water_level_m(&self) -> Option<f64> {
-        self.terrain()?.climate.water_level_m.map(f64::from)
+        self.terrain()?.climate().water_level_m.map(f64::from)
     }
 
     pub fn ground_height_m(&self, place: DVec2) -> Option<f64> {

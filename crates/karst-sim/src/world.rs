@@ -12,15 +12,12 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::entity::{Appearance, Motion};
+use crate::landscape::Grounds;
 use crate::models::Models;
 use crate::physics::Body;
-use crate::space::LoadedScatter;
 use crate::unshown::Unshown;
-use crate::{
-    Attachment, Contact, EntityId, Identity, Player, PlayerId, Pose, Scatter, Sounds, Space, SpaceId,
-};
-
-const MAX_SCATTERS: usize = 64;
+use crate::{Attachment, Contact, EntityId, Identity, Player, PlayerId, Pose, Sounds, Space, SpaceId};
+use karst_world::store::Layer;
 
 /// How the world's own time passes. Ticks go on regardless, so that menus work.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -56,6 +53,9 @@ pub struct World {
     pub shaders: crate::Shaders,
     pub(crate) files: Files,
     pub(crate) models: Models,
+    pub(crate) grounds: Grounds,
+    /// The player's layer, of every terrain.
+    pub(crate) edits: Layer,
     /// The order of these two depends on history, so whatever affects the game goes in order of id.
     pub(crate) entities: hecs::World,
     pub(crate) handles: FxHashMap<EntityId, hecs::Entity>,
@@ -81,6 +81,8 @@ impl World {
             shaders: crate::Shaders::new(files.clone()),
             models: Models::new(files.clone()),
             files,
+            grounds: Grounds::default(),
+            edits: Layer::default(),
             entities: hecs::World::new(),
             handles: FxHashMap::default(),
             last_entity: EntityId(0),
@@ -117,21 +119,6 @@ impl World {
 
     pub fn space_mut(&mut self, id: SpaceId) -> &mut Space {
         &mut self.spaces[id.0 as usize]
-    }
-
-    pub fn scatter(&mut self, space: SpaceId, mut scatter: Scatter) -> Result<()> {
-        let count = self.space(space).scatters.len();
-        if count >= MAX_SCATTERS {
-            return Err(Error::new(format!("there are already {MAX_SCATTERS} scatter rules"))
-                .remedy("add each rule once, in `start`"));
-        }
-        scatter.rule.seed = count as u64;
-        let model = self.models.file(&scatter.model, true)?;
-        let height_m = self.models.bounds(model).max.y.into();
-        let space = self.space_mut(space);
-        space.scatters.push(LoadedScatter { scatter, model, height_m });
-        space.physics.forget_ground();
-        Ok(())
     }
 
     pub fn exists(&self, id: EntityId) -> bool {

@@ -4,13 +4,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use glam::DVec3;
-use karst_world::generator::Preset;
 use karst_world::{Eye, Pace, Terrain, TerrainStream, Workers};
 
 const ROUNDS: usize = 9;
 
 fn chunks_a_second(threads: usize) -> f64 {
-    let terrain = Arc::new(Terrain::new(Preset::Valley, 7));
+    let terrain = Arc::new(Terrain::preset("valley", 7).expect("it is built in"));
     let mut stream = TerrainStream::new(Arc::clone(&terrain), 8_000.0, Arc::new(Workers::new(threads)));
     let started = Instant::now();
     stream.update(&[Eye::new(DVec3::ZERO, &terrain)], Pace::Complete, &mut Vec::new());

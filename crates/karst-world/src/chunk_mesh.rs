@@ -1,8 +1,10 @@
 //! Turns a chunk of terrain into what the GPU draws.
 
+use glam::DVec2;
 use karst_core::terrain::{CHUNK_CELLS, CHUNK_TEXELS, CHUNK_VERTICES, ChunkKey, ChunkMesh};
 
 use crate::generator::Samples;
+use crate::store::Cover;
 use crate::terrain::{Terrain, grid};
 
 /// Samples beyond each edge, so that a border texel sees what the neighbour's does, at this level
@@ -11,15 +13,31 @@ const APRON: usize = 2;
 const SIDE: usize = CHUNK_TEXELS + 2 * APRON;
 
 pub fn build_chunk_mesh(terrain: &Terrain, key: ChunkKey) -> ChunkMesh {
+    mesh_from(terrain, key, |x, z| terrain.unedited((x, z)))
+}
+
+/// The box whose ground a chunk's mesh is made from.
+pub(crate) fn footprint(key: ChunkKey) -> [DVec2; 2] {
+    let apron_m = APRON as f64 * key.size_m() / (CHUNK_TEXELS - 1) as f64;
+    [key.corner() - apron_m, key.corner() + key.size_m() + apron_m]
+}
+
+/// `unedited` gives what `Terrain::unedited` would.
+pub(crate) fn mesh_from(
+    terrain: &Terrain,
+    key: ChunkKey,
+    unedited: impl FnOnce(&[f64], &[f64]) -> Samples,
+) -> ChunkMesh {
     let texel_m = key.size_m() / (CHUNK_TEXELS - 1) as f64;
-    let (x, z) = grid(key.corner() - APRON as f64 * texel_m, texel_m, SIDE);
-    let samples = terrain.generator.samples(&x, &z);
+    let (x, z) = grid(footprint(key)[0], texel_m, SIDE);
+    let mut samples = unedited(&x, &z);
+    let covers = terrain.lay_edits((&x, &z), &mut samples);
     let sample_at = |column: usize, row: usize| (row + APRON) * SIDE + column + APRON;
 
     // The next level's texels lie on this level's vertices.
     let vertices =
         || (0..CHUNK_VERTICES.pow(2)).map(|i| sample_at(i % CHUNK_VERTICES * 2, i / CHUNK_VERTICES * 2));
-    let heights_m: Vec<f32> = vertices().map(|at| samples.heights_m[at]).collect();
+    let mut heights_m: Vec<f32> = vertices().map(|at| samples.heights_m[at]).collect();
     let coarse: Vec<[i8; 4]> = vertices().map(|at| shading(&samples, at, 2, texel_m as f32)).collect();
 
     let (normals, masks) = (0..CHUNK_TEXELS.pow(2))
@@ -31,7 +49,25 @@ pub fn build_chunk_mesh(terrain: &Terrain, key: ChunkKey) -> ChunkMesh {
         })
         .unzip();
     let quarter_spans_m = [0, 1, 2, 3].map(|quarter| quarter_span(&heights_m, quarter));
-    ChunkMesh { heights_m, quarter_spans_m, normals, masks }
+    // From afar a vertex is cut away only well inside a hole, or a small one would gape.
+    let reach = if key.lod == 0 { 0 } else { 2 };
+    let is_hole = |at: usize| {
+        [at, at - reach, at + reach, at - reach * SIDE, at + reach * SIDE]
+            .iter()
+            .all(|at| covers[*at].has(Cover::HOLE))
+    };
+    heights_m
+        .iter_mut()
+        .zip(vertices())
+        .filter(|(_, at)| is_hole(*at))
+        .for_each(|(height_m, _)| *height_m = f32::NAN);
+    ChunkMesh {
+        heights_m,
+        coats: vertices().map(|at| samples.coats[at].0).collect(),
+        quarter_spans_m,
+        normals,
+        masks,
+    }
 }
 
 /// The normal's x and z, moisture and hollowness, from the samples `reach` away.

@@ -1,21 +1,31 @@
-//! Generators, chunks and their meshes, and streaming.
+//! Generators, edits, the world file, chunks and their meshes, and streaming.
 //!
 //! Everything generated is a pure function of a recipe, a seed and a place, so it comes out the
 //! same on any thread and in any order.
 
 mod chunk_mesh;
+mod difference;
+mod edit;
 pub mod generator;
+mod land;
+mod preview;
+mod sampler;
 mod scatter;
 mod scatter_stream;
+pub mod store;
 mod stream;
 mod terrain;
 mod terrain_stream;
 mod workers;
 
 pub use chunk_mesh::build_chunk_mesh;
+pub use difference::Difference;
+pub use edit::{Brush, MAX_BRUSH_RADIUS_M, MAX_PLACED_IN_CHUNK, Stroke};
+pub use land::Land;
+pub use preview::{Preview, preview, preview_names};
 pub use scatter::{ScatterRule, Scattered};
-pub use scatter_stream::ScatterStream;
+pub use scatter_stream::{ScatterStream, Scenery};
 pub use stream::{Pace, Stream};
-pub use terrain::Terrain;
+pub use terrain::{AUTHORED_MAP, Authored, Terrain, WORLD_FILE, grid};
 pub use terrain_stream::{Eye, TerrainStream};
 pub use workers::Workers;

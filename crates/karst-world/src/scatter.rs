@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, I64Vec2};
 use karst_core::random::Random;
 
 use crate::Terrain;
+use crate::store::Cover;
 
 /// Each square of a grid holds one candidate, which stays if the ground there suits the rule.
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -17,6 +18,9 @@ pub struct ScatterRule {
     /// From 0, dry, to 1.
     pub moisture: [f64; 2],
     pub scale: [f64; 2],
+    pub biome: Option<String>,
+    /// What marks ground on which it has been planted.
+    pub plant: u16,
 }
 
 /// One copy.
@@ -34,7 +38,8 @@ impl ScatterRule {
         let squares = (first.y..end.y).flat_map(|z| (first.x..end.x).map(move |x| I64Vec2::new(x, z)));
         let (places, randoms): (Vec<DVec2>, Vec<Random>) = squares
             .map(|square| {
-                let mut random = Random::keyed(&[terrain.seed, self.seed, square.x as u64, square.y as u64]);
+                let mut random =
+                    Random::keyed(&[terrain.generator.seed, self.seed, square.x as u64, square.y as u64]);
                 (
                     (square.as_dvec2() + DVec2::new(random.fraction(), random.fraction())) * self.spacing_m,
                     random,
@@ -42,9 +47,16 @@ impl ScatterRule {
             })
             .unzip();
 
-        let candidates = places.iter().zip(randoms).zip(terrain.ground(&places));
+        let biome = self.biome.as_ref().map(|name| {
+            let (x, z): (Vec<f64>, Vec<f64>) = places.iter().map(|place| (place.x, place.y)).unzip();
+            let known = terrain.generator.recipe.biomes.iter().find(|biome| biome.name == *name);
+            known.map_or(vec![0.0; x.len()], |biome| {
+                terrain.generator.evaluate(&[biome.share], &x, &z).swap_remove(0)
+            })
+        });
+        let candidates = places.iter().zip(randoms).zip(terrain.ground(&places)).enumerate();
         candidates
-            .filter_map(|((place, mut random), ground)| {
+            .filter_map(|(index, ((place, mut random), ground))| {
                 // Each copy has its own tolerance, so that borders thin out rather than stop.
                 let fussiness = random.fraction();
                 let [lowest, highest] = self.height_m;
@@ -58,7 +70,14 @@ impl ScatterRule {
                 let suits = (lowest..=highest).contains(&ground.height_m)
                     && ground.slope <= self.max_slope * (1.0 - 0.25 * fussiness)
                     && (self.moisture[0]..=self.moisture[1]).contains(&moisture);
-                suits.then(|| Scattered {
+                // A rule that names its biome grows on whatever ground that has.
+                let is_at_home =
+                    biome.as_ref().map_or(ground.coat.bareness() <= 0.3 + 0.4 * fussiness, |shares| {
+                        f64::from(shares[index]) > fussiness
+                    });
+                let grows = ground.cover.0 & Cover::PLANT == self.plant
+                    || (suits && is_at_home && !ground.cover.has(Cover::CLEARED));
+                (grows && !ground.cover.has(Cover::HOLE)).then(|| Scattered {
                     position: DVec3::new(place.x, ground.height_m, place.y),
                     scale: self.scale[0] + (self.scale[1] - self.scale[0]) * random.fraction(),
                     variety: [random.fraction() as f32, random.fraction() as f32],

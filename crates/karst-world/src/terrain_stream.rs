@@ -9,10 +9,14 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use karst_core::frame::Change;
 use karst_core::terrain::{
-    ChunkKey, ChunkMesh, MAX_LODS, MORPH_BAND_CHUNKS, Patch, TerrainView, chunk_size_m,
+    CHUNK_TEXELS, ChunkKey, ChunkMesh, MAX_LODS, MORPH_BAND_CHUNKS, Patch, TerrainView, chunk_size_m,
 };
+use rustc_hash::FxHashMap;
 
-use crate::{Pace, Stream, Terrain, Workers, build_chunk_mesh};
+use crate::chunk_mesh::{footprint, mesh_from};
+use crate::generator::Samples;
+use crate::store::Recent;
+use crate::{Difference, Pace, Stream, Terrain, Workers, build_chunk_mesh};
 
 /// How far a level reaches, in its own chunks. A cell then spans 1/64 to 1/128 of a radian.
 const RANGE_CHUNKS: f64 = 4.0;
@@ -44,6 +48,10 @@ impl Eye {
 
 pub struct TerrainStream {
     chunks: Stream<ChunkKey, ChunkMesh>,
+    /// For chunks near a brush, which are built again and again. By the terrain's fingerprint.
+    unedited: Arc<Recent<(u64, ChunkKey), Arc<Samples>>>,
+    /// Those that have yet to show an edit, with the box that it is in.
+    outdated: FxHashMap<ChunkKey, [DVec2; 2]>,
     view_distance_m: f64,
     /// The coarsest level, whose range is the horizon.
     top: u8,
@@ -56,7 +64,66 @@ impl TerrainStream {
         let reaches = |lod: &u8| RANGE_CHUNKS * chunk_size_m(*lod) >= view_distance_m;
         let top = (0..MAX_LODS as u8).find(reaches).unwrap_or(MAX_LODS as u8 - 1);
         let chunks = Stream::new(workers, move |key| build_chunk_mesh(&terrain, key));
-        Self { chunks, view_distance_m, top, ranges_m: Vec::new() }
+        Self {
+            chunks,
+            unedited: Arc::new(Recent::new(64)),
+            outdated: FxHashMap::default(),
+            view_distance_m,
+            top,
+            ranges_m: Vec::new(),
+        }
+    }
+
+    /// Goes on with a terrain that differs from the last. `eye` says what matters most.
+    pub fn change(&mut self, terrain: Arc<Terrain>, difference: Arc<Difference>, eye: DVec2) {
+        let (unedited, edited, is_edit) =
+            (Arc::clone(&self.unedited), Arc::clone(&difference), difference.is_local());
+        let build = move |key: ChunkKey| {
+            let own = (terrain.fingerprint(), key);
+            let kept = |x: &[f64], z: &[f64]| {
+                let samples = unedited.get(own).unwrap_or_else(|| Arc::new(terrain.unedited((x, z))));
+                unedited.put(own, Arc::clone(&samples));
+                Samples::clone(&samples)
+            };
+            if is_edit && edited.touches(footprint(key), 0.0) {
+                mesh_from(&terrain, key, kept)
+            } else {
+                build_chunk_mesh(&terrain, key)
+            }
+        };
+        self.chunks.waits_for_edits = is_edit;
+        self.chunks.build_with(build);
+        for key in self.chunks.keys() {
+            match difference.part_in(footprint(key), key.size_m() / (CHUNK_TEXELS - 1) as f64) {
+                Some([min, max]) if is_edit => {
+                    _ = self
+                        .outdated
+                        .entry(key)
+                        .and_modify(|old| *old = [old[0].min(min), old[1].max(max)])
+                        .or_insert([min, max])
+                }
+                Some(_) => self.chunks.refresh(key, key.distance_m(eye)),
+                None => {}
+            }
+        }
+    }
+
+    /// An edit near the eye is in a chunk of every level, and finer ones hide all but one of those. The rest can wait.
+    fn refresh_what_shows(&mut self, eyes: &[Eye], pace: Pace) {
+        let is_hidden = |key: ChunkKey, [min, max]: [DVec2; 2]| {
+            let hides = |(eye, ranges_m): (&Eye, &[f64; MAX_LODS])| {
+                let furthest_m =
+                    (min - eye.place).abs().max((max - eye.place).abs()).extend(eye.height_m).length();
+                furthest_m + key.size_m() / 8.0 < 0.85 * ranges_m[usize::from(key.lod - 1)]
+            };
+            key.lod > 0
+                && pace != Pace::Complete
+                && eyes.len() == self.ranges_m.len()
+                && eyes.iter().zip(&self.ranges_m).all(hides)
+        };
+        self.outdated
+            .extract_if(|key, changed| !is_hidden(*key, *changed))
+            .for_each(|(key, _)| self.chunks.refresh(key, 0.0));
     }
 
     /// Returns what each eye draws, given that `changes` reach the renderer first.
@@ -65,6 +132,7 @@ impl TerrainStream {
             self.request(*eye);
         }
         self.chunks.sweep(|key| changes.push(Change::RemoveChunk(key)));
+        self.refresh_what_shows(eyes, pace);
         self.chunks.deliver(pace, UPLOADS_PER_TICK, |key, mesh| changes.push(Change::AddChunk(key, mesh)));
         self.ranges_m.resize(eyes.len(), [0.0; MAX_LODS]);
         eyes.iter().enumerate().map(|(index, eye)| self.select(index, *eye, pace)).collect()

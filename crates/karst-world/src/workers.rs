@@ -30,12 +30,17 @@ struct Status {
     /// The bits of a distance that is not negative, which sort as the distance does.
     distance: AtomicU32,
     cancelled: AtomicBool,
+    started: AtomicBool,
 }
 
 /// A job's handle. Dropping it cancels the job, unless that has started.
 pub(crate) struct Ticket(Arc<Status>);
 
 impl Ticket {
+    pub fn has_started(&self) -> bool {
+        self.0.started.load(Relaxed)
+    }
+
     pub fn set_distance(&self, distance_m: f64) {
         self.0.distance.store((distance_m.max(0.0) as f32).to_bits(), Relaxed);
     }
@@ -71,10 +76,17 @@ impl Workers {
         job: impl FnOnce() -> T + Send + 'static,
         finish: impl FnOnce(std::thread::Result<T>) + Send + 'static,
     ) -> Ticket {
-        let ticket =
-            Ticket(Arc::new(Status { distance: AtomicU32::new(0), cancelled: AtomicBool::new(false) }));
+        let ticket = Ticket(Arc::new(Status {
+            distance: AtomicU32::new(0),
+            cancelled: AtomicBool::new(false),
+            started: AtomicBool::new(false),
+        }));
         ticket.set_distance(distance_m);
-        let run = Box::new(move || finish(catch_unwind(AssertUnwindSafe(job))));
+        let status = Arc::clone(&ticket.0);
+        let run = Box::new(move || {
+            status.started.store(true, Relaxed);
+            finish(catch_unwind(AssertUnwindSafe(job)));
+        });
         self.shared.lock().jobs.push((Arc::clone(&ticket.0), run));
         self.shared.work_arrived.notify_one();
         ticket

@@ -52,6 +52,9 @@ pub enum Command {
     },
     /// Finds faults in a game's scripts and files without running it
     Check { path: PathBuf },
+    /// Looks after world files and generators
+    #[command(subcommand)]
+    World(crate::world::Command),
     /// Describes a model file
     Info {
         file: PathBuf,
@@ -186,7 +189,7 @@ impl From<RunArguments> for RunOptions {
     }
 }
 
-fn size(text: &str) -> Result<[u32; 2], String> {
+pub fn size(text: &str) -> Result<[u32; 2], String> {
     karst_game::settings::parse_size(text).map_err(|error| error.to_string())
 }
 

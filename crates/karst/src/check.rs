@@ -5,11 +5,18 @@ use std::process::Command;
 use karst_assets::{Files, MAX_SCRIPT_BYTES};
 use karst_core::{Error, Result};
 use karst_game::Settings;
+use karst_game::settings::SETTINGS_FILE;
+use karst_world::WORLD_FILE;
 
 /// Prints each finding, and returns a summary. Warnings do not fail it.
 pub fn check(files: &Files) -> Result<String> {
     let (mut errors, mut warnings): (Vec<String>, Vec<String>) = Default::default();
     errors.extend(Settings::of_game(files).err().map(|error| error.to_string()));
+    if let Some(path) = files.place_for(WORLD_FILE).ok().filter(|path| path.exists()) {
+        let faults = karst_world::store::check(&path)
+            .map_or_else(|error| vec![error.cause], |findings| findings.faults);
+        errors.extend(faults.iter().map(|fault| format!("{}: {fault}", files.display(WORLD_FILE))));
+    }
     let scripts: Vec<String> = files
         .below("")
         .into_iter()
@@ -21,6 +28,9 @@ pub fn check(files: &Files) -> Result<String> {
             Error { file: Some(files.display(path)), line: Some(line), ..error }.to_string()
         };
         for (line, named) in karst_script::named_files(&source, path) {
+            let recipe = (named.ends_with(".toml") && named != SETTINGS_FILE && files.exists(&named))
+                .then(|| karst_game::read_recipe(files, &named));
+            errors.extend(recipe.and_then(Result::err).map(|error| error.to_string()));
             errors.extend(
                 files.find(&named).err().map(|error| placed(error.within(format_args!("`{named}`")), line)),
             );

@@ -5,6 +5,7 @@ mod check;
 mod info;
 mod samples;
 mod subject;
+mod world;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         Some(Command::Check { path }) => {
             subject::game(&path).and_then(|game| check::check(&game.files)).and_then(|text| print(&text))
         }
+        Some(Command::World(command)) => world::run(command).and_then(|text| print(&text)),
         Some(Command::Info { file, json }) => info::describe(&file, json).and_then(|text| print(&text)),
         Some(Command::Api { definitions: true }) => print(&karst_script::definitions()),
         Some(Command::Api { definitions: false }) => print(&karst_script::reference()),

@@ -72,6 +72,7 @@ impl Play {
                         .map_or(Resume::Continue, |(_, step)| step),
                 )?;
             }
+            "F1" if !is_bound && !is_repeat => self.shaper = self.shaper.is_none().then(Default::default),
             "F2" if !is_bound && !is_repeat => self.presenter.shows_physics ^= true,
             "F5" if !is_bound && !is_repeat => self.restart()?,
             "F6" if !is_bound && !is_repeat => developer.is_paused ^= true,

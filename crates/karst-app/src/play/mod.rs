@@ -2,6 +2,7 @@
 
 mod develop;
 mod seats;
+mod shaper;
 mod testing;
 mod views;
 
@@ -60,6 +61,8 @@ pub struct Play {
     recorder: Option<Recorder>,
     /// For a game that is still in its folder, in a window.
     developer: Option<Developer>,
+    /// While the terrain panel is open.
+    shaper: Option<shaper::Shaper>,
     presenter: Presenter,
     ui: GameUi,
     mixer: Option<Mixer>,
@@ -107,6 +110,7 @@ impl Play {
             games_begun: 0,
             seats: Seats::new(settings),
             recorder: None,
+            shaper: None,
             developer: is_in_the_making.then(Developer::default),
             presenter: Presenter::new(Arc::clone(&workers), settings.view_distance_m),
             ui: GameUi::new(&files),
@@ -211,7 +215,7 @@ impl Show for Play {
             .get(&PlayerId::FIRST)
             .map_or(Mouse::Free, |player| player.mouse);
         let is_wanted = mode == Mouse::Captured || (mode == Mouse::Auto && !self.seats.has_widgets());
-        if is_wanted && self.is_running() && !self.session.is_replaying() {
+        if is_wanted && self.shaper.is_none() && self.is_running() && !self.session.is_replaying() {
             MouseUse::Captured
         } else {
             MouseUse::Pointing
@@ -224,7 +228,10 @@ impl Show for Play {
 
     fn hear(&mut self, event: Event) -> Result<()> {
         let is_steering = matches!(event, Event::Steer(..));
-        if !self.develop(&event)? && (!is_steering || (self.is_running() && !self.session.is_replaying())) {
+        if !self.shape(&event)?
+            && !self.develop(&event)?
+            && (!is_steering || (self.is_running() && !self.session.is_replaying()))
+        {
             self.seats.hear(event, &mut self.held, &self.session);
         }
         Ok(())
@@ -234,7 +241,13 @@ impl Show for Play {
         self.scrub()?;
         let progress = if self.is_running() { moment.progress } else { 1.0 };
         self.fill_views(frame, Moment { progress, ..moment })?;
-        Ok(self.overlays(moment.size))
+        let label = self
+            .session
+            .save_failure()
+            .or(self.session.reload_failure.as_ref())
+            .filter(|_| self.options.has_window)
+            .map(Error::to_string);
+        Ok(Overlays { terrain: self.terrain_panel(frame, moment.size), label, ..self.overlays(moment.size) })
     }
 
     fn reload_if_changed(&mut self) -> Result<()> {

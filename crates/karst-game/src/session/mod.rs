@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use karst_assets::Files;
-use karst_core::{Result, TICKS_PER_SECOND};
+use karst_core::{Error, Result, TICKS_PER_SECOND};
 use karst_script::Mode;
 use karst_script::widgets::{Screen, Viewer};
 use karst_sim::PlayerId;
@@ -45,6 +45,8 @@ pub struct Session {
     pub fault: Option<Fault>,
     /// The ticks that this run has played, on top of those of the save that it continued. Input files go by it.
     pub clock: u64,
+    /// Of a model or a recipe that was saved. The game goes on with the old one.
+    pub reload_failure: Option<Error>,
     /// Counts starts, loads and new games.
     pub games_begun: u64,
     options: SessionOptions,
@@ -64,7 +66,7 @@ pub struct Session {
 impl Session {
     /// Reads the player's files, but no script yet.
     pub fn new(files: Files, options: SessionOptions) -> Result<Self> {
-        let mut saves = Saves::new(options.saves.clone(), &options.name);
+        let mut saves = Saves::new(options.saves.clone(), &options.name)?;
         let first_save =
             if matches!(options.saves, SavePlace::Continued(_)) { saves.read("")? } else { None };
         let mut game = Game::new(files.clone(), options.seed);
@@ -74,6 +76,7 @@ impl Session {
             game,
             fault: None,
             games_begun: 0,
+            reload_failure: None,
             clock: first_save.as_ref().map_or(0, |saved| saved.snapshot.world.tick),
             profile: saves.read_profile()?,
             saves,
@@ -135,6 +138,8 @@ impl Session {
             return Ok(Screen::default());
         }
         self.show_bindings(player);
+        self.saves.poll();
+        self.game.host_mut().save_error = self.save_failure().map(Error::to_string);
         self.count_prints_from(0);
         self.game
             .draw(player, viewer)
@@ -145,9 +150,9 @@ impl Session {
     pub fn reload_changed(&mut self) -> Result<bool> {
         let has_new_model = self.game.world_mut().reload_changed();
         match has_new_model {
-            Ok(true) if self.has_started => _ = self.note_keyframe(),
-            Ok(_) => {}
-            Err(error) => tracing::error!("{error}"),
+            Ok(true) => (self.reload_failure, _) = (None, self.has_started.then(|| self.note_keyframe())),
+            Ok(false) => {}
+            Err(error) => self.reload_failure = Some(error).inspect(|error| tracing::error!("{error}")),
         }
         let has_changed = self.game.take_script_change();
         has_changed.then(|| self.reload()).transpose().map(|_| has_changed)
@@ -174,7 +179,8 @@ impl Session {
 
     /// Writes what is due at the end of a run that went well, and waits for every write.
     pub fn finish(&mut self, went_well: bool) -> Result<()> {
-        let is_sound = went_well && self.has_started && self.fault.is_none();
+        let is_sound =
+            went_well && self.has_started && self.fault.is_none() && self.game.world().check_ground().is_ok();
         if is_sound && !self.is_replaying() {
             self.write_profile()?;
         }
@@ -186,7 +192,20 @@ impl Session {
                 self.save("", label.unwrap_or_default())?;
             }
         }
-        self.saves.finish()
+        self.saves.wait();
+        let unsaved =
+            self.save_failure().map(|error| Error { cause: "it was not saved".to_owned(), ..error.clone() });
+        self.game.world().check_ground().and(unsaved.map_or(Ok(()), Err))
+    }
+
+    /// Why the last save to a file failed, until one succeeds.
+    pub fn save_failure(&self) -> Option<&Error> {
+        self.saves.failure()
+    }
+
+    /// Makes `start` continue a save that is only read.
+    pub fn begin_from(&mut self, path: &std::path::Path) -> Result<()> {
+        Saved::read(path).map(|saved| self.first_save = Some(Arc::new(saved)))
     }
 
     pub fn has_started(&self) -> bool {
@@ -221,6 +240,8 @@ impl Session {
 
     /// Does all that follows from a piece of work, however it went.
     fn settle(&mut self, work: Work, outcome: Result<()>) -> Result<()> {
+        // Whatever else went wrong may only have followed from damaged ground.
+        let outcome = self.game.world().check_ground().and(outcome);
         if let Err(error) = outcome {
             return self.investigate(work, error);
         }

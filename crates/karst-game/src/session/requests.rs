@@ -21,7 +21,7 @@ impl Session {
                 Request::Save { slot, label, wait } => {
                     self.write_profile()?;
                     self.save(&slot, label)?;
-                    wait.then(|| self.saves.wait()).transpose()?;
+                    wait.then(|| self.saves.wait());
                 }
                 Request::Delete(slot) => {
                     self.saves.delete(&slot);

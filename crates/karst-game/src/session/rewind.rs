@@ -63,7 +63,8 @@ impl Session {
         replayed
     }
 
-    pub(super) fn note_keyframe(&mut self) -> Result<()> {
+    /// For after a change that no input made.
+    pub fn note_keyframe(&mut self) -> Result<()> {
         self.history
             .iter_mut()
             .try_for_each(|history| self.game.keyframe().map(|keyframe| history.add_keyframe(keyframe)))

@@ -4,6 +4,7 @@ mod determinism;
 mod faults;
 mod flow;
 mod kernel;
+mod land;
 mod live;
 mod movers;
 mod physics;

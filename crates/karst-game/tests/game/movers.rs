@@ -117,3 +117,13 @@ fn a_parked_car_rides_a_ferry_and_falls_when_its_floor_goes() {
     );
     law(start, "if t == 400 then s.deck:despawn() end", 460, "assert(s.car.position.y < -3)");
 }
+
+#[test]
+fn characters_in_one_place_part_sideways() {
+    law(
+        "floor() s.all = {} for i = 1, 4 do s.all[i] = world.spawn { shape = 'capsule', size_m = 1.8, character = true } end",
+        "",
+        60,
+        "for i, it in s.all do near(it.position.y, 0, 0.02) assert(it.position:distance(s.all[i % 4 + 1].position) > 0.85) end",
+    );
+}

@@ -2,7 +2,15 @@
 //
 // import lighting.wgsl
 
-@group(2) @binding(0) var<storage> heights_m: array<f32>;
+struct Vertex {
+    // NaN in a hole. Every GPU drops the triangles of a vertex that is nowhere.
+    height_m: f32,
+    // The share of each layer that is painted on, and the colour that is taken away.
+    paint: u32,
+    stain: u32,
+}
+
+@group(2) @binding(0) var<storage> vertices: array<Vertex>;
 @group(2) @binding(1) var normal_atlas: texture_2d_array<f32>;
 @group(2) @binding(2) var mask_atlas: texture_2d_array<f32>;
 @group(2) @binding(3) var layer_colors: texture_2d_array<f32>;
@@ -31,6 +39,8 @@ struct Varyings {
     @location(0) offset_and_morph: vec4f,
     @location(1) atlas_uv: vec2f,
     @location(2) @interpolate(flat, either) page: u32,
+    @location(3) paint: vec4f,
+    @location(4) tint: vec3f,
 }
 
 fn varyings(quarter: Patch, index: u32) -> Varyings {
@@ -47,14 +57,18 @@ fn varyings(quarter: Patch, index: u32) -> Varyings {
     let morph = saturate(1.0 - ((quarter.corner_cell_end.w - distance_m) / cell_m - 1.0) / (MORPH_BAND_CELLS - 2.0));
 
     let first = slot * CHUNK_VERTICES * CHUNK_VERTICES;
-    let start = vec3(vec2f(own), heights_m[first + own.y * CHUNK_VERTICES + own.x]);
-    let end = vec3(vec2f(even), heights_m[first + even.y * CHUNK_VERTICES + even.x]);
-    let point = select(start + (end - start) * morph, end, morph >= 1.0);
+    let fine = vertices[first + own.y * CHUNK_VERTICES + own.x];
+    let coarse = vertices[first + even.y * CHUNK_VERTICES + even.x];
+    let start = vec3(vec2f(own), fine.height_m);
+    let end = vec3(vec2f(even), coarse.height_m);
+    let point = select(select(start, start + (end - start) * morph, morph > 0.0), end, morph >= 1.0);
+    let paint = mix(unpack4x8unorm(fine.paint), unpack4x8unorm(coarse.paint), morph);
+    let tint = 1.0 - mix(unpack4x8unorm(fine.stain), unpack4x8unorm(coarse.stain), morph).rgb;
     let place = corner + point.xy * cell_m;
     let offset = vec3(place.x, point.z - f32(view.cell.y), place.y) - view.fraction;
 
     let texel = vec2f(vec2(slot % PAGE_SIDE, slot / PAGE_SIDE % PAGE_SIDE) * CHUNK_TEXELS) + 2.0 * point.xy + 0.5;
-    return Varyings(clip_of(offset), vec4(offset, morph), texel / f32(PAGE_SIDE * CHUNK_TEXELS), slot / (PAGE_SIDE * PAGE_SIDE));
+    return Varyings(clip_of(offset), vec4(offset, morph), texel / f32(PAGE_SIDE * CHUNK_TEXELS), slot / (PAGE_SIDE * PAGE_SIDE), paint, tint * tint);
 }
 
 @vertex
@@ -77,7 +91,7 @@ struct Paint {
 struct Coats {
     grass: f32,
     grass_tint: vec3f,
-    // Sand or snow, which never meet.
+    // Sand or snow, whichever there is more of.
     drift: f32,
     drift_layer: i32,
     // Rock is laid from each of the three sides that it faces, so that cliffs do not stretch it.
@@ -139,9 +153,13 @@ fn surface_of(in: Varyings) -> Surface {
     let above_snow_m = place.y - view.snow_line_m + 260.0 * broad.x + 60.0 * fine.x + 330.0 * hollowness;
     let alpine = smoothstep(-420.0, 0.0, above_snow_m);
 
-    let snow = smoothstep(-14.0, 14.0, above_snow_m - 900.0 * max(steepness - 0.2, 0.0));
-    let rock = smoothstep(0.22, 0.27, steepness + 0.2 * alpine + 0.1 * broad.y + 0.14 * fine.y - 0.2 * hollowness);
-    let sand = fade(0.45, 0.8, above_water_m + 1.6 * broad.y + 0.7 * fine.x) * (1.0 - rock);
+    // The noise roughens a painted edge, which would otherwise follow the grid.
+    let painted = dot(in.paint, vec4(1.0));
+    let paint = in.paint * (smoothstep(0.15, 0.85, painted + 0.5 * fine.y * min(4.0 * painted, 1.0) * saturate(1.0 - painted)) / max(painted, 1e-4));
+    let unpainted = saturate(1.0 - dot(paint, vec4(1.0)));
+    let snow = paint[SNOW] + unpainted * smoothstep(-14.0, 14.0, above_snow_m - 900.0 * max(steepness - 0.2, 0.0));
+    let rock = paint[ROCK] + unpainted * smoothstep(0.22, 0.27, steepness + 0.2 * alpine + 0.1 * broad.y + 0.14 * fine.y - 0.2 * hollowness);
+    let sand = paint[SAND] + unpainted * fade(0.45, 0.8, above_water_m + 1.6 * broad.y + 0.7 * fine.x) * (1.0 - rock);
     let dryness = saturate(0.4 - 0.9 * moisture + 0.8 * broad.x + 0.9 * fine.y + 0.5 * alpine);
     // Damp ground is where woods grow, so from afar it takes on their darkness.
     let wooded = smoothstep(0.0, 0.14, moisture + 0.2 * fine.x) * smoothstep(250.0, 900.0, length(offset)) * fade(0.2, 0.6, alpine);
@@ -154,13 +172,13 @@ fn surface_of(in: Varyings) -> Surface {
     coats.rock_tint = vec3(0.66, 0.72, 0.7) + broad.y * vec3(0.9, 0.75, 0.55) - 0.5 * hollowness;
     coats.grass = (1.0 - rock) * (1.0 - coats.drift);
     coats.grass_tint = mix(vec3(0.55, 0.78, 0.6), vec3(1.4, 1.15, 0.9), dryness) * mix(vec3(1.0), vec3(0.3, 0.36, 0.5) * (1.0 + 1.6 * fine.y), wooded);
-    let paint = paint_at(place, pixel_m, coats);
+    let laid = paint_at(place, pixel_m, coats);
 
     let wetness = fade(0.05, 0.25, above_water_m);
     let roughness = mix(mix(0.95, 0.7, snow), 0.45, wetness * step(0.0, above_water_m));
     let occlusion = saturate(1.0 - 0.6 * hollowness);
-    let color = saturate(paint.color * (1.0 - 0.4 * wetness));
-    return Surface(offset, normalize(normal + paint.tilt), color, 0.0, roughness, occlusion, vec3(0.0), false, false, false);
+    let color = saturate(laid.color * in.tint * (1.0 - 0.4 * wetness));
+    return Surface(offset, normalize(normal + laid.tilt), color, 0.0, roughness, occlusion, vec3(0.0), false, false, false);
 }
 
 @fragment

@@ -145,6 +145,9 @@ declare! {
         Ok(saves.map(|(slot, save)| Save { slot: (!slot.is_empty()).then(|| slot.clone()), label: save.label.clone(), ticks: save.ticks as f64 }).collect())
     }
 
+    /// Why the last save failed, as on a full disk, or `nil`. It goes when a save to that slot succeeds.
+    Draws save_error(call) -> Option<String> { Ok(call.host.save_error.clone()) }
+
     /// Starts again from `start` when this tick ends. Only `profile` is kept.
     Changes new_game(call) -> () { request(call, Request::NewGame) }
 

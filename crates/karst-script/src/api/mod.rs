@@ -11,6 +11,7 @@ mod particles;
 mod physics;
 mod player;
 mod runtime;
+mod shaping;
 mod sky;
 mod sound;
 mod space;

@@ -60,6 +60,8 @@ pub struct Character {
     /// From 0, upright, to 1.
     crouch: f64,
     is_swimming: bool,
+    /// It has gone under the terrain through a hole.
+    is_in_cave: bool,
     /// From jumps, falls and launches; landing ends it.
     flight: DVec3,
     /// As it moved in the last step.
@@ -98,6 +100,7 @@ impl Character {
             wants_to_crouch: false,
             crouch: 0.0,
             is_swimming: false,
+            is_in_cave: false,
             flight: velocity,
             velocity,
             on_ground: false,
@@ -142,6 +145,7 @@ impl Character {
 
     pub(super) fn teleported(&mut self, by: DVec3) {
         self.on_ground &= by.length() <= self.step_m;
+        self.is_in_cave &= by.length() <= self.step_m;
         self.footing = self.footing.filter(|_| self.on_ground);
     }
 
@@ -208,8 +212,15 @@ impl Character {
             ridden.filter(|(carried, _)| carried.length() <= MAX_CARRY_M).unwrap_or_default();
 
         // No sweep leads back out from under the terrain.
+        let may_be_in_cave = |terrain: &&Terrain| {
+            self.is_in_cave || (terrain.has_holes() && terrain.floor_m(before.position.xz()).is_infinite())
+        };
+        self.is_in_cave = terrain
+            .filter(may_be_in_cave)
+            .is_some_and(|terrain| before.position.y < terrain.height_m(before.position.xz()) - 1.0);
+        let under_it = terrain.filter(|_| !self.is_in_cave);
         let ground_m =
-            |place: DVec3| terrain.map_or(f64::NEG_INFINITY, |terrain| terrain.height_m(place.xz()));
+            |place: DVec3| under_it.map_or(f64::NEG_INFINITY, |terrain| terrain.floor_m(place.xz()));
         let surfaced = |feet: DVec3, ground_m: f64| {
             if feet.y < ground_m - SKIN_M { feet.with_y(ground_m) } else { feet }
         };

@@ -67,7 +67,7 @@ pub(super) fn primitive(kind: ColliderKind, size_m: Vec3) -> SharedShape {
     }
 }
 
-fn model_shape(model: &Model, scale: Vec3, as_hull: bool) -> SharedShape {
+pub(super) fn model_shape(model: &Model, scale: Vec3, as_hull: bool) -> SharedShape {
     let mut points: Vec<Vec3> = Vec::new();
     let mut triangles = Vec::new();
     for part in &model.parts {

@@ -7,15 +7,19 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
-use karst_core::terrain::{CHUNK_CELLS, CHUNK_VERTICES, ChunkKey};
-use karst_world::Terrain;
+use super::colliders::model_shape;
+use glam::{DVec2, DVec3, Vec3};
+use karst_core::terrain::{CHUNK_CELLS, ChunkKey};
+use karst_world::{Difference, Terrain};
+use rapier3d_f64::parry::shape::{HeightField, HeightFieldCellStatus};
 use rapier3d_f64::parry::utils::Array2;
-use rapier3d_f64::prelude::{ColliderBuilder, ColliderHandle, HeightFieldFlags, PhysicsWorld, Vector};
+use rapier3d_f64::prelude::{
+    ColliderBuilder, ColliderHandle, HeightFieldFlags, PhysicsWorld, SharedShape, Vector,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{TERRAIN_LAYER, groups, insert, to_rapier};
-use crate::space::LoadedScatter;
+use super::{TERRAIN_LAYER, groups, insert, rapier_pose, to_rapier};
+use crate::space::{LoadedScatter, Scenery};
 
 /// Covers posts that stand in the next chunk, and pushes that no velocity foretold.
 const MARGIN_M: f64 = 4.0;
@@ -72,16 +76,18 @@ impl GroundColliders {
         self.placed.len()
     }
 
-    pub fn clear(&mut self, rapier: &mut PhysicsWorld) {
-        self.retain(rapier, &FxHashSet::default());
-        self.cache.get_mut().clear();
+    /// The next step builds those that it needs anew.
+    pub fn forget(&mut self, rapier: &mut PhysicsWorld, difference: &Difference) {
+        let is_kept =
+            |key: ChunkKey| !difference.touches([key.corner() - 1.0, key.corner() + key.size_m() + 1.0], 0.0);
+        self.retain(rapier, is_kept);
+        self.cache.get_mut().retain(|key, _| is_kept(*key));
     }
 
-    /// A chunk's surface, and then its posts, whether or not they are in Rapier's world.
+    /// A chunk's surface, and then what stands on it, whether or not they are in Rapier's world.
     pub fn shapes(
         &self,
-        terrain: &Terrain,
-        scatters: &[LoadedScatter],
+        scenery @ Scenery { terrain, scatters, .. }: Scenery,
         key: ChunkKey,
     ) -> Arc<[ColliderBuilder]> {
         let mut cache = self.cache.borrow_mut();
@@ -91,49 +97,66 @@ impl GroundColliders {
         let build = || {
             std::iter::once(surface(terrain, key))
                 .chain(scatters.iter().flat_map(|scatter| posts(terrain, scatter, key)))
+                .chain(placed(scenery, key))
                 .collect()
         };
         Arc::clone(cache.entry(key).or_insert_with(build))
     }
 
-    pub fn cover(
-        &mut self,
-        rapier: &mut PhysicsWorld,
-        terrain: &Terrain,
-        scatters: &[LoadedScatter],
-        needs: &Needs,
-    ) {
-        self.retain(rapier, &needs.lingering);
+    pub fn cover(&mut self, rapier: &mut PhysicsWorld, scenery: Scenery, needs: &Needs) {
+        self.retain(rapier, |key| needs.lingering.contains(&key));
         let missing: BTreeSet<ChunkKey> =
             needs.now.iter().copied().filter(|key| !self.placed.contains_key(key)).collect();
         for key in missing {
             let add = |shape: &ColliderBuilder| {
                 insert(rapier, shape.clone().friction(1.0).collision_groups(groups(TERRAIN_LAYER, 0)), None)
             };
-            self.placed.insert(key, self.shapes(terrain, scatters, key).iter().map(add).collect());
+            self.placed.insert(key, self.shapes(scenery, key).iter().map(add).collect());
         }
     }
 
-    fn retain(&mut self, rapier: &mut PhysicsWorld, kept: &FxHashSet<ChunkKey>) {
+    fn retain(&mut self, rapier: &mut PhysicsWorld, is_kept: impl Fn(ChunkKey) -> bool) {
         for collider in
-            self.placed.extract_if(.., |key, _| !kept.contains(key)).flat_map(|(_, colliders)| colliders)
+            self.placed.extract_if(.., |key, _| !is_kept(*key)).flat_map(|(_, colliders)| colliders)
         {
             rapier.remove_collider(collider);
         }
     }
 }
 
+/// It laps a cell over its neighbours. Rapier finds no contact on a crest that is the very edge of a field.
 fn surface(terrain: &Terrain, key: ChunkKey) -> ColliderBuilder {
-    let heights_m = terrain.chunk_heights_m(key);
-    let heights_m =
-        Array2::from_fn(CHUNK_VERTICES, CHUNK_VERTICES, |z, x| heights_m[z * CHUNK_VERTICES + x].into());
-    let (size_m, centre) = (key.size_m(), key.corner() + key.size_m() / 2.0);
-    ColliderBuilder::heightfield_with_flags(
+    const CELLS: usize = CHUNK_CELLS + 2;
+    let (corner, centre) = (key.corner() - 1.0, key.corner() + key.size_m() / 2.0);
+    let (x, z) = karst_world::grid(corner, 1.0, CELLS + 1);
+    let heights_m = terrain.heights_m(&x, &z);
+    let heights_m = Array2::from_fn(CELLS + 1, CELLS + 1, |z, x| heights_m[z * (CELLS + 1) + x].into());
+    let mut field = HeightField::with_flags(
         heights_m,
-        Vector::new(size_m, 1.0, size_m),
+        Vector::new(CELLS as f64, 1.0, CELLS as f64),
         HeightFieldFlags::FIX_INTERNAL_EDGES,
+    );
+    for (x, z) in (0..CELLS * CELLS).map(|cell| (cell % CELLS, cell / CELLS)) {
+        let is_open = |within: f64| terrain.is_hole(corner + DVec2::new(x as f64, z as f64) + within);
+        let mut status = HeightFieldCellStatus::empty();
+        status.set(HeightFieldCellStatus::LEFT_TRIANGLE_REMOVED, terrain.has_holes() && is_open(0.25));
+        status.set(HeightFieldCellStatus::RIGHT_TRIANGLE_REMOVED, terrain.has_holes() && is_open(0.75));
+        field.set_cell_status(z, x, status);
+    }
+    ColliderBuilder::new(SharedShape::new(field)).translation(Vector::new(centre.x, 0.0, centre.y))
+}
+
+fn placed(scenery: Scenery<'_>, key: ChunkKey) -> impl Iterator<Item = ColliderBuilder> {
+    let mut shapes: BTreeMap<(String, u32), SharedShape> = BTreeMap::new();
+    scenery.terrain.placed(key.corner(), key.corner()).filter(|placed| placed.solid).filter_map(
+        move |placed| {
+            let (_, model) = scenery.placed.get(&placed.model)?.as_ref()?;
+            let shape = shapes
+                .entry((placed.model, placed.scale.to_bits()))
+                .or_insert_with(|| model_shape(model, Vec3::splat(placed.scale), false));
+            Some(ColliderBuilder::new(shape.clone()).position(rapier_pose(placed.position, placed.rotation)))
+        },
     )
-    .translation(Vector::new(centre.x, 0.0, centre.y))
 }
 
 fn posts(terrain: &Terrain, loaded: &LoadedScatter, key: ChunkKey) -> impl Iterator<Item = ColliderBuilder> {

@@ -135,7 +135,7 @@ impl World {
         match origin {
             Origin::Ground(space, key) => {
                 let space = self.spaces.get(space).filter(|_| key.lod == 0)?;
-                Some(space.physics.ground.shapes(space.terrain()?, &space.scatters, key)[0].shape.clone())
+                Some(space.physics.ground.shapes(space.scenery()?, key)[0].shape.clone())
             }
             Origin::Entity(id) => {
                 let scale = self.pose(id).ok()?.scale;

@@ -17,7 +17,8 @@ mod vehicle;
 mod view;
 mod water;
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, Vec3Swizzles};
+use karst_world::Difference;
 use rapier3d_f64::prelude::{
     ActiveEvents, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups, InteractionTestMode,
     PhysicsWorld, Pose, RigidBodyHandle, Rotation, Vector,
@@ -80,7 +81,36 @@ impl Default for Physics {
 impl Physics {
     /// Drops the ground's colliders; the next step builds those that it needs.
     pub fn forget_ground(&mut self) {
-        self.ground.clear(&mut self.rapier);
+        self.ground.forget(&mut self.rapier, &Difference::Everywhere);
+    }
+
+    /// After an edit. Bodies there wake, and those that the ground has risen into go up with it. `heights_m` gives it before and after.
+    pub fn reshape_ground(&mut self, difference: &Difference, heights_m: impl Fn(glam::DVec2) -> [f64; 2]) {
+        let Self { rapier, ground, .. } = self;
+        ground.forget(rapier, difference);
+        let bounds = |body: &rapier3d_f64::prelude::RigidBody| {
+            body.colliders()
+                .first()
+                .filter(|_| body.is_dynamic())
+                .map(|collider| rapier.colliders[*collider].compute_aabb())
+        };
+        let near = rapier.bodies.iter().filter_map(|(handle, body)| Some((handle, bounds(body)?)));
+        let near: Vec<_> = near
+            .filter(|(_, bounds)| {
+                difference
+                    .touches([from_rapier(bounds.mins).xz() - 1.0, from_rapier(bounds.maxs).xz() + 1.0], 0.0)
+            })
+            .collect();
+        for (handle, bounds) in near {
+            let [before_m, after_m] = heights_m(from_rapier(bounds.center()).xz());
+            let (rise_m, mut pose) =
+                (after_m - before_m.max(bounds.mins.y), *rapier.bodies[handle].position());
+            if rise_m > 0.0 && bounds.maxs.y > before_m {
+                pose.translation.y += rise_m;
+                teleport(rapier, handle, pose);
+            }
+            rapier.wake_up(handle, true);
+        }
     }
 }
 

@@ -224,6 +224,17 @@ impl<'a> Mover<'a> {
         for _ in 0..4 {
             let mut deepest = (-SWEEP_NOISE_M, Vector::ZERO, 0.0);
             self.contacts(feet, 0.0, |other, distance_m, _, outward| {
+                // Two characters in one place part sideways, or each would climb out onto the other for ever.
+                let apart = to_rapier(feet) - other.translation();
+                let is_twin = other.active_events().is_empty()
+                    && apart.y.abs() < self.capsule.radius
+                    && outward.y.abs() > 0.5;
+                let aside = glam::DVec2::from_angle(2.4 * (other.user_data as u64 % 1_000) as f64);
+                let outward = if is_twin {
+                    apart.with_y(0.0).try_normalize().unwrap_or(Vector::new(aside.x, 0.0, aside.y))
+                } else {
+                    outward
+                };
                 if distance_m < deepest.0 {
                     deepest = (distance_m, outward, other.compute_aabb().maxs.y);
                 }

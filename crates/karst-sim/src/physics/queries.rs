@@ -134,7 +134,7 @@ fn cast_at_ground(space: &Space, cast: &Cast, shape: Option<&SharedShape>) -> Op
     /// A post reaches this far out of its own chunk.
     const POST_M: f64 = 2.0;
     const WIDEST_M: f64 = 64.0;
-    let terrain = space.terrain().filter(|_| cast.probed.layers & TERRAIN_LAYER != 0)?;
+    let scenery = space.scenery().filter(|_| cast.probed.layers & TERRAIN_LAYER != 0)?;
     let (pose, direction) = (pose_of(&cast.probed), to_rapier(cast.direction));
     let margin_m =
         POST_M + shape.map_or(0.0, |shape| shape.compute_local_bounding_sphere().radius.min(WIDEST_M));
@@ -146,7 +146,7 @@ fn cast_at_ground(space: &Space, cast: &Cast, shape: Option<&SharedShape>) -> Op
         for key in ChunkKey::covering(from.min(to) - margin_m, from.max(to) + margin_m, 0)
             .filter(|key| tried.insert(*key))
         {
-            for part in space.physics.ground.shapes(terrain, &space.scatters, key).iter() {
+            for part in space.physics.ground.shapes(scenery, key).iter() {
                 let most_m = nearest.map_or(cast.distance_m, |hit| hit.distance_m);
                 let found = match shape {
                     None => (part.shape.cast_ray_and_get_normal(

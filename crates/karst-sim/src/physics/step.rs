@@ -14,6 +14,7 @@ use super::{
 };
 use crate::entity::Motion;
 use crate::family::within_world;
+use crate::space::Scenery;
 use crate::{EntityId, GRAVITY_M_PER_S2, Identity, Pose, SpaceId, World};
 
 const AWAKE_RANGE_M: f64 = 256.0;
@@ -143,7 +144,11 @@ impl World {
                     character.size_m(motion.pose.scale).1 + character.level_speed() * step_s,
                 );
             }
-            ground.cover(rapier, terrain, &space.scatters, &needs);
+            ground.cover(
+                rapier,
+                Scenery { terrain, scatters: &space.scatters, placed: &space.placed },
+                &needs,
+            );
         }
     }
 
@@ -179,7 +184,7 @@ impl World {
             else {
                 continue;
             };
-            let ground_m = terrain.height_m(from_rapier(bounds.center()).xz());
+            let ground_m = terrain.floor_m(from_rapier(bounds.center()).xz());
             if bounds.maxs.y < ground_m {
                 let mut pose = *rapier.bodies[handle].position();
                 pose.translation.y += ground_m - bounds.mins.y;

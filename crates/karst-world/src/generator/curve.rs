@@ -35,7 +35,7 @@ impl Curve {
         Self { first: points[0].1, segments: segments.collect() }
     }
 
-    pub(super) fn apply(&self, input: &[f32], out: &mut [f32]) {
+    pub fn apply(&self, input: &[f32], out: &mut [f32]) {
         out.fill(self.first);
         add_rises(&self.segments, input, out);
     }

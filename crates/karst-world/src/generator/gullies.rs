@@ -14,6 +14,7 @@ pub struct Gullies {
     pub octaves: u32,
     /// The depth of the largest, on a steep slope. Level ground is left alone.
     pub depth_m: f32,
+    pub seed: u64,
 }
 
 impl Gullies {

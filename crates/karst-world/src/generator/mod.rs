@@ -4,19 +4,27 @@
 //! only operations that IEEE 754 rounds exactly, so every CPU gives the same bits.
 
 mod curve;
+mod fields;
 mod gullies;
 mod noise;
-mod presets;
+mod recipe;
+
+use std::sync::Arc;
 
 use karst_core::random::Random;
 
 pub use curve::Curve;
-pub use gullies::Gullies;
-pub use noise::{Fractal, Noise};
-pub use presets::Preset;
+use gullies::Gullies;
+use noise::{Fractal, Noise};
+pub use recipe::{Biome, NamedCurve, PRESETS, Recipe};
 
-/// Raised whenever any preset's output changes, since that moves the ground under stored games.
+use crate::store::Coat;
+
+/// Stored with each game. A step or a preset that gives other values needs a new one, and the old must stay.
 pub const GENERATOR_VERSION: u32 = 1;
+
+/// The furthest that ground lies from height 0.
+pub const MAX_HEIGHT_M: f32 = 100_000.0;
 
 /// Points in a batch: few enough for every step's values to stay in the first-level cache.
 const BATCH: usize = 128;
@@ -25,22 +33,33 @@ const BATCH: usize = 128;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Field(usize);
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Step {
+#[derive(Debug, Clone, Copy)]
+enum Operation {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Min,
+    Max,
+}
+
+#[derive(Debug)]
+enum Step {
     Constant(f32),
     Noise(Noise),
-    /// 1 at the origin, easing to 0 at the radius.
+    /// 1 at a place, easing to 0 at the radius.
     Spot {
+        at: [f64; 2],
         radius_m: f64,
     },
     /// A tilted plane: `at_origin`, plus so much for each metre along x and along z.
-    Ramp {
+    Gradient {
         at_origin: f64,
         per_m: [f64; 2],
     },
     Curve(Field, Curve),
-    Add(Field, Field),
-    Multiply(Field, Field),
+    Absolute(Field),
+    Combine(Operation, Vec<Field>),
     /// From `a` to `b` as `by` goes from 0 to 1.
     Mix {
         a: Field,
@@ -51,29 +70,39 @@ pub enum Step {
     Gullies(Field, Gullies),
 }
 
-/// The steps of a recipe, in the order in which they run.
-#[derive(Debug, Clone, PartialEq, Default)]
-pub struct Steps(Vec<Step>);
-
-impl Steps {
-    pub fn push(&mut self, step: Step) -> Field {
-        self.0.push(step);
-        Field(self.0.len() - 1)
+/// The steps that `fields` are made from, in the order in which they run.
+fn needed(steps: &[Step], fields: &[Field]) -> Vec<usize> {
+    let mut is_needed = vec![false; steps.len()];
+    fields.iter().for_each(|field| is_needed[field.0] = true);
+    for (index, step) in steps.iter().enumerate().rev() {
+        let inputs: &[Field] = match step {
+            _ if !is_needed[index] => &[],
+            Step::Noise(Noise { warp_m: Some(warp_m), .. }) => warp_m,
+            Step::Curve(input, _) | Step::Absolute(input) | Step::Gullies(input, _) => {
+                std::slice::from_ref(input)
+            }
+            Step::Combine(_, inputs) => inputs,
+            Step::Mix { a, b, by } => &[*a, *b, *by],
+            _ => &[],
+        };
+        inputs.iter().for_each(|input| is_needed[input.0] = true);
     }
+    (0..steps.len()).filter(|index| is_needed[*index]).collect()
 }
 
-/// Heights in metres, and moisture from −1, dry, to 1, for a list of points.
-#[derive(Debug, Default)]
+/// The ground at a list of points.
+#[derive(Debug, Default, Clone)]
 pub struct Samples {
     pub heights_m: Vec<f32>,
+    /// From −1, dry, to 1.
     pub moisture: Vec<f32>,
+    pub coats: Vec<Coat>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Generator {
-    steps: Vec<(Step, Random)>,
-    height: Field,
-    moisture: Field,
+    pub recipe: Arc<Recipe>,
+    pub seed: u64,
 }
 
 /// The places of one batch.
@@ -84,27 +113,36 @@ struct Points<'a> {
 }
 
 impl Generator {
-    pub fn new(steps: Steps, height: Field, moisture: Field, seed: u64) -> Self {
-        let seeded = steps.0.into_iter().zip(0..).map(|(step, i)| (step, Random::keyed(&[seed, i])));
-        Self { steps: seeded.collect(), height, moisture }
-    }
-
     pub fn heights_m(&self, x: &[f64], z: &[f64]) -> Vec<f32> {
-        let [heights_m] = self.evaluate([self.height], x, z);
-        heights_m
+        grounded(self.evaluate(&[self.recipe.height], x, z).swap_remove(0))
     }
 
     pub fn samples(&self, x: &[f64], z: &[f64]) -> Samples {
-        let [heights_m, moisture] = self.evaluate([self.height, self.moisture], x, z);
-        Samples { heights_m, moisture }
+        let painters: Vec<&Biome> = self
+            .recipe
+            .biomes
+            .iter()
+            .filter(|biome| biome.ground.is_some() || biome.tint.is_some())
+            .collect();
+        let fields: Vec<Field> = [self.recipe.height, self.recipe.moisture]
+            .into_iter()
+            .chain(painters.iter().map(|biome| biome.share))
+            .collect();
+        let mut rows = self.evaluate(&fields, x, z);
+        let mut coats = vec![Coat::default(); x.len()];
+        for (biome, shares) in painters.iter().zip(rows.split_off(2)) {
+            let whole = Coat::of(biome.ground, biome.tint);
+            coats.iter_mut().zip(shares).for_each(|(coat, share)| coat.add(whole, share));
+        }
+        Samples { moisture: rows.swap_remove(1), heights_m: grounded(rows.swap_remove(0)), coats }
     }
 
-    fn evaluate<const N: usize>(&self, fields: [Field; N], x: &[f64], z: &[f64]) -> [Vec<f32>; N] {
-        let steps = fields.iter().map(|field| field.0 + 1).max().unwrap_or(0);
-        let mut results = fields.map(|_| Vec::with_capacity(x.len()));
-        let mut values = Vec::new();
+    /// One row of values for each field.
+    pub fn evaluate(&self, fields: &[Field], x: &[f64], z: &[f64]) -> Vec<Vec<f32>> {
+        let (order, mut values) = (needed(&self.recipe.steps, fields), Vec::new());
+        let mut results: Vec<Vec<f32>> = fields.iter().map(|_| Vec::with_capacity(x.len())).collect();
         for (x, z) in x.chunks(BATCH).zip(z.chunks(BATCH)) {
-            self.run(steps, Points { x, z }, &mut values);
+            self.run(&order, Points { x, z }, &mut values);
             for (result, field) in results.iter_mut().zip(fields) {
                 result.extend_from_slice(&values[field.0 * x.len()..][..x.len()]);
             }
@@ -112,33 +150,49 @@ impl Generator {
         results
     }
 
-    /// Fills `values` with one row for each of the first `steps` steps.
-    fn run(&self, steps: usize, points: Points, values: &mut Vec<f32>) {
+    /// Fills the rows of `values` that belong to the steps in `order`.
+    fn run(&self, order: &[usize], points: Points, values: &mut Vec<f32>) {
         let count = points.x.len();
-        values.resize(steps * count, 0.0);
-        for (index, (step, random)) in self.steps[..steps].iter().enumerate() {
+        values.resize(order.last().map_or(0, |last| last + 1) * count, 0.0);
+        for &index in order {
             let (earlier, rest) = values.split_at_mut(index * count);
             let out = &mut rest[..count];
             let row = |field: &Field| &earlier[field.0 * count..][..count];
-            match step {
+            match &self.recipe.steps[index] {
                 Step::Constant(value) => out.fill(*value),
-                Step::Noise(noise) => {
-                    noise.sample(*random, points, noise.warp_m.as_ref().map(|w| w.each_ref().map(row)), out)
-                }
-                Step::Spot { radius_m } => {
+                Step::Noise(noise) => noise.sample(
+                    Random::keyed(&[self.seed, noise.seed]),
+                    points,
+                    noise.warp_m.as_ref().map(|w| w.each_ref().map(row)),
+                    out,
+                ),
+                Step::Spot { at, radius_m } => {
                     for ((out, x), z) in out.iter_mut().zip(points.x).zip(points.z) {
+                        let (x, z) = (x - at[0], z - at[1]);
                         let inside = (1.0 - (x * x + z * z) / (radius_m * radius_m)).max(0.0) as f32;
                         *out = inside * inside;
                     }
                 }
-                Step::Ramp { at_origin, per_m } => {
+                Step::Gradient { at_origin, per_m } => {
                     for ((out, x), z) in out.iter_mut().zip(points.x).zip(points.z) {
                         *out = (at_origin + x * per_m[0] + z * per_m[1]) as f32;
                     }
                 }
                 Step::Curve(input, curve) => curve.apply(row(input), out),
-                Step::Add(a, b) => combine(row(a), row(b), out, |a, b| a + b),
-                Step::Multiply(a, b) => combine(row(a), row(b), out, |a, b| a * b),
+                Step::Absolute(input) => combine(row(input), out, |_, value| value.abs()),
+                Step::Combine(operation, inputs) => {
+                    out.copy_from_slice(row(&inputs[0]));
+                    for input in inputs[1..].iter().map(row) {
+                        match operation {
+                            Operation::Add => combine(input, out, |a, b| a + b),
+                            Operation::Subtract => combine(input, out, |a, b| a - b),
+                            Operation::Multiply => combine(input, out, |a, b| a * b),
+                            Operation::Divide => combine(input, out, |a, b| a / b),
+                            Operation::Min => combine(input, out, |a, b| if b < a { b } else { a }),
+                            Operation::Max => combine(input, out, |a, b| if b > a { b } else { a }),
+                        }
+                    }
+                }
                 Step::Mix { a, b, by } => {
                     for (((out, a), b), by) in out.iter_mut().zip(row(a)).zip(row(b)).zip(row(by)) {
                         *out = a + (b - a) * by;
@@ -147,7 +201,7 @@ impl Generator {
                 Step::Gullies(height, gullies) => {
                     out.copy_from_slice(row(height));
                     let mut slopes = self.slopes(*height, points, out, gullies.wavelength_m / 16.0);
-                    gullies.cut(*random, points, &mut slopes, out);
+                    gullies.cut(Random::keyed(&[self.seed, gullies.seed]), points, &mut slopes, out);
                 }
             }
         }
@@ -156,7 +210,7 @@ impl Generator {
     /// The rise of `field` along x and along z, by running its steps again a little way off.
     fn slopes(&self, field: Field, points: Points, here: &[f32], run_m: f64) -> [[f32; BATCH]; 2] {
         let count = here.len();
-        let mut values = Vec::new();
+        let (order, mut values) = (needed(&self.recipe.steps, &[field]), Vec::new());
         let mut moved = [0.0; BATCH];
         [true, false].map(|along_x| {
             for (moved, original) in moved.iter_mut().zip(if along_x { points.x } else { points.z }) {
@@ -164,18 +218,25 @@ impl Generator {
             }
             let moved = &moved[..count];
             let points = if along_x { Points { x: moved, ..points } } else { Points { z: moved, ..points } };
-            self.run(field.0 + 1, points, &mut values);
+            self.run(&order, points, &mut values);
             let mut slopes = [0.0; BATCH];
-            combine(&values[field.0 * count..], here, &mut slopes, |there, here| {
-                (there - here) / run_m as f32
-            });
+            slopes[..count].copy_from_slice(&values[field.0 * count..]);
+            combine(here, &mut slopes, |there, here| (there - here) / run_m as f32);
             slopes
         })
     }
 }
 
-fn combine(a: &[f32], b: &[f32], out: &mut [f32], operation: impl Fn(f32, f32) -> f32) {
-    for ((out, a), b) in out.iter_mut().zip(a).zip(b) {
-        *out = operation(*a, *b);
+fn combine(input: &[f32], out: &mut [f32], operation: impl Fn(f32, f32) -> f32) {
+    for (out, input) in out.iter_mut().zip(input) {
+        *out = operation(*out, *input);
     }
+}
+
+/// Whatever a recipe's numbers come to, the ground is somewhere.
+fn grounded(mut heights_m: Vec<f32>) -> Vec<f32> {
+    heights_m.iter_mut().for_each(|height| {
+        *height = if height.is_nan() { 0.0 } else { height.clamp(-MAX_HEIGHT_M, MAX_HEIGHT_M) }
+    });
+    heights_m
 }

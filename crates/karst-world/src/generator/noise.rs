@@ -1,4 +1,4 @@
-//! Fractal gradient noise, as sharp a million kilometres from the origin as at it.
+//! Fractal noise, as sharp a million kilometres from the origin as at it.
 
 use karst_core::random::Random;
 use multiversion::multiversion;
@@ -8,9 +8,25 @@ use super::{BATCH, Field, Points};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fractal {
     /// Rolling, from about −1 to 1.
-    Smooth,
+    Perlin,
+    /// The same on triangles, with less of a grid to be seen.
+    Simplex,
     /// Sharp crests near 1, with calmer ground near 0 between them.
     Ridged,
+    /// Round hills, with creases at 0 between them.
+    Absolute,
+    /// The distance to the nearest of scattered points, from 0 to about 1.
+    Cellular,
+}
+
+impl Fractal {
+    pub const NAMED: [(&str, Self); 5] = [
+        ("perlin", Self::Perlin),
+        ("simplex", Self::Simplex),
+        ("ridged", Self::Ridged),
+        ("absolute", Self::Absolute),
+        ("cellular", Self::Cellular),
+    ];
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -24,6 +40,7 @@ pub struct Noise {
     pub amplitude: f32,
     /// Moves the place that is sampled, along x and z.
     pub warp_m: Option<[Field; 2]>,
+    pub seed: u64,
 }
 
 impl Noise {
@@ -53,7 +70,10 @@ impl Noise {
         let mut amplitude = self.amplitude;
         for _ in 0..self.octaves {
             match self.fractal {
-                Fractal::Smooth => add_smooth(lattice, points.x, points.z, amplitude, out),
+                Fractal::Perlin => add_perlin(lattice, points.x, points.z, amplitude, out),
+                Fractal::Simplex => add_simplex(lattice, points.x, points.z, amplitude, out),
+                Fractal::Absolute => add_absolute(lattice, points.x, points.z, amplitude, out),
+                Fractal::Cellular => add_cellular(lattice, points.x, points.z, amplitude, out),
                 Fractal::Ridged => add_ridged(lattice, points.x, points.z, amplitude, &mut weights, out),
             }
             lattice = lattice.finer(&mut random);
@@ -101,9 +121,14 @@ impl Lattice {
     /// This is all the work in `f64`. Kept apart, it lets the rest run twice as many points at once.
     #[inline(always)]
     pub fn locate(self, x: &[f64], z: &[f64]) -> Located {
-        let mut located = Located { seed: self.seed, wholes: [[0; BATCH]; 2], fractions: [[0.0; BATCH]; 2] };
         let [a, b] = self.turn;
-        for (axis, [per_x, per_z]) in [[a, b], [-b, a]].into_iter().enumerate() {
+        self.locate_along([[a, b], [-b, a]], x, z)
+    }
+
+    #[inline(always)]
+    fn locate_along(self, axes: [[f64; 2]; 2], x: &[f64], z: &[f64]) -> Located {
+        let mut located = Located { seed: self.seed, wholes: [[0; BATCH]; 2], fractions: [[0.0; BATCH]; 2] };
+        for (axis, [per_x, per_z]) in axes.into_iter().enumerate() {
             let parts = located.wholes[axis].iter_mut().zip(&mut located.fractions[axis]);
             for ((whole, fraction), (x, z)) in parts.zip(x.iter().zip(z)) {
                 (*whole, *fraction) = split(per_x * x + per_z * z + self.shift[axis]);
@@ -120,15 +145,27 @@ pub(super) struct Located {
     fractions: [[f32; BATCH]; 2],
 }
 
+const COLUMN: u32 = 0x9e37_79b1;
+const ROW: u32 = 0x85eb_ca77;
+
+#[inline(always)]
+fn hash(key: u32) -> u32 {
+    (key ^ (key >> 15)).wrapping_mul(0x2c1b_3c6d)
+}
+
 impl Located {
     #[inline(always)]
+    fn keys(&self, index: usize) -> [u32; 2] {
+        [
+            self.wholes[0][index].wrapping_mul(COLUMN).wrapping_add(self.seed),
+            self.wholes[1][index].wrapping_mul(ROW),
+        ]
+    }
+
+    #[inline(always)]
     pub fn cell(&self, index: usize) -> Cell {
-        const COLUMN: u32 = 0x9e37_79b1;
-        const ROW: u32 = 0x85eb_ca77;
-        let left = self.wholes[0][index].wrapping_mul(COLUMN).wrapping_add(self.seed);
-        let near = self.wholes[1][index].wrapping_mul(ROW);
+        let [left, near] = self.keys(index);
         let (right, far) = (left.wrapping_add(COLUMN), near.wrapping_add(ROW));
-        let hash = |key: u32| (key ^ (key >> 15)).wrapping_mul(0x2c1b_3c6d);
         Cell {
             within: [self.fractions[0][index], self.fractions[1][index]],
             hashes: [hash(left ^ near), hash(right ^ near), hash(left ^ far), hash(right ^ far)],
@@ -173,7 +210,7 @@ fn gradient_noise(Cell { within: [u, v], hashes }: Cell) -> f32 {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn add_smooth(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut [f32]) {
+fn add_perlin(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut [f32]) {
     let located = lattice.locate(x, z);
     for (out, index) in out.iter_mut().zip(0..BATCH) {
         *out += amplitude * gradient_noise(located.cell(index));
@@ -191,5 +228,61 @@ fn add_ridged(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, weights: &
         let ridge = crest * crest * *weight;
         *weight = (ridge * 1.6).min(1.0);
         *out += amplitude * ridge;
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn add_absolute(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut [f32]) {
+    let located = lattice.locate(x, z);
+    for (out, index) in out.iter_mut().zip(0..BATCH) {
+        *out += amplitude * gradient_noise(located.cell(index)).abs();
+    }
+}
+
+/// On a sheared lattice each cell is two regular triangles. All four corners are summed, since the
+/// one that is not in a point's triangle is out of reach anyway.
+#[multiversion(targets("x86_64+avx2"))]
+fn add_simplex(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut [f32]) {
+    const SHEAR: f64 = 0.366_025_403_784_438_6;
+    const UNSHEAR: f32 = 0.211_324_87;
+    let [a, b] = lattice.turn;
+    let located = lattice.locate_along(
+        [[a + SHEAR * (a - b), b + SHEAR * (a + b)], [SHEAR * (a - b) - b, a + SHEAR * (a + b)]],
+        x,
+        z,
+    );
+    for (out, index) in out.iter_mut().zip(0..BATCH) {
+        let Cell { within: [u, v], hashes } = located.cell(index);
+        let corner = |hash: u32, u: f32, v: f32| {
+            let (u, v) = (u - UNSHEAR * (u + v), v - UNSHEAR * (u + v));
+            let weight = (0.5 - u * u - v * v).max(0.0);
+            (weight * weight) * (weight * weight) * (signed_unit(hash) * u + signed_unit(hash << 12) * v)
+        };
+        *out += amplitude
+            * 75.0
+            * (corner(hashes[0], u, v)
+                + corner(hashes[1], u - 1.0, v)
+                + corner(hashes[2], u, v - 1.0)
+                + corner(hashes[3], u - 1.0, v - 1.0));
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn add_cellular(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut [f32]) {
+    let (located, mut nearest) = (lattice.locate(x, z), [f32::MAX; BATCH]);
+    for (across, along) in (0..9).map(|neighbour: i32| (neighbour % 3 - 1, neighbour / 3 - 1)) {
+        for (nearest, index) in nearest.iter_mut().zip(0..out.len().min(BATCH)) {
+            let [column, row] = located.keys(index);
+            let hash = hash(
+                column.wrapping_add(COLUMN.wrapping_mul(across as u32))
+                    ^ row.wrapping_add(ROW.wrapping_mul(along as u32)),
+            );
+            let u = across as f32 + 0.5 + 0.4 * signed_unit(hash) - located.fractions[0][index];
+            let v = along as f32 + 0.5 + 0.4 * signed_unit(hash << 12) - located.fractions[1][index];
+            *nearest = nearest.min(u * u + v * v);
+        }
+    }
+    for (out, nearest) in out.iter_mut().zip(nearest) {
+        *out += amplitude * nearest.sqrt();
     }
 }

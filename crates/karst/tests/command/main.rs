@@ -4,3 +4,4 @@ mod models;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;
+mod worlds;

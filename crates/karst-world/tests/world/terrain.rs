@@ -5,7 +5,7 @@ use fastrand::Rng;
 use glam::{DVec2, DVec3};
 use karst_core::frame::Change;
 use karst_core::terrain::{CHUNK_TEXELS, CHUNK_VERTICES, ChunkKey, MORPH_BAND_CHUNKS, Patch, TerrainView};
-use karst_world::generator::Preset;
+use karst_world::generator::PRESETS;
 use karst_world::{Eye, Pace, ScatterRule, Terrain, TerrainStream, Workers, build_chunk_mesh};
 
 fn cases(count: u64) -> u64 {
@@ -20,7 +20,7 @@ fn somewhere(random: &mut Rng) -> DVec2 {
 fn neighbours_agree_along_their_edge_and_children_with_their_parent() {
     for seed in 0..cases(12) {
         let mut random = Rng::with_seed(seed);
-        let terrain = Terrain::new(Preset::NAMED[seed as usize % 3].1, seed);
+        let terrain = Terrain::preset(PRESETS[seed as usize % 3].0, seed).unwrap();
         let key = ChunkKey::holding(somewhere(&mut random), random.u8(1..7));
         let [own, east, south, child] =
             [key, ChunkKey { x: key.x + 1, ..key }, ChunkKey { z: key.z + 1, ..key }, key.child(0)]
@@ -54,7 +54,7 @@ fn neighbours_agree_along_their_edge_and_children_with_their_parent() {
 
 #[test]
 fn height_is_that_of_the_finest_mesh_and_never_jumps() {
-    let terrain = Terrain::new(Preset::Mountains, 3);
+    let terrain = Terrain::preset("mountains", 3).unwrap();
     let mut random = Rng::with_seed(1);
     for _ in 0..cases(20) {
         let place = somewhere(&mut random);
@@ -74,8 +74,8 @@ fn height_is_that_of_the_finest_mesh_and_never_jumps() {
 #[test]
 fn every_landscape_starts_dry_and_gentle_and_has_relief_however_far_out() {
     for seed in 0..cases(30) {
-        let (name, preset) = Preset::NAMED[seed as usize % 3];
-        let terrain = Terrain::new(preset, seed);
+        let (name, _) = PRESETS[seed as usize % 3];
+        let terrain = Terrain::preset(name, seed).unwrap();
         let start_m = terrain.height_m(DVec2::ZERO);
         assert!(start_m > 1.0, "{name} {seed} starts at {start_m}");
         assert!((terrain.height_m(DVec2::NEG_Y * 2.0) - start_m).abs() < 1.6, "{name} {seed}");
@@ -84,7 +84,7 @@ fn every_landscape_starts_dry_and_gentle_and_has_relief_however_far_out() {
             - heights.iter().copied().fold(f32::MAX, f32::min);
         assert!(relief_m > 100.0, "{name} {seed}");
     }
-    assert_eq!(Terrain::new(Preset::Flat, 5).height_m(DVec2::new(1e6 + 0.3, -77.7)), 0.0);
+    assert_eq!(Terrain::preset("flat", 5).unwrap().height_m(DVec2::new(1e6 + 0.3, -77.7)), 0.0);
 }
 
 fn square(patch: &Patch) -> (DVec2, f64) {
@@ -127,7 +127,7 @@ fn check_cover(view: &TerrainView, eye: DVec2, random: &mut Rng) {
 
 #[test]
 fn late_chunks_leave_no_hole_or_crack_and_memory_follows_the_view() {
-    let terrain = Arc::new(Terrain::new(Preset::Valley, 7));
+    let terrain = Arc::new(Terrain::preset("valley", 7).unwrap());
     let mut stream = TerrainStream::new(Arc::clone(&terrain), 4_000.0, Arc::new(Workers::new(2)));
     let (mut random, mut loaded, mut place) = (Rng::with_seed(2), BTreeSet::new(), DVec2::ZERO);
     let mut settled = Vec::new();
@@ -159,7 +159,7 @@ fn late_chunks_leave_no_hole_or_crack_and_memory_follows_the_view() {
 #[test]
 fn chunks_are_the_same_on_any_number_of_threads() {
     let [one, four] = [1, 4].map(|threads| {
-        let terrain = Arc::new(Terrain::new(Preset::Islands, 9));
+        let terrain = Arc::new(Terrain::preset("islands", 9).unwrap());
         let mut changes = Vec::new();
         let eye = Eye::new(DVec3::ZERO, &terrain);
         TerrainStream::new(terrain, 300.0, Arc::new(Workers::new(threads))).update(
@@ -175,8 +175,10 @@ fn chunks_are_the_same_on_any_number_of_threads() {
 
 #[test]
 fn scattered_copies_stand_on_suitable_ground_however_the_area_is_cut() {
-    let terrain = Terrain::new(Preset::Valley, 7);
+    let terrain = Terrain::preset("valley", 7).unwrap();
     let rule = ScatterRule {
+        biome: None,
+        plant: 1,
         seed: 1,
         spacing_m: 7.0,
         height_m: [2.0, 30.0],

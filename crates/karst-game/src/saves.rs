@@ -1,10 +1,8 @@
 //! A player's files: the main save, the slots beside it, and the profile.
 
-mod file;
-
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 
 use karst_core::{Error, Result};
@@ -13,9 +11,8 @@ use karst_sim::{Internals, PHYSICS_VERSION};
 use serde::{Deserialize, Serialize};
 
 use crate::game::Snapshot;
-use crate::output::{keep_as, previous, suffixed};
 use crate::{ENGINE_VERSION, Game};
-use file::{Reader, encode};
+use karst_world::store::{Layer, Lock, WorldFile, Writer, encode, previous_path};
 
 #[derive(Debug, Clone, Default)]
 pub enum SavePlace {
@@ -59,6 +56,19 @@ impl Saved {
         Ok(Self { about, snapshot: game.snapshot()?, physics: game.world().physics_bytes() })
     }
 
+    pub fn read(path: &Path) -> Result<Self> {
+        let file = WorldFile::open(path)?;
+        if !file.has_part("about")? {
+            return Err(Error::new("this holds ground, but no saved game")
+                .in_file(path.display())
+                .remedy("name a save; a world belongs in the game's folder as `world.karst`"));
+        }
+        let (about, physics) = (file.part("about")?, file.bytes("physics")?);
+        let mut snapshot = Snapshot { world: file.part("world")?, script: file.part("script")? };
+        snapshot.world.edits = Layer::open(file)?;
+        Ok(Self { about, snapshot, physics })
+    }
+
     pub fn info(&self) -> SaveInfo {
         self.about.info()
     }
@@ -88,18 +98,23 @@ pub struct Saves {
     pub place: SavePlace,
     pub game: String,
     memory: BTreeMap<String, Arc<Saved>>,
-    writing: Option<JoinHandle<Result<()>>>,
+    /// For all the slots. A save that is only kept takes it when it is first written.
+    lock: Option<Lock>,
+    writers: BTreeMap<PathBuf, Arc<Mutex<Writer>>>,
+    writing: Option<(PathBuf, JoinHandle<Result<()>>)>,
     /// As it was last read or written.
     profile: Vec<u8>,
-    /// Of a write that nothing waited for. It fails the run, at its end.
-    failure: Option<Error>,
+    /// Of the last write to each file. One fails the run, at its end.
+    failures: BTreeMap<PathBuf, Error>,
 }
 
 impl Saves {
-    pub fn new(place: SavePlace, game: &str) -> Self {
+    pub fn new(place: SavePlace, game: &str) -> Result<Self> {
         let empty = ScriptData { tables: vec![Default::default()], buffers: Vec::new() };
         let profile = encode(&Profile { table: Some(empty), ..Profile::default() });
-        Self { place, game: game.to_owned(), memory: BTreeMap::new(), writing: None, profile, failure: None }
+        let lock = if let SavePlace::Continued(main) = &place { Some(lock(main)?) } else { None };
+        let (memory, writers, failures) = Default::default();
+        Ok(Self { place, game: game.to_owned(), memory, lock, writers, writing: None, profile, failures })
     }
 
     /// Slot `a` of `save.karst` is `save.slot-a.karst`.
@@ -125,7 +140,7 @@ impl Saves {
         });
         let info = |slot: String| {
             let path = self.path(&slot).filter(|path| path.exists() && !slot.contains('.'))?;
-            let about = Reader::open(&path).and_then(|reader| reader.part::<About>("about"));
+            let about = WorldFile::open(&path).and_then(|reader| reader.part::<About>("about"));
             let is_told_later = slot.is_empty() && matches!(self.place, SavePlace::Continued(_));
             Some((
                 slot,
@@ -143,18 +158,17 @@ impl Saves {
     }
 
     pub fn read(&mut self, slot: &str) -> Result<Option<Arc<Saved>>> {
-        self.catch_up();
+        self.wait();
         let Some(path) = self.path(slot) else { return Ok(self.memory.get(slot).cloned()) };
-        if is_vacant(&path) {
-            return Ok(None);
+        if is_vacant(&path) && path.exists() {
+            tracing::warn!("{}: the file is empty, so there is no game in it to continue", path.display());
         }
-        let reader = Reader::open(&path)?;
-        let snapshot = Snapshot { world: reader.part("world")?, script: reader.part("script")? };
-        Ok(Some(Arc::new(Saved {
-            about: reader.part("about")?,
-            snapshot,
-            physics: reader.bytes("physics")?,
-        })))
+        let saved = (!is_vacant(&path)).then(|| Saved::read(&path)).transpose()?;
+        let writer = saved
+            .iter()
+            .fold(Writer::new(&path, true), |writer, saved| writer.holding(&saved.snapshot.world.edits));
+        self.writers.insert(path, Arc::new(Mutex::new(writer)));
+        Ok(saved.map(Arc::new))
     }
 
     /// In the background.
@@ -162,17 +176,26 @@ impl Saves {
         let Some(path) = self.path(slot) else {
             return drop(self.memory.insert(slot.to_owned(), Arc::new(saved)));
         };
-        self.in_background(move || {
-            // What this Karst cannot read may still be someone's only copy.
-            if !is_vacant(&path) && Reader::open(&path).is_err() {
-                keep_as(&path, &suffixed(&path, "unreadable"))?;
-            }
-            let [about, world, script] =
-                [encode(&saved.about), encode(&saved.snapshot.world), encode(&saved.snapshot.script)];
-            file::write(
-                &path,
-                &[("about", &about), ("world", &world), ("script", &script), ("physics", &saved.physics)],
-            )
+        self.wait();
+        let writer = Arc::clone(
+            self.writers
+                .entry(path.clone())
+                .or_insert_with(|| Arc::new(Mutex::new(Writer::new(&path, true)))),
+        );
+        let beside = Some(path.clone()).filter(|_| !slot.is_empty());
+        self.in_background(path, move || {
+            let _lock = beside.as_deref().map(lock).transpose()?;
+            let Saved { about, snapshot: Snapshot { world, script }, physics } = saved;
+            let parts = [
+                ("about", encode(&about)),
+                ("world", encode(&world)),
+                ("script", encode(&script)),
+                ("physics", physics),
+            ];
+            writer
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .write(&parts.map(|(name, bytes)| (name.to_owned(), bytes)).into(), &world.edits)
         });
     }
 
@@ -180,7 +203,8 @@ impl Saves {
     pub fn delete(&mut self, slot: &str) {
         self.memory.remove(slot);
         if let Some(path) = self.path(slot) {
-            self.in_background(move || match std::fs::rename(&path, previous(&path)) {
+            self.writers.remove(&path);
+            self.in_background(path.clone(), move || match std::fs::rename(&path, previous_path(&path)) {
                 Err(error) if path.exists() => {
                     Err(Error::new(format!("cannot be removed: {error}")).in_file(path.display()))
                 }
@@ -191,7 +215,9 @@ impl Saves {
 
     /// For a save that is about to be upgraded.
     pub fn keep_original(&self, slot: &str, version: u32) -> Result<()> {
-        self.path(slot).map_or(Ok(()), |path| keep_as(&path, &suffixed(&path, &format!("version-{version}"))))
+        self.path(slot).filter(|path| path.exists()).map_or(Ok(()), |path| {
+            Writer::copy(&path, &path.with_added_extension(format!("version-{version}")))
+        })
     }
 
     fn profile_path(&self) -> Option<PathBuf> {
@@ -202,7 +228,7 @@ impl Saves {
         let Some(path) = self.profile_path().filter(|path| !is_vacant(path)) else {
             return Ok(Profile::default());
         };
-        Reader::open(&path)?.part("profile").inspect(|profile| self.profile = encode(profile))
+        WorldFile::open(&path)?.part("profile").inspect(|profile| self.profile = encode(profile))
     }
 
     /// In the background, and only if it has changed.
@@ -210,52 +236,68 @@ impl Saves {
         let bytes = encode(profile);
         if let Some(path) = self.profile_path().filter(|_| bytes != self.profile) {
             self.profile.clone_from(&bytes);
-            self.in_background(move || file::write(&path, &[("profile", &bytes)]));
+            // Games with other saves may share it, so it is locked only while it is written.
+            self.in_background(path.clone(), move || {
+                let _lock = lock(&path)?;
+                Writer::new(&path, true).write(&vec![("profile".to_owned(), bytes)], &Layer::default())
+            });
         }
     }
 
-    /// Returns once the last write is safe on disk.
-    pub fn wait(&mut self) -> Result<()> {
-        self.writing
-            .take()
-            .map_or(Ok(()), |thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    /// Returns once the last write is safe on disk, or has failed and been told of.
+    pub fn wait(&mut self) {
+        let Some((path, thread)) = self.writing.take() else { return };
+        self.note(path, thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
     }
 
-    /// Fails if any write has.
-    pub fn finish(&mut self) -> Result<()> {
-        self.wait().and(self.failure.take().map_or(Ok(()), Err))
+    fn note(&mut self, path: PathBuf, outcome: Result<()>) {
+        let Err(error) = outcome else { return drop(self.failures.remove(&path)) };
+        tracing::error!("{error}");
+        if Some(&path) == self.profile_path().as_ref() {
+            self.profile.clear();
+        }
+        self.failures.insert(path, error);
+    }
+
+    /// The error of a file whose last write failed.
+    pub fn failure(&self) -> Option<&Error> {
+        self.failures.values().next()
     }
 
     /// Tells of a write that has failed, without waiting for one.
     pub fn poll(&mut self) {
-        if self.writing.as_ref().is_some_and(JoinHandle::is_finished) {
-            self.catch_up();
+        if self.writing.as_ref().is_some_and(|(_, thread)| thread.is_finished()) {
+            self.wait();
         }
     }
 
-    fn catch_up(&mut self) {
-        if let Err(error) = self.wait() {
-            tracing::error!("{error}");
-            self.failure = Some(error);
+    fn in_background(&mut self, path: PathBuf, work: impl FnOnce() -> Result<()> + Send + 'static) {
+        self.wait();
+        match self.path("").filter(|_| self.lock.is_none()).map(|main| lock(&main)).transpose() {
+            Ok(lock) => {
+                (self.lock, self.writing) =
+                    (self.lock.take().or(lock), Some((path, std::thread::spawn(work))))
+            }
+            Err(error) => self.note(path, Err(error)),
         }
-    }
-
-    fn in_background(&mut self, work: impl FnOnce() -> Result<()> + Send + 'static) {
-        self.catch_up();
-        self.writing = Some(std::thread::spawn(work));
     }
 }
 
 impl Drop for Saves {
     fn drop(&mut self) {
-        self.catch_up();
+        self.wait();
     }
+}
+
+fn lock(path: &Path) -> Result<Lock> {
+    path.parent().into_iter().for_each(|folder| _ = std::fs::create_dir_all(folder));
+    Lock::take(path)
 }
 
 /// An empty file, as `mktemp` makes, holds nothing to lose.
 fn is_vacant(path: &Path) -> bool {
     match path.metadata() {
-        Ok(metadata) => metadata.is_file() && metadata.len() == 0 && !previous(path).exists(),
+        Ok(metadata) => metadata.is_file() && metadata.len() == 0 && !previous_path(path).exists(),
         Err(error) => error.kind() == std::io::ErrorKind::NotFound,
     }
 }

@@ -1,0 +1,197 @@
+//! The terrain panel of a development run: any step of the recipe from above, and its curves to drag.
+
+use glam::{DVec2, Vec2, Vec3Swizzles};
+use karst_core::frame::{Change, FrameData};
+use karst_core::ui::AtlasUpdate;
+use karst_core::{Error, Result};
+use karst_game::output::write_file;
+use karst_sim::SpaceId;
+use karst_world::generator::Recipe;
+use karst_world::{preview, preview_names};
+
+use super::Play;
+use crate::show::Event;
+use crate::terrain_panel::{MAP_ATLAS, Part, TerrainPanel};
+
+const MAP_PIXELS: u32 = 192;
+
+pub struct Shaper {
+    /// As last shown.
+    panel: TerrainPanel,
+    width_m: f64,
+    /// Of the curve, and the pointer in the panel's own units.
+    held_point: Option<usize>,
+    pointer: Vec2,
+    is_changed: bool,
+    /// What the map was last drawn for.
+    drawn: Option<(String, u64, u64, DVec2, f64)>,
+}
+
+impl Default for Shaper {
+    fn default() -> Self {
+        Self {
+            panel: TerrainPanel::default(),
+            width_m: 8_192.0,
+            held_point: None,
+            pointer: Vec2::ZERO,
+            is_changed: false,
+            drawn: None,
+        }
+    }
+}
+
+/// Three digits are as fine as a hand can drag, and keep the file readable.
+fn rounded(value: f32, span: f32) -> f32 {
+    let step = 10f64.powf(f64::from(span).log10().floor() - 2.0);
+    ((f64::from(value) / step).round() * step) as f32 + 0.0
+}
+
+impl Play {
+    /// Returns whether the event was the panel's.
+    pub(super) fn shape(&mut self, event: &Event) -> Result<bool> {
+        let Some(shaper) = &mut self.shaper else { return Ok(false) };
+        let (part, panel) = (shaper.panel.part_at(shaper.pointer), &mut shaper.panel);
+        match (event, part) {
+            (Event::Pointer(Some(pointer)), _) => {
+                shaper.pointer = *pointer / panel.scale.max(0.1);
+                let Some(index) = shaper.held_point.filter(|index| *index < panel.points.len()) else {
+                    return Ok(false);
+                };
+                let (wanted, span) = (panel.value_at(shaper.pointer), panel.range[1] - panel.range[0]);
+                let (before, after) = (
+                    index.checked_sub(1).map(|before| panel.points[before].0),
+                    panel.points.get(index + 1).map(|after| after.0),
+                );
+                // A curve that begins at 0 may be a mirrored one, which must.
+                let input = Some(rounded(wanted.x, span.x)).filter(|input| {
+                    before.is_none_or(|before| *input > before)
+                        && after.is_none_or(|after| *input < after)
+                        && (index, panel.points[0].0) != (0, 0.0)
+                });
+                (panel.points[index], shaper.is_changed) =
+                    ((input.unwrap_or(panel.points[index].0), rounded(wanted.y, span.y)), true);
+            }
+            (Event::Control(_, "MouseLeft", 0.0), _) if shaper.held_point.take().is_some() => {
+                self.keep_recipe()?
+            }
+            (_, None) => return Ok(false),
+            (Event::Control(_, "WheelUp", 1.0), _) => shaper.width_m = (shaper.width_m / 2.0).max(128.0),
+            (Event::Control(_, "WheelDown", 1.0), _) => {
+                shaper.width_m = (shaper.width_m * 2.0).min(262_144.0)
+            }
+            (Event::Control(_, "MouseLeft", 1.0), Some(Part::Name(index))) => panel.chosen = index,
+            (Event::Control(_, "MouseLeft", 1.0), Some(Part::Point(index))) => {
+                shaper.held_point = Some(index)
+            }
+            (Event::Control(_, "MouseLeft", 1.0), Some(Part::Graph)) => {
+                let (wanted, span) = (panel.value_at(shaper.pointer), panel.range[1] - panel.range[0]);
+                let index = panel.points.partition_point(|point| point.0 < wanted.x);
+                panel.points.insert(index, (rounded(wanted.x, span.x), rounded(wanted.y, span.y)));
+                (shaper.held_point, shaper.is_changed) = (Some(index), true);
+            }
+            (Event::Control(_, "MouseRight", 1.0), Some(Part::Point(index))) if panel.points.len() > 2 => {
+                panel.points.remove(index);
+                shaper.is_changed = true;
+                self.keep_recipe()?;
+            }
+            (Event::Control(_, name, _), _) if name.starts_with("Mouse") || name.starts_with("Wheel") => {}
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Regenerates the world with the curve as it is now. One that is no curve is passed over.
+    fn try_curve(&mut self) {
+        let Some(Shaper { panel, .. }) =
+            self.shaper.as_mut().and_then(|shaper| std::mem::take(&mut shaper.is_changed).then_some(shaper))
+        else {
+            return;
+        };
+        let mut world = self.session.game.world_mut();
+        let text =
+            world.space(SpaceId::default()).terrain().map(|terrain| &terrain.generator.recipe).and_then(
+                |recipe| {
+                    recipe
+                        .curves
+                        .iter()
+                        .position(|curve| Some(&curve.name) == panel.names.get(panel.chosen))
+                        .map(|index| recipe.with_curve(index, &panel.points))
+                },
+            );
+        text.and_then(|text| Recipe::parse(&text).ok())
+            .into_iter()
+            .for_each(|recipe| _ = world.try_recipe(SpaceId::default(), recipe));
+    }
+
+    /// Writes the recipe to its file. A preset has none, so it gets one beside the scripts.
+    fn keep_recipe(&mut self) -> Result<()> {
+        self.try_curve();
+        let world = self.session.game.world();
+        let space = world.space(SpaceId::default());
+        let (Some(shaper), Some(origin), Some(terrain)) = (&mut self.shaper, space.origin(), space.terrain())
+        else {
+            return Ok(());
+        };
+        let path =
+            if origin.is_file() { origin.name.clone() } else { format!("{}.edited.toml", origin.name) };
+        let written = self
+            .files
+            .place_for(&path)
+            .and_then(|place| write_file(&place, terrain.generator.recipe.text.as_bytes()));
+        let note = if origin.is_file() {
+            format!("Saved to {path}")
+        } else {
+            format!("Saved. To keep it, use recipe = \"{path}\"")
+        };
+        shaper.panel.note = written.as_ref().map_or_else(Error::to_string, |()| note);
+        drop(world);
+        self.session.note_keyframe()
+    }
+
+    pub(super) fn terrain_panel(&mut self, frame: &mut FrameData, size: [u32; 2]) -> Option<TerrainPanel> {
+        self.try_curve();
+        let eye = self.shaper.is_some().then(|| self.viewpoints(1.0)[0].camera.position.xz())?;
+        let (shaper, world) = (self.shaper.as_mut()?, self.session.game.world());
+        let (panel, terrain) = (&mut shaper.panel, world.space(SpaceId::default()).terrain()?);
+        let (recipe, steps) = (&terrain.generator.recipe, preview_names(terrain));
+        let of_biomes =
+            recipe.curves.iter().map(|curve| curve.name.as_str()).filter(|name| !steps.contains(name));
+        panel.names = steps.iter().copied().chain(of_biomes).map(str::to_owned).collect();
+        panel.has_curve =
+            panel.names.iter().map(|name| recipe.curves.iter().any(|curve| curve.name == *name)).collect();
+        panel.chosen = panel.chosen.min(panel.names.len() - 1);
+        let name = &panel.names[panel.chosen];
+        let step = if steps.contains(&&**name) { name.clone() } else { "biome".to_owned() };
+        if shaper.held_point.is_none() {
+            panel.show(
+                recipe
+                    .curves
+                    .iter()
+                    .find(|curve| curve.name == *name)
+                    .map(|curve| curve.points.clone())
+                    .unwrap_or_default(),
+            );
+        }
+        let centre = (eye / shaper.width_m * 8.0).round() * shaper.width_m / 8.0;
+        let wanted =
+            Some((step.clone(), terrain.fingerprint(), terrain.edits.summary.digest, centre, shaper.width_m));
+        if let Some(Ok(map)) =
+            (wanted != shaper.drawn).then(|| preview(terrain, &step, centre, shaper.width_m, [MAP_PIXELS; 2]))
+        {
+            let legend = if step == "biome" {
+                recipe.biomes.iter().map(|biome| &*biome.name).collect::<Vec<_>>().join(", ")
+            } else {
+                map.legend
+            };
+            (shaper.drawn, panel.legend) = (wanted, format!("{} m across; {legend}", shaper.width_m));
+            frame.changes.push(Change::UpdateAtlas(AtlasUpdate {
+                atlas: MAP_ATLAS,
+                corner: None,
+                image: map.image,
+            }));
+        }
+        panel.eye = ((eye - centre) / shaper.width_m + 0.5).as_vec2();
+        panel.fit(size);
+        Some(panel.clone())
+    }
+}

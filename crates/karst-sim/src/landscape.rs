@@ -1,0 +1,243 @@
+//! Makes, edits and reloads the terrain of a space, and keeps what stands on it in step.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use glam::{DVec2, Vec3Swizzles};
+use karst_assets::{Files, Stamps};
+use karst_core::{Error, Result};
+use karst_world::generator::{GENERATOR_VERSION, Generator, Recipe};
+use karst_world::store::{Cover, Placed};
+use karst_world::{Authored, Brush, Difference, MAX_PLACED_IN_CHUNK, Stroke, Terrain, WORLD_FILE};
+use serde::{Deserialize, Serialize};
+
+use crate::space::LoadedScatter;
+use crate::{Scatter, SpaceId, World};
+
+const MAX_SCATTERS: usize = 64;
+const MAX_PLACED_MODELS: usize = 256;
+const MAX_RECIPE_BYTES: u64 = 1 << 20;
+
+/// What a space's terrain is made from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// A preset, a recipe's path, or nothing for imported land alone.
+    pub name: String,
+    pub seed: u64,
+    version: u32,
+}
+
+impl Origin {
+    pub fn new(name: &str, seed: u64) -> Self {
+        Self { name: name.to_owned(), seed, version: GENERATOR_VERSION }
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.name.contains('.')
+    }
+}
+
+/// The game's files that terrain is made from.
+#[derive(Default)]
+pub(crate) struct Grounds {
+    recipes: BTreeMap<String, Arc<Recipe>>,
+    stamps: Stamps,
+    /// With when its file was written.
+    authored: Option<(Authored, Option<SystemTime>)>,
+}
+
+impl Grounds {
+    fn recipe(&mut self, files: &Files, origin: &Origin) -> Result<Arc<Recipe>> {
+        if !self.recipes.contains_key(&origin.name) {
+            let recipe = match &*origin.name {
+                path if origin.is_file() => read_recipe(&files.noting(&self.stamps), path)?,
+                "" => Recipe::preset("flat")?,
+                name => Recipe::preset(name)?,
+            };
+            self.recipes.insert(origin.name.clone(), Arc::new(recipe));
+        }
+        Ok(Arc::clone(&self.recipes[&origin.name]))
+    }
+
+    fn authored(&mut self, files: &Files) -> Result<Authored> {
+        let known = self.authored.take().map_or_else(|| read_authored(files), Ok)?;
+        Ok(self.authored.insert(known).0.clone())
+    }
+}
+
+pub fn read_recipe(files: &Files, path: &str) -> Result<Recipe> {
+    Recipe::parse(&files.read_text(path, MAX_RECIPE_BYTES)?)
+        .map_err(|error| error.in_file(files.display(path)))
+}
+
+fn read_authored(files: &Files) -> Result<(Authored, Option<SystemTime>)> {
+    let modified = files.modified(WORLD_FILE);
+    let is_there = files.folder().is_some_and(|folder| folder.join(WORLD_FILE).exists());
+    Ok((
+        if is_there { Authored::open(&files.place_for(WORLD_FILE)?)? } else { Authored::default() },
+        modified,
+    ))
+}
+
+impl World {
+    /// Replaces the ground, and with it all that was scattered on the old one. Edits are kept, for when their terrain comes back.
+    pub fn set_terrain(&mut self, id: SpaceId, origin: Option<Origin>) -> Result<()> {
+        let terrain = origin.as_ref().map(|origin| self.terrain_from(origin)).transpose()?;
+        let space = self.space_mut(id);
+        (space.origin, space.terrain) = (origin, terrain.map(Arc::new));
+        space.scatters.clear();
+        space.placed.clear();
+        space.physics.forget_ground();
+        self.load_placed(id)
+    }
+
+    /// A game with imported land has it from the start.
+    pub fn lay_imported_land(&mut self) -> Result<()> {
+        self.grounds
+            .authored(&self.files)?
+            .land
+            .map_or(Ok(()), |_| self.set_terrain(SpaceId::default(), Some(Origin::new("", 0))))
+    }
+
+    fn terrain_from(&mut self, origin: &Origin) -> Result<Terrain> {
+        if origin.version > GENERATOR_VERSION {
+            return Err(Error::new("its terrain is from a newer Karst").remedy("update Karst"));
+        }
+        if origin.name.is_empty() && self.grounds.authored(&self.files)?.land.is_none() {
+            let error = Error::new("the game stands on imported land, which is no longer here");
+            return Err(error
+                .in_file(self.files.display(WORLD_FILE))
+                .remedy("put the file back, or import the land again"));
+        }
+        let generator = Generator { recipe: self.grounds.recipe(&self.files, origin)?, seed: origin.seed };
+        Ok(Terrain::new(&origin.name, generator, self.grounds.authored(&self.files)?, self.edits.clone()))
+    }
+
+    /// Fails if any ground that has been asked for is damaged.
+    pub fn check_ground(&self) -> Result<()> {
+        self.grounds
+            .authored
+            .iter()
+            .try_for_each(|(authored, _)| authored.layer.check())
+            .and(self.edits.check())
+    }
+
+    pub fn terrain(&self, id: SpaceId) -> Result<&Terrain> {
+        self.space(id).terrain().ok_or_else(|| {
+            Error::new("there is no terrain").remedy("call `terrain.generate` first, in `start`")
+        })
+    }
+
+    pub fn scatter(&mut self, space: SpaceId, mut scatter: Scatter) -> Result<()> {
+        let count = self.space(space).scatters.len();
+        if count >= MAX_SCATTERS {
+            return Err(Error::new(format!("there are already {MAX_SCATTERS} scatter rules"))
+                .remedy("add each rule once, in `start`"));
+        }
+        (scatter.rule.seed, scatter.rule.plant) = (count as u64, Cover::plant_of(&scatter.model));
+        let model = self.models.file(&scatter.model, true)?;
+        let height_m = self.models.bounds(model).max.y.into();
+        let space = self.space_mut(space);
+        space.scatters.push(LoadedScatter { scatter, model, height_m });
+        space.physics.forget_ground();
+        Ok(())
+    }
+
+    pub fn stroke(&mut self, id: SpaceId, brush: Brush, stroke: Stroke) -> Result<()> {
+        self.edit(id, |terrain| terrain.stroke(brush, stroke))
+    }
+
+    pub fn place(&mut self, id: SpaceId, placed: Placed) -> Result<()> {
+        self.models.file(&placed.model, true)?;
+        let is_known = self.space(id).placed.len() < MAX_PLACED_MODELS
+            || self.space(id).placed.contains_key(&placed.model);
+        if !is_known || !self.edit(id, |terrain| terrain.place(placed))? {
+            return Err(Error::new(format!("more than {MAX_PLACED_IN_CHUNK} things in a chunk, or {MAX_PLACED_MODELS} models, cannot be placed")).remedy("scatter what is many"));
+        }
+        self.load_placed(id)
+    }
+
+    fn edit<T>(&mut self, id: SpaceId, change: impl FnOnce(&mut Terrain) -> T) -> Result<T> {
+        let mut terrain = Terrain::clone(self.terrain(id)?);
+        terrain.edits = self.edits.clone();
+        let outcome = change(&mut terrain);
+        self.check_ground()?;
+        self.edits = terrain.edits.clone();
+        self.swap_terrain(id, terrain);
+        Ok(outcome)
+    }
+
+    fn swap_terrain(&mut self, id: SpaceId, terrain: Terrain) {
+        let (space, new) = (self.space_mut(id), Arc::new(terrain));
+        let Some(old) = space.terrain.replace(Arc::clone(&new)) else { return };
+        let difference = Difference::between(&old, &new);
+        space
+            .physics
+            .reshape_ground(&difference, |place| [&old, &new].map(|terrain| terrain.height_m(place)));
+        // Elsewhere a character comes up by itself, but near a hole it might be in a cave.
+        for entity in self.ids_with::<crate::Character>() {
+            let Some(feet) = self
+                .pose(entity)
+                .ok()
+                .map(|pose| pose.position)
+                .filter(|feet| difference.touches([feet.xz() - 1.0, feet.xz() + 1.0], 0.0))
+            else {
+                continue;
+            };
+            let place: DVec2 = feet.xz();
+            if new.floor_m(place).is_infinite()
+                && (old.height_m(place) - 0.1..new.height_m(place)).contains(&feet.y)
+            {
+                _ = self.set_pose(entity, |pose| pose.position.y = new.height_m(place));
+            }
+        }
+    }
+
+    /// A model that the game no longer has is left out, with a warning.
+    fn load_placed(&mut self, id: SpaceId) -> Result<()> {
+        let space = &mut self.spaces[id.0 as usize];
+        for path in space.terrain.iter().flat_map(|terrain| terrain.placed_models()).take(MAX_PLACED_MODELS) {
+            if !space.placed.contains_key(path) {
+                let model = self.models.file(path, true).inspect_err(|error| tracing::warn!("{error}")).ok();
+                space
+                    .placed
+                    .insert(path.clone(), model.map(|model| (model, Arc::clone(self.models.get(model)))));
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows a space with another recipe in place of its own, until that one's file is next read.
+    pub fn try_recipe(&mut self, id: SpaceId, recipe: Recipe) -> Result<()> {
+        let Some(origin) = self.space(id).origin.clone() else { return Ok(()) };
+        self.grounds.recipes.insert(origin.name.clone(), Arc::new(recipe));
+        self.terrain_from(&origin).map(|terrain| self.swap_terrain(id, terrain))
+    }
+
+    /// Reads again the recipes and the world file if they have been saved, and returns whether they had. On an error all stays as it was.
+    pub(crate) fn reload_grounds(&mut self) -> Result<bool> {
+        let (Grounds { recipes, stamps, authored }, files) = (&mut self.grounds, &self.files);
+        let has_new_recipe = stamps.take_changed(files);
+        for (path, recipe) in recipes.iter_mut().filter(|(path, _)| has_new_recipe && stamps.contains(path)) {
+            *recipe = Arc::new(read_recipe(&files.noting(stamps), path)?);
+        }
+        let modified = files.modified(WORLD_FILE);
+        let has_new_world =
+            authored.as_mut().is_some_and(|(_, seen)| std::mem::replace(seen, modified) != modified);
+        if has_new_world {
+            *authored = Some(read_authored(files)?);
+        }
+        for id in (0..self.spaces.len() as u32).map(SpaceId).filter(|_| has_new_recipe || has_new_world) {
+            match self.space(id).origin.clone() {
+                Some(origin) => self
+                    .terrain_from(&origin)
+                    .map(|terrain| self.swap_terrain(id, terrain))
+                    .and_then(|()| self.load_placed(id))?,
+                None if has_new_world => self.lay_imported_land()?,
+                None => {}
+            }
+        }
+        Ok(has_new_recipe || has_new_world)
+    }
+}

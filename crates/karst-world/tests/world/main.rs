@@ -1,0 +1,8 @@
+mod edits;
+mod files;
+mod recipes;
+mod terrain;
+
+fn cases(count: u64) -> u64 {
+    if std::env::var_os("KARST_SOAK").is_some() { 100 * count } else { count }
+}
