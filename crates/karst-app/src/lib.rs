@@ -16,7 +16,7 @@ mod ui;
 mod viewer;
 mod window;
 
-pub use bench::{BenchOptions, bench_flight, bench_scene, scene_settings};
+pub use bench::{BenchOptions, bench_brush, bench_flight, bench_scene, scene_settings};
 pub use log::{report_error, start_log};
 pub use picture::write_picture;
 pub use play::{TestOptions, test};

@@ -1,15 +1,14 @@
-//! The benchmarks of generators, edits and world files in `docs/performance.md`.
+//! The benchmarks of generators and world files in `docs/performance.md`.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use cpu_time::ProcessTime;
 use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 use karst_world::generator::{Generator, Recipe};
+use karst_world::grid;
 use karst_world::store::{Layer, Tile, TileKey, WorldFile, Writer};
-use karst_world::{Brush, Difference, Eye, Pace, Stroke, Terrain, TerrainStream, Workers, grid};
 
 const RECIPE: &str = "[steps]
 hills = { noise = 'perlin', wavelength_m = 900, octaves = 6, amplitude = 60 }
@@ -66,40 +65,6 @@ fn generators() {
     println!("the generator is {ratio:.1} times as fast as fastnoise-lite");
 }
 
-fn brush() {
-    let mut terrain = Terrain::preset("valley", 7).expect("it is built in");
-    let mut stream = TerrainStream::new(Arc::new(terrain.clone()), 8_000.0, Arc::new(Workers::new(2)));
-    let eye = [Eye::new(DVec3::Y * 30.0, &terrain)];
-    let [idle_ms, held_ms] = [false, true].map(|is_held| {
-        median(300, |tick| {
-            let (start, before) = (ProcessTime::now(), terrain.clone());
-            if is_held {
-                terrain.stroke(
-                    Brush {
-                        at: DVec2::new(3.0 + tick as f64 * 0.05, -25.0),
-                        radius_m: 20.0,
-                        hardness: 0.0,
-                        strength: 1.0,
-                    },
-                    Stroke::Raise(0.02),
-                );
-                stream.change(
-                    Arc::new(terrain.clone()),
-                    Arc::new(Difference::between(&before, &terrain)),
-                    DVec2::ZERO,
-                );
-            }
-            stream.update(
-                &eye,
-                if is_held { Pace::Live { elapsed_s: 1.0 / 60.0 } } else { Pace::Complete },
-                &mut Vec::new(),
-            );
-            start.elapsed().as_secs_f64() * 1_000.0
-        })
-    });
-    println!("a brush of 20 m radius adds {:.2} ms of CPU time to a tick, on all threads", held_ms - idle_ms);
-}
-
 fn chunk(index: i32, side: i32, height_m: f32) -> (TileKey, Option<Tile>) {
     (
         TileKey { map: 16, level: 0, x: index % side, z: index / side },
@@ -152,7 +117,7 @@ fn main() {
     if let [_, path] = &arguments[..] {
         return measure(Path::new(path));
     }
-    for (name, run) in [("generators", generators as fn()), ("brush", brush), ("files", files)] {
+    for (name, run) in [("generators", generators as fn()), ("files", files)] {
         arguments.first().is_none_or(|only| only == name).then(run);
     }
 }

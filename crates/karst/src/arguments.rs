@@ -83,6 +83,14 @@ pub enum Bench {
         #[command(flatten)]
         options: BenchArguments,
     },
+    /// Stands in the valley, and raises the ground ahead in every frame
+    Brush {
+        /// 0 holds no brush
+        #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(..=512))]
+        radius_m: u16,
+        #[command(flatten)]
+        options: BenchArguments,
+    },
     /// Draws a model file through its first camera, by its own lights and with no effects
     Scene {
         file: PathBuf,
@@ -99,7 +107,7 @@ pub enum Bench {
 
 #[derive(Args)]
 pub struct BenchArguments {
-    /// How many frames to time [default: the whole flight, or 60 of a scene]
+    /// How many frames to time [default: the whole flight, 120 of a brush, or 60 of a scene]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
     frames: Option<u64>,
     /// The picture's size [default: 1280x720]

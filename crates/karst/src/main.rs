@@ -58,6 +58,11 @@ fn measure(bench: Bench, started: Instant) -> Result<serde_json::Value> {
             let settings = settle(&valley, own_settings(&valley)?, &options.set)?;
             karst_app::bench_flight(&valley, &settings, km, &options.options(started))
         }
+        Bench::Brush { radius_m, options } => {
+            let valley = subject::valley();
+            let settings = settle(&valley, own_settings(&valley)?, &options.set)?;
+            karst_app::bench_brush(&valley, &settings, radius_m.into(), &options.options(started))
+        }
         Bench::Scene { file, turn, spin, options } => {
             let scene = subject::model(&file)?;
             let settings = settle(&scene, karst_app::scene_settings(), &options.set)?;

@@ -1,4 +1,4 @@
-//! A straight flight through a game's landscape.
+//! A straight flight through a game's landscape, and a brush held down on it.
 
 use std::time::Duration;
 
@@ -8,6 +8,7 @@ use karst_core::frame::FrameData;
 use karst_core::view::{Camera, Look};
 use karst_game::Settings;
 use karst_sim::SpaceId;
+use karst_world::{Brush, Stroke};
 use serde_json::Value;
 
 use super::{BenchOptions, Workload, measure};
@@ -60,5 +61,44 @@ pub fn bench_flight(
     measure(settings, options, (km * 1_000.0 / METRES_A_FRAME).round() as u64, || {
         let mut play = Play::new(subject, settings, Default::default())?;
         play.start().map(|()| Flight(play))
+    })
+}
+
+/// A game that stands still while a brush raises the ground ahead of it in every tick.
+struct Brushing(Flight, f64);
+
+impl Workload for Brushing {
+    fn show(&mut self) -> &mut dyn Show {
+        self.0.show()
+    }
+
+    fn advance(&mut self, index: u64, _: &mut FrameData) -> Result<()> {
+        let Self(Flight(play), radius_m) = self;
+        let brush = Brush {
+            at: DVec2::new(3.0 + index as f64 * 0.05, -25.0),
+            radius_m: *radius_m,
+            hardness: 0.0,
+            strength: 1.0,
+        };
+        (*radius_m > 0.0)
+            .then(|| play.session.game.world_mut().stroke(SpaceId::default(), brush, Stroke::Raise(0.02)))
+            .transpose()?;
+        play.tick()
+    }
+
+    fn worker_time(&self) -> Duration {
+        self.0.worker_time()
+    }
+}
+
+pub fn bench_brush(
+    subject: &Subject,
+    settings: &Settings,
+    radius_m: f64,
+    options: &BenchOptions,
+) -> Result<Value> {
+    measure(settings, options, 120, || {
+        let mut play = Play::new(subject, settings, Default::default())?;
+        play.start().map(|()| Brushing(Flight(play), radius_m))
     })
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use cpu_time::{ProcessTime, ThreadTime};
-pub use flight::bench_flight;
+pub use flight::{bench_brush, bench_flight};
 use karst_core::Result;
 use karst_core::frame::FrameData;
 use karst_game::Settings;

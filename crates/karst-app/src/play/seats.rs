@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use karst_game::settings::is_on_gamepad;
 use karst_game::ui::{Gesture, Outcome, Surface};
 use karst_game::{Inputs, Session, Settings, send};
-use karst_sim::{Input, LOOK_PITCH, LOOK_YAW, MAX_PITCH_DEG, Mouse, PlayerId};
+use karst_sim::{LOOK_PITCH, LOOK_YAW, MAX_PITCH_DEG, Mouse, PlayerId};
 
 use crate::controls::Controls;
 use crate::show::{Device, Event};
@@ -151,7 +151,7 @@ impl Seats {
         let Some(id) = (2..=self.most).map(PlayerId).find(is_free) else { return false };
         self.seats.entry(PlayerId::FIRST).or_default().controls.release(is_on_gamepad);
         self.pads.insert(pad, id);
-        held.entry(id).or_insert_with(Input::default);
+        held.entry(id).or_default();
         true
     }
 }
@@ -209,6 +209,7 @@ fn gesture(control: &str, level: i8) -> Option<Gesture> {
 mod tests {
     use karst_assets::Files;
     use karst_game::SessionOptions;
+    use karst_sim::Input;
 
     use super::*;
 

@@ -1,5 +1,7 @@
 //! The materials of many tools, which ufbx brings to one form, as Karst's.
 
+use std::collections::hash_map::Entry;
+
 use glam::{Affine2, DVec4, Vec2, Vec3};
 use karst_core::Result;
 use karst_core::material::{Alpha, Image, Material, Sampler, Texture, Wrap};
@@ -143,10 +145,10 @@ impl<'a> Materials<'a> {
     ) -> Result<Option<Texture>> {
         let Some(laid) = textures[0].or(textures[1]) else { return Ok(None) };
         let key = (recipe, textures.map(|texture| texture.map(|texture| texture.image)));
-        if !self.derived.contains_key(&key) {
+        if let Entry::Vacant(slot) = self.derived.entry(key) {
             let white = pixels::solid(&builder.image(laid.image).name, [255; 4]);
             let [first, second] = key.1.map(|image| image.map_or(&white, |image| builder.image(image)));
-            self.derived.insert(key, builder.add_derived_image(make(first, second))?);
+            slot.insert(builder.add_derived_image(make(first, second))?);
         }
         Ok(Some(Texture { image: self.derived[&key], ..laid }))
     }

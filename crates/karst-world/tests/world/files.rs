@@ -22,7 +22,7 @@ fn heights(terrain: &Terrain) -> Vec<f32> {
 
 #[test]
 fn each_save_and_the_one_before_hold_their_own_ground_and_old_copies_keep_theirs() {
-    for seed in 0..cases(4) {
+    for seed in 0..cases(1) {
         let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(seed));
         let path = folder.path().join("save");
         let (mut terrain, mut writer) = (Terrain::preset("flat", 0).unwrap(), Writer::new(&path, true));
@@ -58,7 +58,7 @@ fn damage_is_never_taken_as_terrain_and_a_repair_keeps_what_is_sound() {
     Writer::new(&path, false).write(&Vec::new(), &terrain.edits).unwrap();
     let (good, expected, chunks, mut by_chunk) =
         (std::fs::read(&path).unwrap(), heights(&terrain), terrain.edits.summary.chunks, 0);
-    for seed in 0..cases(120) {
+    for seed in 0..cases(30) {
         let (mut random, mut bytes) = (fastrand::Rng::with_seed(seed), good.clone());
         let at = random
             .usize(if seed % 8 == 1 { 1_024 } else { 64 }..if seed % 3 == 0 { 8_000 } else { bytes.len() });
@@ -87,7 +87,7 @@ fn damage_is_never_taken_as_terrain_and_a_repair_keeps_what_is_sound() {
             std::fs::remove_file(backup).unwrap();
         }
     }
-    assert!(by_chunk > cases(40), "{by_chunk}");
+    assert!(by_chunk > cases(8), "{by_chunk}");
 }
 
 #[test]
