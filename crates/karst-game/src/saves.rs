@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use karst_core::{Error, Result};
 use karst_script::{SaveInfo, ScriptData};
@@ -238,7 +239,10 @@ impl Saves {
             self.profile.clone_from(&bytes);
             // Games with other saves may share it, so it is locked only while it is written.
             self.in_background(path.clone(), move || {
-                let _lock = lock(&path)?;
+                let patiently = (0..50).find_map(|_| {
+                    lock(&path).inspect_err(|_| std::thread::sleep(Duration::from_millis(20))).ok()
+                });
+                let _lock = patiently.map_or_else(|| lock(&path), Ok)?;
                 Writer::new(&path, true).write(&vec![("profile".to_owned(), bytes)], &Layer::default())
             });
         }

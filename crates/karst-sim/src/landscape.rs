@@ -17,6 +17,7 @@ use crate::{Scatter, SpaceId, World};
 
 const MAX_SCATTERS: usize = 64;
 const MAX_PLACED_MODELS: usize = 256;
+const MAX_PLACED_REACH_M: f32 = 64.0;
 const MAX_RECIPE_BYTES: u64 = 1 << 20;
 
 /// What a space's terrain is made from.
@@ -205,6 +206,14 @@ impl World {
                     .insert(path.clone(), model.map(|model| (model, Arc::clone(self.models.get(model)))));
             }
         }
+        let layers = space.terrain.iter().flat_map(|terrain| [&terrain.edits, &terrain.authored.layer]);
+        let bounds = space.placed.values().flatten().map(|(model, _)| self.models.bounds(*model));
+        let radius_m =
+            bounds.map(|bounds| bounds.min.abs().max(bounds.max.abs()).length()).fold(0.0, f32::max);
+        space.placed_reach_m = (radius_m
+            * layers.map(|layer| layer.summary.largest_scale).fold(0.0, f32::max))
+        .min(MAX_PLACED_REACH_M)
+        .into();
         Ok(())
     }
 

@@ -50,6 +50,8 @@ pub struct Space {
     pub(crate) origin: Option<Origin>,
     pub(crate) scatters: Vec<LoadedScatter>,
     pub(crate) placed: PlacedModels,
+    /// How far anything that is placed may reach out of its own chunk.
+    pub(crate) placed_reach_m: f64,
     /// `None` is the usual.
     pub gravity: Option<f64>,
     pub awake_range_m: Option<f64>,

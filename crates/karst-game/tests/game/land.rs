@@ -80,3 +80,14 @@ fn a_ball_rolls_down_a_crest_that_is_a_chunk_s_border() {
         "assert(s.ball.position.x < -15)",
     );
 }
+
+#[test]
+fn a_large_placed_thing_is_solid_far_outside_its_own_chunk() {
+    law(
+        "terrain.generate { preset = 'flat' } terrain.place { model = 'crate.glb', at = P(1, 0, 1), scale = 50 } s.hero = world.spawn { shape = 'capsule', character = true, at = P(-40, 0, 1) }
+        s.wall = physics.raycast { from = P(-40, 1, 1), direction = V(1, 0, 0), max_distance_m = 30 }.position.x",
+        "s.hero:walk(V(9, 0, 0))",
+        200,
+        "assert(s.wall < -15) near(s.hero.position.x, s.wall, 1.5)",
+    );
+}

@@ -78,7 +78,7 @@ declare! {
         let seed = if seed as i64 as f64 == seed { seed as i64 as u64 } else { seed.to_bits() };
         let name = match (&options.recipe, options.preset) {
             (Some(_), Some(_)) => return Err(Error::new("it has both a `preset` and a `recipe`").remedy("keep one")),
-            (Some(path), None) if !path.ends_with(".toml") => return Err(Error::new("`recipe` is not a `.toml` file").remedy("`karst world recipe valley` prints one to start from")),
+            (Some(path), None) if !path.to_ascii_lowercase().ends_with(".toml") => return Err(Error::new("`recipe` is not a `.toml` file").remedy("`karst world recipe valley` prints one to start from")),
             (Some(path), None) => call.host.files.find(path)?,
             (None, preset) => preset.map_or("valley", |preset| preset.0).to_owned(),
         };

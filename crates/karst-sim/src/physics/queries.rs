@@ -136,8 +136,9 @@ fn cast_at_ground(space: &Space, cast: &Cast, shape: Option<&SharedShape>) -> Op
     const WIDEST_M: f64 = 64.0;
     let scenery = space.scenery().filter(|_| cast.probed.layers & TERRAIN_LAYER != 0)?;
     let (pose, direction) = (pose_of(&cast.probed), to_rapier(cast.direction));
-    let margin_m =
-        POST_M + shape.map_or(0.0, |shape| shape.compute_local_bounding_sphere().radius.min(WIDEST_M));
+    let margin_m = POST_M
+        + space.placed_reach_m
+        + shape.map_or(0.0, |shape| shape.compute_local_bounding_sphere().radius.min(WIDEST_M));
     let (mut nearest, mut tried) = (None::<Hit>, rustc_hash::FxHashSet::default());
     let mut start_m = 0.0;
     while start_m <= nearest.map_or(cast.distance_m, |hit| hit.distance_m) {

@@ -133,7 +133,10 @@ impl World {
                 let reach_m = sphere.center.abs().element_sum()
                     + sphere.radius
                     + body.linvel().abs().element_sum() * step_s;
-                needs.add(DVec2::new(collider.translation().x, collider.translation().z), reach_m);
+                needs.add(
+                    DVec2::new(collider.translation().x, collider.translation().z),
+                    reach_m + space.placed_reach_m,
+                );
             }
             let characters = self.entities.query_mut::<(&Arc<Identity>, &Motion, &Character)>().into_iter();
             for (_, motion, character) in
@@ -141,7 +144,9 @@ impl World {
             {
                 needs.add(
                     motion.pose.position.xz(),
-                    character.size_m(motion.pose.scale).1 + character.level_speed() * step_s,
+                    character.size_m(motion.pose.scale).1
+                        + character.level_speed() * step_s
+                        + space.placed_reach_m,
                 );
             }
             ground.cover(

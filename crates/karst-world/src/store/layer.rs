@@ -23,9 +23,10 @@ pub struct Summary {
     pub digest: u64,
     /// The tiles of the top level.
     pub roots: BTreeSet<TileKey>,
-    /// These three only grow: each `Tile::under`, each placed model, and whether a hole was ever cut.
+    /// These only grow: each `Tile::under`, each placed model, the greatest scale of one, and whether a hole was ever cut.
     pub unders: BTreeSet<u64>,
     pub models: BTreeSet<String>,
+    pub largest_scale: f32,
     pub has_holes: bool,
 }
 
@@ -184,6 +185,8 @@ impl Layer {
         if let Some(chunk) = &chunk {
             summary.unders.insert(chunk.under);
             summary.models.extend(chunk.placed.iter().map(|placed| placed.model.clone()));
+            summary.largest_scale =
+                chunk.placed.iter().map(|placed| placed.scale).fold(summary.largest_scale, f32::max);
             summary.has_holes |= chunk.covers.iter().any(|cover| cover.has(Cover::HOLE));
         }
         let chunk = chunk.map(Arc::new);

@@ -81,7 +81,7 @@ impl Source {
                 Default::default(),
             )
         };
-        match path.extension().and_then(|extension| extension.to_str()) {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             _ if save.is_some() => terrain_of_game(path, save.as_deref()),
             _ if !path.exists() && path.components().count() == 1 && path.extension().is_none() => {
                 Terrain::preset(&path.to_string_lossy(), *seed as u64)
