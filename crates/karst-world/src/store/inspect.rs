@@ -14,6 +14,9 @@ use super::{Layer, Lock, Parts, Summary, Tile, TileKey, WorldFile, Writer};
 /// The part of a save that can be made again from the rest.
 const DISPENSABLE: &str = "physics";
 
+/// Past rows that cannot be read, the stride doubles after this many tries.
+const STEADY_TRIES: u32 = 64;
+
 #[derive(Default)]
 pub struct Findings {
     pub sound_chunks: u64,
@@ -140,7 +143,7 @@ fn survey(path: &Path, each: &mut dyn FnMut(TileKey, Tile)) -> Result<(Findings,
     let database = locked(&file.database);
     let query = "SELECT rowid, map, level, x, z, data FROM tiles NOT INDEXED WHERE rowid >= ?1 ORDER BY rowid LIMIT 1";
     let (mut next, mut failures) = (0, 0);
-    while !findings.faults.is_empty() && failures < 100_000 {
+    while !findings.faults.is_empty() && failures < 40 * STEADY_TRIES {
         match database.prepare_cached(query).and_then(|mut query| {
             query.query_row([next], |row| <(i64, u32, u8, i32, i32, Vec<u8>)>::try_from(row))
         }) {
@@ -152,10 +155,10 @@ fn survey(path: &Path, each: &mut dyn FnMut(TileKey, Tile)) -> Result<(Findings,
                     findings.lost.retain(|lost| *lost != key);
                     count(key, tile);
                 }
-                next = row + 1;
+                (next, failures) = (row + 1, 0);
             }
             Err(rusqlite::Error::QueryReturnedNoRows) => break,
-            _ => (next, failures) = (next + 1, failures + 1),
+            _ => (next, failures) = (next.saturating_add(1 << (failures / STEADY_TRIES)), failures + 1),
         }
     }
     let verdict = database
