@@ -13,7 +13,7 @@ mod show;
 mod sound;
 mod terrain_panel;
 mod ui;
-mod viewer;
+mod visit;
 mod window;
 
 pub use bench::{BenchOptions, bench_brush, bench_flight, bench_scene, scene_settings};

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use karst_assets::Files;
+use karst_core::Result;
 use karst_core::model::Model;
 use karst_core::view::Camera;
-use karst_core::{Error, Result};
 use karst_game::output::{check_writable, write_file};
 use karst_game::{Playback, SavePlace, Settings};
 use karst_render::FrameStats;
@@ -18,12 +18,13 @@ use crate::headless::Studio;
 use crate::picture::write_picture;
 use crate::play::{Play, PlayOptions};
 use crate::show::Show;
-use crate::viewer::Viewer;
+use crate::visit::Visit;
 use crate::{memory, window};
 
 pub const DEFAULT_PICTURE: [u32; 2] = [1280, 720];
 pub const MAX_INPUT_BYTES: u64 = 256 << 20;
 
+#[derive(Clone)]
 pub struct Subject {
     /// For the window's title, the log's file and a recording's header.
     pub name: String,
@@ -93,7 +94,7 @@ pub fn run(subject: &Subject, settings: &Settings, options: &RunOptions) -> Resu
     // A save that cannot be written can still be played from.
     options.save.iter().filter(|path| !path.is_file()).try_for_each(|path| check_writable(path))?;
     let playback = options.input.as_deref().map(read_playback).transpose()?.unwrap_or_default();
-    let needs_no_time = subject.model.is_some() || (options.screenshot.is_some() && options.input.is_none());
+    let needs_no_time = (subject.model.is_some() || options.screenshot.is_some()) && options.input.is_none();
     let own_end = playback.ticks().or(needs_no_time.then_some(1)).filter(|_| options.headless);
     let mut show = open(subject, settings, options, playback)?;
     let ending = Ending::new(options.ticks.or(own_end));
@@ -111,37 +112,30 @@ fn open(
     options: &RunOptions,
     playback: Playback,
 ) -> Result<Box<dyn Show>> {
-    if let Some(path) = &subject.model {
-        if [&options.input, &options.record, &options.save, &options.sound].iter().any(|path| path.is_some())
-        {
-            let error = Error::new("a model takes no input").in_file(subject.files.display(path));
-            return Err(error.remedy(
-                "leave out `--input`, `--record`, `--save` and `--sound`, and place the view with `--camera`",
-            ));
-        }
-        return Ok(Box::new(Viewer::new(subject.load_model()?, options.camera)));
-    }
     let own_saves = dirs::data_dir()
         .filter(|_| !options.headless)
         .map(|data| data.join("karst").join("saves").join(&subject.name).join("main.karst"));
-    let mut play = Play::new(
-        subject,
-        settings,
-        PlayOptions {
-            playback,
-            record: options.record.clone(),
-            saves: options
-                .save
-                .clone()
-                .map(SavePlace::Continued)
-                .or(own_saves.map(SavePlace::Kept))
-                .unwrap_or_default(),
-            sound: options.sound.clone(),
-            has_window: !options.headless,
-            is_attended: !options.headless && options.ticks.is_none(),
-            verifies_state: false,
-        },
-    )?;
+    let own = PlayOptions {
+        playback,
+        record: options.record.clone(),
+        saves: options
+            .save
+            .clone()
+            .map(SavePlace::Continued)
+            .or(own_saves.filter(|_| subject.model.is_none()).map(SavePlace::Kept))
+            .unwrap_or_default(),
+        sound: options.sound.clone(),
+        has_window: !options.headless,
+        is_attended: !options.headless && options.ticks.is_none(),
+        verifies_state: false,
+    };
+    if subject.model.is_some() {
+        let is_played = [&options.input, &options.record, &options.save, &options.sound]
+            .iter()
+            .any(|path| path.is_some());
+        return Ok(Box::new(Visit::new(subject, settings, options.camera, is_played, own)?));
+    }
+    let mut play = Play::new(subject, settings, own)?;
     play.fixed_camera = options.camera;
     if let Some(path) = &options.input {
         play.mismatches().iter().for_each(|mismatch| {
@@ -177,7 +171,8 @@ fn play(
     };
     let Some((mut studio, path)) = studio.zip(options.screenshot.as_ref()) else { return Ok(()) };
     let picture = studio.picture(size)?;
-    *drawn = Some(studio.draw(show, &picture, Pace::Complete)?);
+    let stats = studio.draw(show, &picture, Pace::Complete)?;
+    *drawn = Some(studio.renderer.settle(stats)?);
     write_picture(path, &picture.read(&studio.gpu)?)
 }
 
@@ -193,8 +188,7 @@ fn write_stats(path: &Path, show: &dyn Show, drawn: Option<FrameStats>) -> Resul
     if let Some(frame) = drawn {
         stats["draw_calls"] = json!(frame.draw_calls);
         stats["triangles"] = json!(frame.triangles);
-        // Open ground and lone models are not divided into rooms.
-        stats["rooms_drawn"] = json!(0);
+        stats["rooms_drawn"] = json!(frame.rooms_drawn);
     }
     write_file(path, format!("{stats:#}\n").as_bytes())
 }

@@ -1,14 +1,16 @@
 //! Gathers a model from any reader, and keeps the promises that [`Model`] makes.
 
-use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 use karst_core::material::{Image, Material, Texture};
 use karst_core::model::{Mesh, Model, ModelCamera, ModelLight, ModelSun, Part};
 use karst_core::rig::Rig;
 use karst_core::view::Projection;
 use karst_core::{Bounds, Error, Result};
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 
 use crate::files::{References, as_cause};
+use crate::level::{Node, Source};
 use crate::limits::{self, Budget};
 use crate::{geometry, images, pixels};
 
@@ -20,9 +22,13 @@ pub struct LoadedModel {
 }
 
 pub(crate) struct Builder {
-    model: Model,
-    warnings: Vec<Error>,
-    file: String,
+    pub source: Source,
+    /// Whether it keeps nodes, and packs meshes.
+    is_level: bool,
+    /// Each mesh's material, until the mesh is packed.
+    unpacked: Vec<usize>,
+    /// How many nodes have had each name.
+    names: FxHashMap<Box<str>, u32>,
     mesh_bounds: Vec<Bounds>,
     placeholder: Option<usize>,
     /// What has been made from each normal map and height map.
@@ -37,11 +43,16 @@ pub(crate) struct Builder {
 
 impl Builder {
     /// Warnings name `file` unless they name another.
-    pub fn new(name: &str, file: String) -> Self {
+    pub fn new(name: &str, file: String, is_level: bool) -> Self {
         Self {
-            model: Model { name: name.to_owned(), ..Model::default() },
-            warnings: Vec::new(),
-            file,
+            source: Source {
+                model: Model { name: name.to_owned(), ..Model::default() },
+                file,
+                ..Source::default()
+            },
+            is_level,
+            unpacked: Vec::new(),
+            names: FxHashMap::default(),
             mesh_bounds: Vec::new(),
             placeholder: None,
             reliefs: FxHashMap::default(),
@@ -55,9 +66,9 @@ impl Builder {
 
     /// Says each thing once.
     pub fn warn(&mut self, warning: Error) {
-        let warning = with_remedy(warning).in_file(&self.file);
-        if self.warnings.len() < limits::WARNINGS && !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
+        let warning = with_remedy(warning).in_file(&self.source.file);
+        if self.source.warnings.len() < limits::WARNINGS && !self.source.warnings.contains(&warning) {
+            self.source.warnings.push(warning);
         }
     }
 
@@ -76,12 +87,12 @@ impl Builder {
     }
 
     pub fn add_image(&mut self, image: Image) -> usize {
-        self.model.images.push(image);
-        self.model.images.len() - 1
+        self.source.model.images.push(image.into());
+        self.source.model.images.len() - 1
     }
 
     pub fn image(&self, index: usize) -> &Image {
-        &self.model.images[index]
+        &self.source.model.images[index]
     }
 
     /// Counts one that is made from others.
@@ -122,7 +133,7 @@ impl Builder {
     pub fn add_material(&mut self, mut material: Material) -> Result<usize> {
         /// The largest half float, which is what the GPU lights in.
         const LARGEST: f32 = 65_504.0;
-        limits::MATERIALS.check(self.model.materials.len() + 1)?;
+        limits::MATERIALS.check(self.source.model.materials.len() + 1)?;
         material.base_color = material.base_color.clamp(Vec4::ZERO, Vec4::ONE);
         material.emissive = material.emissive.clamp(Vec3::ZERO, Vec3::splat(LARGEST));
         material.normal_scale = material.normal_scale.clamp(-LARGEST, LARGEST);
@@ -130,68 +141,155 @@ impl Builder {
         for factor in [&mut material.metallic, &mut material.roughness, &mut material.occlusion_strength] {
             *factor = factor.clamp(0.0, 1.0);
         }
-        self.model.materials.push(material);
-        Ok(self.model.materials.len() - 1)
+        self.source.model.materials.push(material);
+        Ok(self.source.model.materials.len() - 1)
     }
 
     /// Normals and tangents that are zero are worked out to suit `material`.
     pub fn add_mesh(&mut self, mut mesh: Mesh, material: usize) -> Result<usize> {
-        geometry::complete(&mut mesh, self.model.materials[material].normal_texture)?;
+        geometry::complete(&mut mesh, self.source.model.materials[material].normal_texture)?;
         self.vertices.spend(mesh.vertices.len())?;
         self.mesh_bounds.push(Bounds::of(mesh.positions()));
-        self.model.meshes.push(mesh);
-        Ok(self.model.meshes.len() - 1)
+        self.pack_meshes();
+        self.unpacked.push(material);
+        self.source.model.meshes.push(mesh);
+        Ok(self.source.model.meshes.len() - 1)
     }
 
+    /// A mesh that bends is kept whole as well.
+    fn pack_meshes(&mut self) {
+        let Source { model, meshes, .. } = &mut self.source;
+        for material in self.unpacked.drain(..).filter(|_| self.is_level) {
+            let mesh = &mut model.meshes[meshes.len()];
+            meshes.add(mesh, &model.materials[material]);
+            if mesh.deform.is_none() {
+                *mesh = Mesh::default();
+            }
+        }
+    }
+
+    /// What is added next belongs to it. Earlier `extras` win over later ones. Returns its number.
+    pub fn begin_node<const N: usize>(
+        &mut self,
+        name: Option<&str>,
+        parent: Option<u32>,
+        model_from_node: Affine3A,
+        extras: [Option<&Value>; N],
+    ) -> u32 {
+        let number = self.source.nodes.len() as u32;
+        if self.is_level {
+            let mut name: Box<str> = name
+                .filter(|name| !name.is_empty())
+                .map_or_else(|| format!("node {number}").into(), |name| self.unique(name));
+            name = name.replace(char::is_control, " ").into();
+            self.source.nodes.push(Node {
+                extras: merged(extras).map(Box::new),
+                ..Node::new(&name, parent, model_from_node)
+            });
+        }
+        number
+    }
+
+    /// Numbered as Blender would, if it is taken.
+    fn unique(&mut self, name: &str) -> Box<str> {
+        let mut own: Box<str> = name.into();
+        while self.names.contains_key(&own) {
+            let count = self.names.entry(name.into()).and_modify(|count| *count += 1).or_default();
+            own = format!("{name}.{count:03}").into();
+        }
+        self.names.insert(own.clone(), 0);
+        own
+    }
+
+    /// The last that was begun.
+    fn node(&mut self) -> Option<&mut Node> {
+        if self.source.nodes.is_empty() {
+            self.begin_node(Some("model"), None, Affine3A::IDENTITY, []);
+        }
+        self.source.nodes.last_mut()
+    }
+
+    /// Only the newest may be changed.
     pub fn mesh_mut(&mut self, index: usize) -> &mut Mesh {
-        &mut self.model.meshes[index]
+        &mut self.source.model.meshes[index]
     }
 
     pub fn set_rig(&mut self, rig: Rig) {
-        self.model.rig = Some(rig.into());
+        self.source.model.rig = Some(rig.into());
     }
 
     pub fn add_part(&mut self, part: Part) -> Result<()> {
         let bounds = self.mesh_bounds[part.mesh].transformed(part.model_from_mesh);
         geometry::check_position(bounds.min)?;
         geometry::check_position(bounds.max)?;
-        self.drawn_triangles.spend(self.model.meshes[part.mesh].triangles())?;
-        self.model.parts.push(part);
+        let whole = &self.source.model.meshes[part.mesh];
+        self.drawn_triangles.spend(if whole.indices.is_empty() {
+            self.source.meshes.get(part.mesh).triangles.len()
+        } else {
+            whole.triangles()
+        })?;
+        if let Some(node) = self.node() {
+            node.bounds = node.bounds.union(bounds);
+            self.source.part_nodes.push(self.source.nodes.len() as u32 - 1);
+        }
+        self.source.model.parts.push(part);
         Ok(())
     }
 
     pub fn add_light(&mut self, light: ModelLight) {
-        self.model.lights.push(light);
+        let index = self.source.model.lights.len() as u32;
+        self.node().into_iter().for_each(|node| node.light = Some(index));
+        self.source.model.lights.push(light);
     }
 
     pub fn add_sun(&mut self, sun: ModelSun) {
-        if self.model.sun.is_some() {
+        if self.source.model.sun.is_some() {
             self.warn(
                 Error::new("there are several directional lights").remedy("only the brightest is used"),
             );
         }
-        self.model.sun =
-            Some(self.model.sun.filter(|old| old.lux.length() >= sun.lux.length()).unwrap_or(sun));
+        if self.source.model.sun.is_none_or(|old| old.lux.length() < sun.lux.length()) {
+            (self.source.model.sun, self.source.sun_node) =
+                (Some(sun), self.source.nodes.len().checked_sub(1));
+        }
     }
 
     pub fn add_camera(&mut self, model_from_camera: Affine3A, projection: Projection) -> Result<()> {
         let position = Vec3::from(model_from_camera.translation);
         geometry::check_position(position)?;
-        // Scale, shear and mirroring must not reach the view.
-        let back = Vec3::from(model_from_camera.matrix3.z_axis).normalize_or(Vec3::Z);
-        let right = Vec3::from(model_from_camera.matrix3.y_axis).cross(back);
-        let right = right.normalize_or(back.any_orthonormal_vector());
-        let rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)).normalize();
-        self.model.cameras.push(ModelCamera { position, rotation, projection });
+        let rotation = geometry::rotation_of(model_from_camera);
+        self.node().into_iter().for_each(|node| node.camera = Some(projection));
+        self.source.model.cameras.push(ModelCamera { position, rotation, projection });
         Ok(())
     }
 
-    pub fn finish(mut self) -> LoadedModel {
-        if self.model.parts.is_empty() && self.model.rig.is_none() && self.warnings.is_empty() {
+    pub fn finish(self) -> LoadedModel {
+        let Source { model, warnings, .. } = self.finish_level();
+        LoadedModel { model, warnings }
+    }
+
+    pub fn finish_level(mut self) -> Source {
+        self.pack_meshes();
+        if self.source.model.parts.is_empty()
+            && self.source.model.rig.is_none()
+            && self.source.warnings.is_empty()
+        {
             self.warn(Error::new("the scene has no triangles").remedy("export it with its meshes included"));
         }
-        LoadedModel { model: self.model, warnings: self.warnings }
+        self.source
     }
+}
+
+/// The keys of those that are tables. Anything else that a file calls extras is kept as `value`.
+pub(crate) fn merged<const N: usize>(extras: [Option<&Value>; N]) -> Option<Value> {
+    let mut all = serde_json::Map::new();
+    for own in extras.into_iter().rev().flatten().filter(|own| !own.is_null()) {
+        match own {
+            Value::Object(own) => all.extend(own.clone()),
+            other => _ = all.insert("value".to_owned(), other.clone()),
+        }
+    }
+    (!all.is_empty()).then_some(Value::Object(all))
 }
 
 /// Most faults are inside data that nobody edits by hand, and have the same remedy.

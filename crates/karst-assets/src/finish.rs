@@ -31,7 +31,7 @@ pub fn refinished(files: &Files, original: &Model, finish: &Finish) -> Result<Mo
     let relief_m = heights.as_ref().map_or(0.0, |_| finish.height_m.unwrap_or(Material::USUAL_RELIEF_M));
     let normals = heights.map(|heights| pixels::with_heights(normals.as_ref(), &heights)).or(normals);
     let [colors, normals] = [colors, normals].map(|image| {
-        model.images.push(image?);
+        model.images.push(image?.into());
         Some(Texture::new(model.images.len() - 1))
     });
     for material in &mut model.materials {

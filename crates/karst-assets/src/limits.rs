@@ -16,6 +16,7 @@ pub const MODEL_FILE_BYTES: u64 = 2 * GIB;
 pub const IMAGE_FILE_BYTES: u64 = 512 * MIB;
 pub const FONT_FILE_BYTES: u64 = 128 * MIB;
 pub const SOUND_FILE_BYTES: u64 = 512 * MIB;
+pub const MAP_FILE_BYTES: u64 = 256 * MIB;
 pub const MTL_FILE_BYTES: u64 = 64 * MIB;
 
 /// The largest image at 16 bits a channel.
@@ -58,6 +59,16 @@ pub const FBX_BYTES: u64 = 2 * GIB;
 pub const FBX_DEPTH: u32 = 1024;
 
 pub const FACE_CORNERS: Limit = Limit::new(16_384, "corners in a face", "triangulate faces on export");
+pub const ROOMS: Limit = Limit::new(100_000, "rooms", SPLIT);
+pub const HULL_TRIANGLES: Limit = Limit::new(20_000, "triangles in a hull", "make it rougher");
+pub const HULL_COMPARISONS: Limit =
+    Limit::new(5 * MILLION, "triangles in pairs of hulls that overlap", "use fewer or rougher hulls");
+/// Later ones beside a map are not read.
+pub const ARCHIVES: usize = 512;
+pub const ARCHIVE_ENTRIES: Limit = Limit::new(MILLION, "files in an archive", "split the archive");
+pub const UNPACKED_BYTES: Limit = Limit::new(4 * GIB, "bytes unpacked for one map", SCALE_DOWN);
+pub const LIGHTMAPS: Limit = Limit::new(1_024, "lightmaps", "compile the map with coarser ones");
+pub const BRUSH_SIDES: Limit = Limit::new(1_024, "sides on a brush", "split the brush");
 pub const MTL_FILES: Limit = Limit::new(256, "MTL files", "merge them");
 
 #[derive(Clone, Copy)]

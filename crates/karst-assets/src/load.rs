@@ -6,26 +6,45 @@ use crate::builder::{Builder, with_remedy};
 use crate::files::{References, paths};
 use crate::{Files, LoadedModel, limits};
 
-/// Reads a glTF, GLB, FBX or OBJ file with the buffers, materials and images that it names.
+/// Reads a glTF, GLB, FBX or OBJ file, or a Quake III map, with the files that it names.
 pub fn load_model(files: &Files, path: &str) -> Result<LoadedModel> {
-    read_model(files, path).map_err(|error| with_remedy(error).in_file(files.display(path)))
+    read(files, path, false).map(Builder::finish)
 }
 
-fn read_model(files: &Files, path: &str) -> Result<LoadedModel> {
+/// The file that a model's path names, and the map in it, if it is written like `maps.pk3#name`.
+pub fn file_of(path: &str) -> (&str, Option<&str>) {
+    let is_map = |(file, _): &(&str, &str)| ["pk3", "bsp"].contains(&&*paths::extension(file));
+    path.rsplit_once('#').filter(is_map).map_or((path, None), |(file, map)| (file, Some(map)))
+}
+
+pub fn is_map(path: &str) -> bool {
+    ["pk3", "bsp"].contains(&&*paths::extension(file_of(path).0))
+}
+
+pub fn read(files: &Files, path: &str, as_level: bool) -> Result<Builder> {
+    let (file, map) = file_of(path);
+    let mut builder = Builder::new(paths::file_name(path), files.display(file), as_level);
+    let read = if is_map(path) {
+        crate::quake::read(files, file, map, &mut builder)
+    } else {
+        read_model(files, path, &mut builder)
+    };
+    read.map(|()| builder).map_err(|error| with_remedy(error).in_file(files.display(file)))
+}
+
+fn read_model(files: &Files, path: &str, builder: &mut Builder) -> Result<()> {
     let bytes = files.read(path, limits::MODEL_FILE_BYTES)?;
     if bytes.starts_with(b"version https://git-lfs") {
         return Err(Error::new("this is a Git LFS pointer, not the model").remedy("run `git lfs pull`"));
     }
     let references = References::new(files, path);
-    let mut builder = Builder::new(paths::file_name(path), files.display(path));
     match paths::extension(path).as_str() {
-        "gltf" | "glb" => crate::gltf::read(&bytes, &references, &mut builder)?,
-        "fbx" => crate::fbx::read(&bytes, &references, &mut builder)?,
-        "obj" => crate::obj::read(&bytes, &references, &mut builder)?,
+        "gltf" | "glb" => crate::gltf::read(&bytes, &references, builder),
+        "fbx" => crate::fbx::read(&bytes, &references, builder),
+        "obj" => crate::obj::read(&bytes, &references, builder),
         _ => {
             let error = Error::new("not a kind of model that Karst reads");
-            return Err(error.remedy("export it as `.glb`, `.gltf`, `.fbx` or `.obj`"));
+            Err(error.remedy("export it as `.glb`, `.gltf`, `.fbx` or `.obj`"))
         }
     }
-    Ok(builder.finish())
 }

@@ -24,6 +24,19 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub fn grown(self, by: f32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    pub fn touches(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    /// 0 inside it.
+    pub fn distance(self, point: Vec3) -> f32 {
+        point.max(self.min).min(self.max).distance(point)
+    }
+
     pub fn centre(self) -> Vec3 {
         (self.min + self.max) * 0.5
     }

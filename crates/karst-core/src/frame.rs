@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, DVec3, Quat, Vec3, Vec4};
+use glam::{Affine3A, DAffine3, DVec3, Quat, Vec3, Vec4};
 
 use crate::fixture::{Decal, Probe};
+use crate::level::Still;
 use crate::light::Light;
 use crate::material::Image;
 use crate::model::Model;
@@ -26,7 +27,11 @@ pub struct FrameData {
     pub changes: Vec<Change>,
     pub ui: UiDrawList,
     pub particles: Vec<Particle>,
+    /// The surfaces of bodies of water that have an edge.
+    pub pools: Vec<[DVec3; 3]>,
     pub inspection: Inspection,
+    /// Levels go on showing just what was last found to be seen.
+    pub freezes_culling: bool,
     /// Whether to measure the GPU's time in each pass.
     pub times_passes: bool,
 }
@@ -43,6 +48,8 @@ pub struct View {
     pub holder: Option<u32>,
     /// What the camera is inside of.
     pub hidden: Option<ObjectId>,
+    /// The height of the surface of the pool that the camera is in.
+    pub pool_level_m: Option<f32>,
 }
 
 impl View {
@@ -55,6 +62,7 @@ impl View {
             terrain: TerrainView::default(),
             holder: None,
             hidden: None,
+            pool_level_m: None,
         }
     }
 
@@ -124,6 +132,8 @@ pub enum ObjectId {
     Entity(u64),
     /// An entity's own light, decal and probe.
     Fixtures(u64),
+    /// A level, and the number of one of its probes.
+    LevelProbe(u64, u32),
     /// In the physics view.
     Collider(u64),
     Scatter {
@@ -143,6 +153,14 @@ pub struct Placement {
 }
 
 impl Placement {
+    pub fn world_from_model(&self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(
+            self.scale.as_dvec3(),
+            self.rotation.as_dquat(),
+            self.position,
+        )
+    }
+
     pub fn at(position: DVec3) -> Self {
         Self { position, rotation: Quat::IDENTITY, scale: Vec3::ONE, tint: Vec3::ONE }
     }
@@ -183,6 +201,8 @@ pub enum Change {
     /// In place of the renderer's own: a folder to name in messages, and each file's path in it and text.
     SetEngineShaders(String, Vec<(String, String)>),
     AddModel(ModelId, Arc<Model>),
+    /// No object may still use it.
+    RemoveModel(ModelId),
     /// Replaces any object with this id.
     AddObject {
         id: ObjectId,
@@ -190,6 +210,10 @@ pub enum Change {
         style: ObjectStyle,
         placements: Vec<Placement>,
     },
+    /// Makes a level of an object of one copy, whose model has the materials.
+    AddStill(ObjectId, Arc<Still>),
+    /// The nodes of a level that it no longer draws, in order.
+    OmitNodes(ObjectId, Vec<u32>),
     /// For an object of one copy.
     MoveObject(ObjectId, Placement),
     /// Replaces the transform of each of its model's parts.

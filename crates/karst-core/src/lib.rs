@@ -3,11 +3,13 @@
 //! Space is in metres, +Y up, right-handed and −Z forward. World positions are `f64`.
 //! Light is in lux, nits and EV100, and colour is linear unless a name says sRGB.
 
+pub mod baked;
 pub mod bounds;
 pub mod color;
 pub mod error;
 pub mod fixture;
 pub mod frame;
+pub mod level;
 pub mod light;
 pub mod material;
 pub mod model;

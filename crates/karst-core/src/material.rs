@@ -1,6 +1,6 @@
 //! Surfaces, described as in glTF's metallic-roughness model.
 
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 
 /// RGBA with 8 bits a channel and straight alpha; the first row is the top one.
 #[derive(Debug, Clone, PartialEq)]
@@ -52,6 +52,21 @@ pub enum Alpha {
     /// Drawn where alpha is at least this.
     Cutout(f32),
     Blend,
+    /// Its light is added to what is behind it.
+    Add,
+}
+
+impl Alpha {
+    pub fn blends(self) -> bool {
+        matches!(self, Self::Blend | Self::Add)
+    }
+}
+
+/// What a surface takes from its model's lightmap. Live lights shine on it as well.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Baking {
+    WithoutSun,
+    WithSun,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -70,6 +85,13 @@ pub struct Material {
     pub alpha: Alpha,
     pub double_sided: bool,
     pub unlit: bool,
+    pub baking: Option<Baking>,
+    /// Its emission is in nits, as a bake takes it, wherever that makes it brighter than white.
+    pub emits_nits: bool,
+    /// Its base colour texture is a picture of all directions, seen as if infinitely far away.
+    pub panorama: bool,
+    /// How far its textures slide in a second.
+    pub scroll: Vec2,
     /// Its meshes' indices are pairs, drawn as lines just in front of what they lie on.
     pub wire: bool,
     /// It has the last word on the surface, and cuts away what it leaves with too little alpha.
@@ -89,6 +111,26 @@ pub struct Material {
 impl Material {
     /// For a height map that comes without a depth: that of a brick wall.
     pub const USUAL_RELIEF_M: f32 = 0.03;
+
+    pub fn textures(&self) -> [Option<Texture>; 5] {
+        [
+            self.base_color_texture,
+            self.metallic_roughness_texture,
+            self.normal_texture,
+            self.occlusion_texture,
+            self.emissive_texture,
+        ]
+    }
+
+    pub fn textures_mut(&mut self) -> [&mut Option<Texture>; 5] {
+        [
+            &mut self.base_color_texture,
+            &mut self.metallic_roughness_texture,
+            &mut self.normal_texture,
+            &mut self.occlusion_texture,
+            &mut self.emissive_texture,
+        ]
+    }
 }
 
 impl Default for Material {
@@ -106,6 +148,10 @@ impl Default for Material {
             alpha: Alpha::Opaque,
             double_sided: false,
             unlit: false,
+            baking: None,
+            emits_nits: false,
+            panorama: false,
+            scroll: Vec2::ZERO,
             wire: false,
             shader: None,
             base_color_texture: None,

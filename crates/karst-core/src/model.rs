@@ -5,6 +5,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::Bounds;
+use crate::baked::{Lightmap, LightmapPlace};
+use crate::level::Attributes;
 use crate::light::Light;
 use crate::material::{Image, Material};
 use crate::rig::{Deform, Rig};
@@ -44,6 +46,10 @@ pub struct Mesh {
     pub lods: Vec<MeshLod>,
     /// How it bends, if it does. `vertices` are then in the rest pose.
     pub deform: Option<Deform>,
+    /// One for each vertex, if its material is baked.
+    pub lightmap: Vec<LightmapPlace>,
+    /// Otherwise the second UVs are a copy of the first.
+    pub has_second_uvs: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -56,6 +62,14 @@ pub struct MeshLod {
 impl Mesh {
     pub fn positions(&self) -> impl Iterator<Item = Vec3> + '_ {
         self.vertices.iter().map(|vertex| Vec3::from(vertex.position))
+    }
+
+    pub fn attributes(&self) -> impl Iterator<Item = Attributes> + '_ {
+        let places = self.lightmap.iter().copied().chain(std::iter::repeat(LightmapPlace::default()));
+        self.vertices
+            .iter()
+            .zip(places)
+            .map(|(vertex, place)| Attributes::of(vertex).with_lightmap_place(place))
     }
 
     pub fn triangles(&self) -> usize {
@@ -101,7 +115,9 @@ pub struct Model {
     pub name: String,
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Material>,
-    pub images: Vec<Image>,
+    /// Models that share an image share its texture too.
+    pub images: Vec<Arc<Image>>,
+    pub lightmap: Option<Arc<Lightmap>>,
     pub parts: Vec<Part>,
     pub cameras: Vec<ModelCamera>,
     pub lights: Vec<ModelLight>,

@@ -109,7 +109,7 @@ impl Game {
         self.world_mut().players.iter_mut().for_each(|(id, player)| player.begin_tick(&inputs[id]));
         inputs.keys().try_for_each(|id| self.script()?.run(Hook::Control(*id)))?;
         self.script()?.run(Hook::Tick)?;
-        self.world_mut().simulate();
+        self.world_mut().simulate()?;
         self.script()?.run(Hook::Events)?;
         self.world_mut().end_tick();
         self.world().check_ground()

@@ -77,6 +77,20 @@ impl<T: Pod> GpuVec<T> {
     }
 }
 
+/// One that never changes its size. It goes up in parts, so that a large one needs little staging memory.
+pub fn filled(gpu: &Gpu, label: &'static str, usage: BufferUsages, bytes: &[u8]) -> Result<wgpu::Buffer> {
+    const PART_BYTES: usize = 2 << 20;
+    let mut all = GpuVec::new(gpu, label, usage, 64);
+    all.write(gpu, bytes.len(), &[])?;
+    for (index, part) in bytes.chunks(PART_BYTES).enumerate() {
+        all.write(gpu, index * PART_BYTES, part)?;
+        if index > 0 {
+            gpu.queue.submit([]);
+        }
+    }
+    Ok(all.buffer)
+}
+
 fn bytes<T>(count: usize) -> u64 {
     (count * size_of::<T>()) as u64
 }

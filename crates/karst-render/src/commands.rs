@@ -58,6 +58,21 @@ impl<'a> Commands<'a> {
         self.draw_calls += draw(&mut pass);
     }
 
+    pub fn compute(&mut self, label: &'static str, work: impl FnOnce(&mut wgpu::ComputePass)) {
+        let timestamp_writes = self.timer.as_mut().and_then(|timer| timer.stamps(label)).map(|stamps| {
+            wgpu::ComputePassTimestampWrites {
+                query_set: stamps.query_set,
+                beginning_of_pass_write_index: stamps.beginning_of_pass_write_index,
+                end_of_pass_write_index: stamps.end_of_pass_write_index,
+            }
+        });
+        work(
+            &mut self
+                .encoder
+                .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes }),
+        );
+    }
+
     /// Sends what there is, so that buffers can be written again for what follows.
     pub fn flush(&mut self) {
         let full =

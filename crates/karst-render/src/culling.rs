@@ -55,6 +55,10 @@ pub struct Sight {
     /// And by this much anywhere.
     pub error_m: f32,
     pub is_shadow: bool,
+    /// It wants only what is solid, and large enough to hide something.
+    pub is_occluders: bool,
+    /// The GPU will test what it finds.
+    pub is_tested: bool,
     /// The first-person layer that it sees instead of the world.
     pub held_by: Option<u32>,
     pub hidden: Option<ObjectId>,

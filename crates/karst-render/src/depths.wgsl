@@ -5,13 +5,18 @@ const WATER_ABSORPTION_PER_M = vec3(0.55, 0.17, 0.14);
 const SWIMMER_ABSORPTION_PER_M = vec3(0.2, 0.065, 0.055);
 const WATER_COLOR = vec3(0.002, 0.018, 0.028);
 
+// For a pool's pixel: how far its surface is above the camera, and the share of the daylight that reaches it.
+var<private> is_pool = false;
+var<private> pool_rise_m = 0.0;
+var<private> daylight_share = 1.0;
+
 fn deep_water() -> vec3f {
-    return exposed(WATER_COLOR * (daylight.sun_lux * max(view.sun.y, 0.0) / PI + ambient_nits(vec3(0.0, 1.0, 0.0))));
+    return exposed(daylight_share * WATER_COLOR * (daylight.sun_lux * max(view.sun.y, 0.0) / PI + ambient_nits(vec3(0.0, 1.0, 0.0))));
 }
 
 // Less than 0 above the water.
 fn depth_below_m(offset: vec3f) -> f32 {
-    return view.water_level_m - view.height_m - offset.y;
+    return select(view.water_level_m - view.height_m, pool_rise_m, is_pool) - offset.y;
 }
 
 // The water between a camera under it and a place, lit from above.

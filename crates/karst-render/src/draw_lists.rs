@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec4};
 use karst_core::{Bounds, Result};
 use wgpu::BufferUsages;
 use wgpu::util::DrawIndexedIndirectArgs as Command;
@@ -18,6 +18,12 @@ use crate::scene::{Batch, Item, Models, Object, Objects};
 const FIRST_FADE: f32 = 0.55;
 /// Each shrinks to nothing over this share.
 const FADE_BAND: f32 = 0.15;
+
+/// What is smaller than this share of its distance hides too little to be drawn twice.
+const OCCLUDER_SHARE: f32 = 0.04;
+
+/// One thread tests all the instances of a command.
+const TESTED_INSTANCES: usize = 32;
 
 /// As in `material.wgsl`.
 const BENT_BIT: u32 = 1 << 30;
@@ -63,6 +69,14 @@ impl DrawList {
     }
 }
 
+/// The commands whose instances the GPU tests, and a sphere round each of those.
+#[derive(Default)]
+pub struct Tested {
+    pub commands: Range<u32>,
+    pub first_visible: u32,
+    pub spheres: Vec<Vec4>,
+}
+
 /// The lists of all the passes of one view share their buffers.
 pub struct DrawLists {
     pub commands: Vec<Command>,
@@ -71,8 +85,10 @@ pub struct DrawLists {
     pub gpu_visible: GpuVec<Visible>,
     /// For each drawable, its instances in the list that is being built.
     buckets: Vec<Vec<Visible>>,
+    sphere_buckets: Vec<Vec<Vec4>>,
+    pub tested: Tested,
     filled_buckets: Vec<u32>,
-    blended: Vec<(f32, u32, Visible)>,
+    blended: Vec<(f32, u32, Visible, Vec4)>,
     /// The distance, object and number of each group that is seen.
     groups: Vec<([u32; 3], Overlap)>,
 }
@@ -82,9 +98,11 @@ impl DrawLists {
         Self {
             commands: Vec::new(),
             visible: Vec::new(),
-            gpu_commands: GpuVec::new(gpu, "draws", BufferUsages::INDIRECT, 1 << 10),
+            gpu_commands: GpuVec::new(gpu, "draws", BufferUsages::INDIRECT | BufferUsages::STORAGE, 1 << 10),
             gpu_visible: GpuVec::new(gpu, "visible instances", BufferUsages::STORAGE, 1 << 14),
             buckets: Vec::new(),
+            sphere_buckets: Vec::new(),
+            tested: Tested::default(),
             filled_buckets: Vec::new(),
             blended: Vec::new(),
             groups: Vec::new(),
@@ -94,6 +112,15 @@ impl DrawLists {
     pub fn clear(&mut self) {
         self.commands.clear();
         self.visible.clear();
+        self.tested.spheres.clear();
+        self.tested.commands = 0..0;
+    }
+
+    /// An entry for one instance in each of some materials. Returns the first.
+    pub fn add_whole(&mut self, instance: u32, materials: impl Iterator<Item = u32>) -> u32 {
+        let first = self.visible.len() as u32;
+        self.visible.extend(materials.map(|material| Visible { instance, material, size_and_sway: 65_535 }));
+        first
     }
 
     pub fn upload(&mut self, gpu: &Gpu) -> Result<()> {
@@ -110,6 +137,7 @@ impl DrawLists {
         sight: &Sight,
     ) -> DrawList {
         self.buckets.resize_with(models.drawables.len(), Vec::new);
+        self.sphere_buckets.resize_with(models.drawables.len(), Vec::new);
         let mut found = std::mem::take(&mut self.groups);
         let is_seen = |object: &Object| {
             (object.style.casts_shadow || !sight.is_shadow)
@@ -155,7 +183,13 @@ impl DrawLists {
             );
         }
         self.groups = found;
-        self.finish(models)
+        let (first, first_visible) = (self.commands.len() as u32, self.visible.len() as u32);
+        let list = self.finish(models, sight.is_tested);
+        if sight.is_tested {
+            (self.tested.commands, self.tested.first_visible) =
+                (first..self.commands.len() as u32, first_visible);
+        }
+        list
     }
 
     fn add_items(
@@ -185,6 +219,9 @@ impl DrawLists {
             if size <= 0.0 || (sight.is_shadow && item.radius_m < 0.5 * sight.error_m) {
                 continue;
             }
+            if object.omits(item) || (sight.is_occluders && item.radius_m < OCCLUDER_SHARE * distance_m) {
+                continue;
+            }
             let error_m = sight.error_m.max(sight.error_per_m * (distance_m - item.radius_m));
             let drawable = coarsest_within(models, item, error_m);
             let visible = match object.pose_row(item) {
@@ -197,9 +234,18 @@ impl DrawLists {
                     size_and_sway: (size * 65_535.0) as u32 | u32::from(sway) << 16,
                 },
             };
-            if models.drawables[drawable as usize].batch.variant.blends && !sight.is_shadow {
-                self.blended.push((distance_m, drawable, visible));
+            // One that is shrinking draws in toward its origin, which may be outside its sphere.
+            let sphere = centre.extend(if size < 1.0 { distance_m } else { item.radius_m });
+            let variant = &models.drawables[drawable as usize].batch.variant;
+            if variant.blends && (variant.adds || !sight.is_shadow) {
+                self.blended.extend(
+                    (!sight.is_shadow && !sight.is_occluders)
+                        .then_some((distance_m, drawable, visible, sphere)),
+                );
                 continue;
+            }
+            if sight.is_tested {
+                self.sphere_buckets[drawable as usize].push(sphere);
             }
             let bucket = &mut self.buckets[drawable as usize];
             if bucket.is_empty() {
@@ -209,7 +255,7 @@ impl DrawLists {
         }
     }
 
-    fn finish(&mut self, models: &Models) -> DrawList {
+    fn finish(&mut self, models: &Models, is_tested: bool) -> DrawList {
         let mut list = DrawList::default();
         let mut emit = |runs: &mut Vec<Run>, drawable: u32, instances: &[Visible]| {
             let drawable = &models.drawables[drawable as usize];
@@ -231,11 +277,15 @@ impl DrawLists {
         self.filled_buckets.sort_by_key(|drawable| models.drawables[*drawable as usize].batch);
         for drawable in self.filled_buckets.drain(..) {
             let bucket = &mut self.buckets[drawable as usize];
-            list.triangles += emit(&mut list.opaque, drawable, bucket);
+            for some in bucket.chunks(if is_tested { TESTED_INSTANCES } else { usize::MAX }) {
+                list.triangles += emit(&mut list.opaque, drawable, some);
+            }
+            self.tested.spheres.append(&mut self.sphere_buckets[drawable as usize]);
             bucket.clear();
         }
         self.blended.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (distance_m, drawable, visible) in self.blended.drain(..) {
+        for (distance_m, drawable, visible, sphere) in self.blended.drain(..) {
+            self.tested.spheres.extend(is_tested.then_some(sphere));
             list.blended_distances_m.push(distance_m);
             list.triangles += emit(&mut list.blended, drawable, &[visible]);
         }

@@ -11,9 +11,9 @@ use crate::commands::{Commands, Start};
 use crate::draw_lists::Run;
 use crate::features::Features;
 use crate::lighting::Lighting;
-use crate::passes::{Atmosphere, Effects, Output, Particles, Purpose, ScreenPass, Shared, Targets};
-use crate::plan::{Plan, plan};
-use crate::stage::Stage;
+use crate::passes::{Atmosphere, Effects, Output, Particles, Purpose, ScreenPass, Shapes, Shared, Targets};
+use crate::plan::{Numbered, Plan, plan};
+use crate::stage::{Seen, Stage};
 use crate::view::{Layer, ViewUniforms};
 
 /// Transparent meshes and particles take turns by distance, up to this many each.
@@ -26,16 +26,18 @@ pub struct Kit {
     pub atmosphere: Atmosphere,
     pub effects: Effects,
     particles: Particles,
+    shapes: Shapes,
 }
 
 impl Kit {
     pub fn new(gpu: &Gpu, options: &RenderOptions) -> Self {
         Self {
             shared: Shared { view: ViewUniforms::new(gpu, options), lighting: Lighting::new(gpu, options) },
-            stage: Stage::new(gpu, options.anisotropy),
+            stage: Stage::new(gpu, options),
             atmosphere: Atmosphere::default(),
             effects: Effects::new(gpu),
             particles: Particles::new(gpu),
+            shapes: Shapes::new(gpu),
         }
     }
 
@@ -45,14 +47,20 @@ impl Kit {
         commands: &mut Commands,
         options: &'a RenderOptions,
         frame: &FrameData,
-        view: &View,
+        numbered @ Numbered(view, _): Numbered,
         targets: &'a Targets,
     ) -> Result<Drawing<'a>> {
-        let Self { shared, stage, atmosphere, effects, particles } = self;
-        let plan = plan(commands, options, stage, shared, frame, view, targets)?;
+        let Self { shared, stage, atmosphere, effects, particles, shapes } = self;
+        let plan = plan(commands, options, stage, shared, frame, numbered, targets)?;
         atmosphere.update(commands, shared, frame.sky);
         particles.prepare(commands.gpu, &frame.particles, view.camera.position)?;
-        Ok(Drawing { options, shared, stage, effects, particles, targets, plan })
+        let has_pools = options.water && frame.inspection == Inspection::Picture && !plan.features.underwater;
+        let (pools, shown) = (
+            if has_pools { &frame.pools[..] } else { &[] },
+            if frame.inspection == Inspection::Rooms { &stage.levels.all[..] } else { &[] },
+        );
+        shapes.prepare(commands.gpu, view.camera.position, pools, shown)?;
+        Ok(Drawing { options, shared, stage, effects, particles, shapes, targets, plan })
     }
 }
 
@@ -62,6 +70,7 @@ pub struct Drawing<'a> {
     stage: &'a Stage,
     effects: &'a Effects,
     particles: &'a Particles,
+    shapes: &'a Shapes,
     targets: &'a Targets,
     pub plan: Plan,
 }
@@ -82,11 +91,13 @@ impl<'a> Drawing<'a> {
             return picture;
         }
         self.shadows(commands);
+        let start =
+            Some(self.plan.occluders.as_ref().map_or(Cleared, |occluders| self.test(commands, occluders)));
         match options.path {
             Path::Deferred => {
-                self.geometry(commands, "g-buffer", Purpose::GBuffer, &targets.g_buffer(), Some(Cleared))
+                self.geometry(commands, "g-buffer", Purpose::GBuffer, &targets.g_buffer(), start)
             }
-            Path::Forward => self.geometry(commands, "depth", Purpose::Depth, &[], Some(Cleared)),
+            Path::Forward => self.geometry(commands, "depth", Purpose::Depth, &[], start),
         }
         if features.ssao {
             effects.ssao(commands, shared, targets);
@@ -108,8 +119,15 @@ impl<'a> Drawing<'a> {
         if features.water {
             filter(commands, &effects.water, &mut picture);
         }
+        if self.shapes.has_pools() {
+            let behind = picture;
+            picture = targets.other_light(behind);
+            effects.copy.draw(commands, shared, Features::NONE, &[behind], picture);
+            self.shapes.draw_pools(commands, shared, *features, [behind, depth], picture);
+        }
         meter(commands, picture);
         self.transparent(commands, picture);
+        self.shapes.draw_hulls(commands, shared, picture);
         if options.dof && features.inspection == Inspection::Picture && view.camera.focus.is_some() {
             filter(commands, &effects.focus, &mut picture);
         }
@@ -160,8 +178,31 @@ impl<'a> Drawing<'a> {
         commands.pass("blended", (&[picture], Kept), Some((&self.targets.depth, Kept)), |pass| {
             self.bind(pass, lit);
             layer.enter(pass, picture);
-            self.stage.draw_blended(pass, self.shared, lit, runs)
+            self.stage.draw_models(pass, self.shared, lit, runs)
         });
+    }
+
+    /// Leaves the depth of what hides, which the next pass goes on from.
+    fn test(&self, commands: &mut Commands, occluders: &Seen) -> Start {
+        let (Self { shared, stage, .. }, depth) = (self, &self.targets.depth);
+        let occlusion = stage.levels.occlusion.as_ref().expect("the plan has prepared it");
+        occlusion.run(commands, shared, |commands, is_first| {
+            commands.pass(
+                "occluders",
+                (&[], Cleared),
+                Some((depth, if is_first { Cleared } else { Kept })),
+                |pass| {
+                    self.bind(pass, Purpose::Depth);
+                    Layer::World.enter(pass, depth);
+                    if is_first {
+                        stage.draw_solid(pass, shared, Purpose::Depth, occluders)
+                    } else {
+                        stage.draw_pieces(pass, shared, Purpose::Depth, occluders)
+                    }
+                },
+            );
+        });
+        Kept
     }
 
     fn shadows(&self, commands: &mut Commands) {

@@ -11,6 +11,7 @@ mod drawing;
 mod features;
 mod gpu;
 mod ground;
+mod level_stage;
 mod light_shadows;
 mod lighting;
 mod lights;
@@ -24,6 +25,7 @@ mod renderer;
 mod scene;
 mod setup;
 mod stage;
+mod tally;
 mod textures;
 mod view;
 

@@ -77,10 +77,21 @@ impl Lens {
     }
 
     pub fn frustum(&self) -> Volume {
+        self.frustum_within(f32::MAX)
+    }
+
+    pub fn frustum_within(&self, depth_m: f32) -> Volume {
         let [x, y, _, w] = [0, 1, 2, 3].map(|row| self.clip_from_offset().row(row));
         let [left, right, bottom, top] =
             [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
-        Volume::new(&[left, right, bottom, top, self.forward.extend(-self.near_m)])
+        Volume::new(&[
+            left,
+            right,
+            bottom,
+            top,
+            self.forward.extend(-self.near_m),
+            (-self.forward).extend(depth_m),
+        ])
     }
 
     pub fn is_perspective(&self) -> bool {
@@ -171,8 +182,11 @@ struct Uniform {
     backdrop: Vec4,
     grids: [Grid; 2],
     focus_m_and_far_blur: Vec2,
+    unused: Vec2,
+    cells_from_offset: [Vec4; 3],
+    probe_counts: [u32; 4],
     /// A binding starts at a multiple of 256 bytes.
-    padding: [Vec2; 11],
+    padding: Vec4,
 }
 
 /// What a view's uniforms are made from.
@@ -184,6 +198,9 @@ pub struct Setting<'a> {
     /// That of the lights, and that of the decals and probes.
     pub grids: [Grid; 2],
     pub options: &'a RenderOptions,
+    pub water_level_m: Option<f32>,
+    /// The baked probes: into their cells, and how many there are.
+    pub volume: (Mat4, glam::UVec3),
 }
 
 /// The camera's uniforms, and a copy for each shadow map that differs only in its projection.
@@ -227,7 +244,7 @@ impl ViewUniforms {
     }
 
     pub fn write(&self, gpu: &Gpu, setting: &Setting, shadow_projections: &[Mat4]) {
-        let Setting { frame, view, lens, cascades, grids, options } = *setting;
+        let Setting { frame, view, lens, cascades, grids, options, water_level_m, volume } = *setting;
         let (sky, place, cell) = (&frame.sky, lens.position.xz(), lens.position.floor());
         let wrapped = |place: DVec2, period_m: f64| place.rem_euclid(DVec2::splat(period_m)).as_vec2();
         // Koschmieder: visibility is where 5% is left, which is three optical depths.
@@ -255,7 +272,7 @@ impl ViewUniforms {
                 .filter(|_| options.fog)
                 .map_or(NEVER_M, |_| view.terrain.horizon_m.max(1.0)),
             eye_height_m: view.terrain.eye_height_m,
-            water_level_m: frame.climate.and_then(|climate| climate.water_level_m).unwrap_or(-NEVER_M),
+            water_level_m: water_level_m.unwrap_or(-NEVER_M),
             snow_line_m: frame.climate.map_or(0.0, |climate| climate.snow_line_m),
             shadow_texel: 1.0 / options.shadow_size as f32,
             cloud_shade: if frame.climate.is_some() && sky.plain.is_none() {
@@ -270,6 +287,9 @@ impl ViewUniforms {
                 .camera
                 .focus
                 .map_or(Vec2::ZERO, |focus| Vec2::new(focus.distance_m, far_blur(lens, focus))),
+            unused: Vec2::ZERO,
+            cells_from_offset: [0, 1, 2].map(|row| volume.0.row(row)),
+            probe_counts: volume.1.extend(0).into(),
             padding: Zeroable::zeroed(),
         };
         let shadow = |clip_from_offset: &Mat4| {

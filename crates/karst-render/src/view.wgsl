@@ -13,6 +13,7 @@ override SHAPED_LIGHTS = false;
 override LIGHT_SHADOWS = false;
 override DECALS = false;
 override PROBES = false;
+override LIGHT_VOLUME = false;
 override WATER = false;
 override UNDERWATER = false;
 override SSAO = false;
@@ -30,6 +31,7 @@ const SHOW_EMISSION = 6u;
 const SHOW_DEPTH = 7u;
 const SHOW_LIGHTS = 8u;
 const SHOW_OVERDRAW = 10u;
+const SHOW_ROOMS = 11u;
 
 // The world has the lower half of the range of depth, and the first-person layer the upper. That layer
 // is drawn larger, to clear the near plane, and lit as if drawn in to the eye, where no wall shades it.
@@ -88,6 +90,9 @@ struct View {
     volume_grid: Grid,
     focus_m: f32,
     far_blur: f32,
+    // Into the grid of baked probes.
+    cells_from_offset: mat3x4f,
+    probe_counts: vec3u,
 }
 
 // What automatic exposure multiplies the view's own by, and what it has just multiplied that by.
@@ -132,9 +137,13 @@ fn clip_of(offset: vec3f) -> vec4f {
     return vec4(clip.xy, min(clip.z, view.most_depth), clip.w);
 }
 
+fn exposure() -> f32 {
+    return view.exposure * adaptation.scale;
+}
+
 // Keeps a highlight within what a half float holds.
 fn exposed(nits: vec3f) -> vec3f {
-    return min(nits * (view.exposure * adaptation.scale), vec3(1000.0));
+    return min(nits * exposure(), vec3(1000.0));
 }
 
 // From 1 at `start` to 0 at `end`.

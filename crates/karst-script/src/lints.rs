@@ -2,7 +2,8 @@
 
 use crate::loops::tokens;
 
-const FILE_KINDS: &str = "toml glb gltf fbx obj png jpg jpeg tga bmp webp wav ogg mp3 flac ttf otf wgsl";
+const FILE_KINDS: &str =
+    "toml glb gltf fbx obj bsp pk3 png jpg jpeg tga bmp webp wav ogg mp3 flac ttf otf wgsl";
 const CHANGERS: [&str; 5] = ["insert", "remove", "clear", "sort", "move"];
 
 struct Tokens<'a> {
@@ -150,6 +151,7 @@ pub fn named_files(source: &str, own_path: &str) -> Vec<(usize, String)> {
             || (back(1) == "("
                 && (back(2) == "add_behaviour"
                     || (back(4) == "scene" && ["load", "add"].contains(&back(2)))));
+        let text = karst_assets::file_of(text).0;
         let is_file = text.rsplit_once('.').is_some_and(|(stem, kind)| {
             !stem.is_empty() && FILE_KINDS.split(' ').any(|known| known.eq_ignore_ascii_case(kind))
         });

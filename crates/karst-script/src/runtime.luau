@@ -138,10 +138,14 @@ local function detach(entity: Entity, name: string?)
 	end
 end
 
+local function place_of(options: Table): string
+	return if type(options.node) == "table" then `the level's node \`{options.node.name}\`: ` else "world.spawn: "
+end
+
 local function merged(options: Table, depth: number): Table
 	local blueprint = options.blueprint
 	if type(blueprint) == "string" then
-		blueprint = module_named(blueprint, "world.spawn: `blueprint`: ")
+		blueprint = module_named(blueprint, `{place_of(options)}\`blueprint\`: `)
 	elseif type(blueprint) ~= "table" then
 		return options
 	end
@@ -162,6 +166,36 @@ local function merged(options: Table, depth: number): Table
 	return all
 end
 
+-- Gives a level the entities that its file asks for, and no longer those that it does not.
+local function follow_nodes(level: Entity)
+	local gone, wanted = native.follow_nodes(level)
+	for _, entity in gone do
+		if entity.exists then
+			entity:despawn()
+		end
+	end
+	local before = prelude.act_for(kept.owners[level])
+	for _, name in wanted do
+		if level.exists then
+			level:node(name)
+		end
+	end
+	acting = before
+end
+
+sequels["entity:node"] = function(call: Call): Call
+	return function(level: any, name: any, ...: any)
+		local found, problem = call(level, name, ...)
+		if type(found) ~= "table" then
+			return found, problem
+		end
+		local before = prelude.act_for(kept.owners[level])
+		found, problem = prelude.spawn(found, 0)
+		acting = before
+		return found, problem
+	end
+end
+
 sequels["world.spawn"] = function(call: Call): Call
 	local function spawn(given: any, depth: number, ...: any): (any, string?)
 		local options = if type(given) == "table" then merged(given, 0) else given
@@ -169,10 +203,15 @@ sequels["world.spawn"] = function(call: Call): Call
 		names = if type(names) == "table" then names else { names }
 		for _, name in names do
 			if type(name) == "string" then
-				module_named(name, "world.spawn: `behaviour`: ")
+				module_named(name, `{place_of(given)}\`behaviour\`: `)
 			end
 		end
 		local entity, problem = call(options, ...)
+		if problem and type(options) == "table" and options.node then
+			problem = string.gsub(problem, "^world.spawn: ", function()
+				return place_of(options)
+			end)
+		end
 		if problem or depth > 32 then
 			return nil, problem or "world.spawn: a blueprint is among its own children"
 		end
@@ -187,11 +226,15 @@ sequels["world.spawn"] = function(call: Call): Call
 				return nil, child_problem
 			end
 		end
+		if options.model and native.is_level(entity) then
+			follow_nodes(entity)
+		end
 		for _, name in names do
 			start(if entity.exists then attach(entity, name) else nil)
 		end
 		return entity
 	end
+	prelude.spawn = spawn
 	return function(options: any, ...: any)
 		return spawn(options, 0, ...)
 	end
@@ -460,6 +503,9 @@ function prelude.settle()
 end
 
 function prelude.tick(dt: number, rate: number)
+	for _, level in native.changed_levels() or NONE :: any do
+		follow_nodes(level)
+	end
 	run("tick", dt)
 	local all, count = kept.behaviours, 0
 	-- Those that are attached during this wait for the next tick.

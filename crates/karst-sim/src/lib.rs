@@ -10,6 +10,7 @@ mod family;
 mod fixtures;
 mod input;
 mod landscape;
+mod levels;
 mod models;
 mod particles;
 mod physics;
@@ -32,6 +33,7 @@ pub use input::{
     Input, LOOK_PITCH, LOOK_YAW, Mouse, Player, PlayerId, check_action, control_named, controls, quoted,
 };
 pub use landscape::{Origin, read_recipe};
+pub use levels::{LevelSettings, Sited, show_level, show_water};
 pub use particles::{Burst, Particles};
 pub use physics::{
     Blow, Cast, Character, Contact, Driving, Hit, Joint, JointKind, Motor, PHYSICS_VERSION, PhysicsImage,

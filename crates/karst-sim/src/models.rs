@@ -11,6 +11,8 @@ use karst_core::model::Model;
 use karst_core::{Bounds, Error, Result};
 use rustc_hash::FxHashMap;
 
+use crate::levels::LevelFiles;
+
 const MAX_FINISHES: usize = 4_096;
 const MAX_DECAL_IMAGES: usize = 128;
 
@@ -22,6 +24,9 @@ pub(crate) struct Models {
     ids: FxHashMap<Source, ModelId>,
     /// The files that each was made from, or that it failed to be.
     stamps: FxHashMap<Source, Stamps>,
+    pub levels: LevelFiles,
+    /// Those of levels that have been read again, until the renderer has been told.
+    retired: Vec<ModelId>,
     pub decal_images: Vec<(String, Arc<Image>, Stamps)>,
 }
 
@@ -34,6 +39,8 @@ enum Source {
     /// One metre wide, and this many `HEIGHT_STEPS` high.
     Shape(Shape, u32),
     Shaded(ModelId, ShaderId),
+    /// A level's path, and one of its nodes.
+    Level(String, Option<String>),
     /// With its finish as text, since numbers cannot be keys.
     Finished(ModelId, String),
 }
@@ -44,7 +51,9 @@ const HEIGHT_STEPS: f32 = 16.0;
 impl Models {
     pub fn new(files: Files) -> Self {
         Self {
+            levels: LevelFiles::new(files.clone()),
             files,
+            retired: Vec::new(),
             loaded: Vec::new(),
             ids: FxHashMap::default(),
             stamps: FxHashMap::default(),
@@ -65,6 +74,22 @@ impl Models {
             karst_assets::add_lods(&mut loaded.model);
         }
         Ok(self.add(source, loaded.model))
+    }
+
+    /// One of a level's nodes. Without one it has only the level's rig, since levels are drawn in their own way.
+    pub fn of_level(&mut self, path: &str, node: Option<&str>) -> Result<ModelId> {
+        let source = Source::Level(path.to_owned(), node.map(str::to_owned));
+        if let Some(id) = self.ids.get(&source) {
+            return Ok(*id);
+        }
+        let level = self.levels.geometry(path)?;
+        let model = match node {
+            Some(name) => level.outline.find(name).map(|node| level.node_model(node)).unwrap_or_default(),
+            None => {
+                Model { name: level.model.name.clone(), rig: level.outline.rig.clone(), ..Model::default() }
+            }
+        };
+        Ok(self.add(source, model))
     }
 
     /// The model, and the scale that gives it `size_m`.
@@ -125,6 +150,12 @@ impl Models {
     /// Forgets those whose files have been saved, so that they are read when next asked for. Returns
     /// whether there were any.
     pub fn forget_changed(&mut self) -> Result<bool> {
+        let levels = self.levels.reread_changed()?;
+        for (_, id) in
+            self.ids.extract_if(|source, _| matches!(source, Source::Level(path, _) if levels.contains(path)))
+        {
+            self.retired.push(id);
+        }
         let changed: Vec<&Source> = self
             .stamps
             .iter()
@@ -137,7 +168,7 @@ impl Models {
         {
             *image = decal_image(&self.files, path)?;
         }
-        Ok(!changed.is_empty())
+        Ok(!changed.is_empty() || !levels.is_empty())
     }
 
     fn noting(&mut self, source: &Source) -> Files {
@@ -151,6 +182,12 @@ impl Models {
     /// A point at the origin for a model with nothing in it.
     pub fn bounds(&self, id: ModelId) -> Bounds {
         self.loaded[id.0 as usize].1
+    }
+
+    /// Lets go of those that are retired, and returns them.
+    pub fn take_retired(&mut self) -> Vec<ModelId> {
+        self.retired.iter().for_each(|id| self.loaded[id.0 as usize].0 = Arc::default());
+        std::mem::take(&mut self.retired)
     }
 
     pub fn count(&self) -> u64 {

@@ -37,6 +37,7 @@ pub struct Presenter {
     landscape: Option<Landscape>,
     pub shows_physics: bool,
     physics: PhysicsView,
+    levels: crate::levels::ShownLevels,
 }
 
 struct Landscape {
@@ -56,6 +57,7 @@ impl Presenter {
             landscape: None,
             shows_physics: false,
             physics: PhysicsView::default(),
+            levels: Default::default(),
         }
     }
 
@@ -90,7 +92,11 @@ impl Presenter {
         self.decal_images_shown =
             world.models.decal_images.iter().map(|(_, image, _)| Arc::clone(image)).collect();
         world.shaders.show(changes);
+        let eyes: Vec<DVec3> = viewpoints.iter().map(|view| view.camera.position).collect();
+        self.levels.hide(world, space, &eyes, changes);
         show_entities(world, viewpoints, progress, changes);
+        changes.extend(world.models.take_retired().into_iter().map(Change::RemoveModel));
+        self.levels.show(world, space, &eyes, progress, pace, changes);
         show_poses(world, progress, changes);
 
         let space = world.space(space);
@@ -114,6 +120,7 @@ impl Presenter {
         frame.views.clear();
         frame.views.extend(viewpoints.iter().map(|&Viewpoint { camera, area, player, hidden }| View {
             holder: Some(player.0),
+            pool_level_m: None,
             hidden: hidden.map(|entity| ObjectId::Entity(entity.0)),
             camera,
             area,
@@ -123,6 +130,7 @@ impl Presenter {
         let [before, after] = world.flow.elapsed;
         let elapsed = before + (after - before) * progress;
         space.particles.show(elapsed, &mut frame.particles);
+        self.levels.show_water(frame);
         frame.sky = space.sky;
         frame.climate = space.terrain().map(|terrain| terrain.climate());
         frame.time_s = elapsed * TICK_SECONDS;
@@ -198,7 +206,9 @@ fn show_entities(world: &mut World, viewpoints: &[Viewpoint], progress: f64, cha
             return false;
         };
         let pose = motion.between_ticks(world.tick, progress);
-        if let Some(look) = look.filter(|look| look.visible) {
+        if let Some(look) =
+            look.filter(|look| look.visible && !matches!(identity.form, Some(crate::Form::Level(..))))
+        {
             let position = pose.position + DVec3::Y * f64::from(look.lift_m * pose.scale.y.abs());
             let placement = Placement {
                 position,

@@ -11,6 +11,7 @@ use karst_world::store::Layer;
 use serde::{Deserialize, Serialize};
 
 use crate::entity::{Appearance, Motion};
+use crate::levels::Site;
 use crate::physics::{Loose, Ragdoll};
 use crate::tags::Tags;
 use crate::{
@@ -71,6 +72,7 @@ struct More {
     joint: Option<Joint>,
     vehicle: Option<Vehicle>,
     ragdoll: Option<Ragdoll>,
+    site: Option<Site>,
 }
 
 /// What physics knows beyond a snapshot. With it, a restored world goes on bit for bit.
@@ -134,17 +136,23 @@ impl World {
         });
         type Usual<'a> =
             (&'a EntityId, &'a Arc<Identity>, &'a Motion, Option<&'a Appearance>, Option<&'a Loose>);
-        type Rare<'a> =
-            (Option<&'a Tags>, Option<&'a Fixtures>, Option<&'a Animator>, Option<&'a Attachment>);
+        type Rare<'a> = (
+            Option<&'a Tags>,
+            Option<&'a Fixtures>,
+            Option<&'a Animator>,
+            Option<&'a Attachment>,
+            Option<&'a Site>,
+        );
         type Moving<'a> =
             (Option<&'a Character>, Option<&'a Joint>, Option<&'a Vehicle>, Option<&'a Ragdoll>);
         let mut entities = Vec::with_capacity(self.handles.len());
         for (usual, rare, moving) in &mut self.entities.query::<(Usual, Rare, Moving)>() {
-            let ((id, identity, motion, look, loose), (tags, fixtures, animator, attachment)) = (usual, rare);
+            let ((id, identity, motion, look, loose), (tags, fixtures, animator, attachment, site)) =
+                (usual, rare);
             let tags = tags.map(|tags| &tags.0).filter(|tags| !tags.is_empty());
             let is_plain = matches!(
-                (tags, fixtures, animator, attachment, moving),
-                (None, None, None, None, (None, None, None, None))
+                (tags, fixtures, animator, attachment, site, moving),
+                (None, None, None, None, None, (None, None, None, None))
             );
             let more = || More {
                 tags: tags.cloned().unwrap_or_default(),
@@ -155,6 +163,7 @@ impl World {
                 joint: moving.1.cloned(),
                 vehicle: moving.2.cloned(),
                 ragdoll: moving.3.cloned(),
+                site: site.cloned(),
             };
             let moves = identity.physique.body != crate::BodyKind::Static;
             entities.push(EntitySnapshot {
@@ -288,6 +297,12 @@ impl World {
         if let Some(joint) = more.joint {
             self.dependents.extend(joint.ends().map(|end| (end, id)));
             self.add(id, joint);
+        }
+        if let Some(site) = more.site.filter(|_| matches!(saved.identity.form, Some(crate::Form::Level(..))))
+        {
+            self.dependents
+                .extend(site.taken.values().filter(|(node, _)| *node > id).map(|(node, _)| (id, *node)));
+            self.add(id, site);
         }
         more.vehicle.into_iter().for_each(|vehicle| self.add(id, vehicle));
         // A model that has changed may have lost its bones.

@@ -18,6 +18,9 @@ pub enum Form {
     Shape(Shape),
     /// A path from the game's folder.
     Model(String),
+    Level(String, crate::LevelSettings),
+    /// A level's path, and the name of one of its nodes.
+    Node(String, String),
 }
 
 #[derive(Debug, Clone)]
@@ -69,8 +72,13 @@ impl World {
             }
             character
         });
+        let is_level = matches!(identity.form, Some(Form::Level(..)));
         self.last_entity.0 += 1;
         self.insert(self.last_entity, Arc::new(identity), pose, appearance, character);
+        if is_level {
+            self.add(self.last_entity, crate::levels::Site::default());
+            self.follow_sky(self.last_entity);
+        }
         self.add_body(self.last_entity, velocities);
         Ok(self.last_entity)
     }
@@ -110,8 +118,13 @@ impl World {
                 let is_mapped = identity.finish.as_ref().is_some_and(|finish| finish.color_map.is_some());
                 (model, fit, lift_m, Vec3::splat(if is_mapped { 1.0 } else { 0.6 }))
             }
-            Form::Model(path) => {
-                let model = self.models.file(path, false)?;
+            Form::Level(path, _) => (self.models.of_level(path, None)?, Vec3::ONE, 0.0, Vec3::ONE),
+            Form::Model(path) | Form::Node(path, _) => {
+                let model = if let Form::Node(_, name) = form {
+                    self.models.of_level(path, Some(name))?
+                } else {
+                    self.models.file(path, false)?
+                };
                 let own_size_m = self.models.bounds(model).size().max(Vec3::splat(1e-6));
                 let fit = match identity.size_m {
                     None => Vec3::ONE,

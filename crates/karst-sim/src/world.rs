@@ -93,7 +93,8 @@ impl World {
     }
 
     /// Moves everything on by one tick, and lists `contacts`.
-    pub fn simulate(&mut self) {
+    pub fn simulate(&mut self) -> Result<()> {
+        self.settle_levels()?;
         let (rate, [_, elapsed]) = (self.flow.rate(), self.flow.elapsed);
         self.flow.elapsed = [elapsed, elapsed + rate];
         self.contacts.clear();
@@ -102,6 +103,7 @@ impl World {
             self.step_physics(rate * TICK_SECONDS);
         }
         self.spaces.iter_mut().for_each(|space| space.particles.expire(elapsed));
+        Ok(())
     }
 
     pub fn end_tick(&mut self) {
@@ -145,16 +147,19 @@ impl World {
 
     /// It, and all that would go with it, each before its own dependents.
     pub fn with_dependents(&self, id: EntityId) -> Vec<EntityId> {
-        let (mut all, mut done) = (vec![id], 0);
+        let (mut all, mut done, mut seen) = (vec![id], 0, BTreeSet::from([id]));
         while let Some(&id) = all.get(done) {
-            all.extend(self.dependents_of(id));
+            all.extend(self.dependents_of(id).filter(|other| seen.insert(*other)));
             done += 1;
         }
         all
     }
 
     pub(crate) fn dependents_of(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
-        self.dependents.range((id, EntityId(0))..=(id, EntityId(u64::MAX))).map(|(_, dependent)| *dependent)
+        self.dependents
+            .range((id, EntityId(0))..=(id, EntityId(u64::MAX)))
+            .map(|(_, dependent)| *dependent)
+            .filter(|dependent| self.exists(*dependent))
     }
 
     /// Its children and joints go too.
@@ -165,6 +170,10 @@ impl World {
             self.release_cameras(id);
             self.attach(id, None)?;
             self.untag(id);
+            self.take::<crate::levels::Site>(id)
+                .iter()
+                .flat_map(|site| site.taken.values())
+                .for_each(|(node, _)| _ = self.dependents.remove(&(id, *node)));
             self.remove_physics(id);
             self.unshown.remove_entity(id);
             self.handles.remove(&id);

@@ -21,9 +21,10 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Plays a game folder, or shows a glTF, GLB, FBX or OBJ model
+    /// Plays a game folder, shows a glTF, GLB, FBX or OBJ model, or walks in a level or a Quake III map
     Run {
-        path: PathBuf,
+        #[command(flatten)]
+        path: Place,
         #[command(flatten)]
         options: RunArguments,
     },
@@ -50,14 +51,15 @@ pub enum Command {
         #[command(flatten)]
         set: SetArguments,
     },
-    /// Finds faults in a game's scripts and files without running it
-    Check { path: PathBuf },
+    /// Finds faults in a game's scripts and files, or in a level, without running it
+    Check(Place),
     /// Looks after world files and generators
     #[command(subcommand)]
     World(crate::world::Command),
-    /// Describes a model file
+    /// Describes a model, a level or a map
     Info {
-        file: PathBuf,
+        #[command(flatten)]
+        file: Place,
         /// As JSON
         #[arg(long)]
         json: bool,
@@ -71,6 +73,14 @@ pub enum Command {
     /// Measures speed and memory off-screen, and prints one line of JSON
     #[command(subcommand)]
     Bench(Bench),
+}
+
+#[derive(Args)]
+pub struct Place {
+    pub path: PathBuf,
+    /// The map to take from a .pk3 archive
+    #[arg(long, value_name = "NAME")]
+    pub map: Option<String>,
 }
 
 #[derive(Subcommand)]
@@ -93,7 +103,8 @@ pub enum Bench {
     },
     /// Draws a model file through its first camera, by its own lights and with no effects
     Scene {
-        file: PathBuf,
+        #[command(flatten)]
+        file: Place,
         /// Turns the camera this far to the left in each frame
         #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = degrees, allow_hyphen_values = true)]
         turn: f64,

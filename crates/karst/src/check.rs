@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use karst_app::Subject;
+use karst_assets::level::Level;
 use karst_assets::{Files, MAX_SCRIPT_BYTES};
 use karst_core::{Error, Result};
 use karst_game::Settings;
@@ -9,55 +11,97 @@ use karst_game::settings::SETTINGS_FILE;
 use karst_world::WORLD_FILE;
 
 /// Prints each finding, and returns a summary. Warnings do not fail it.
-pub fn check(files: &Files) -> Result<String> {
-    let (mut errors, mut warnings): (Vec<String>, Vec<String>) = Default::default();
-    errors.extend(Settings::of_game(files).err().map(|error| error.to_string()));
-    if let Some(path) = files.place_for(WORLD_FILE).ok().filter(|path| path.exists()) {
-        let faults = karst_world::store::check(&path)
-            .map_or_else(|error| vec![error.cause], |findings| findings.faults);
-        errors.extend(faults.iter().map(|fault| format!("{}: {fault}", files.display(WORLD_FILE))));
-    }
-    let scripts: Vec<String> = files
-        .below("")
-        .into_iter()
-        .filter(|path| path.ends_with(".luau") && !path.ends_with(".d.luau"))
-        .collect();
-    for path in &scripts {
-        let source = files.read_text(path, MAX_SCRIPT_BYTES)?;
-        let placed = |error: Error, line: usize| {
-            Error { file: Some(files.display(path)), line: Some(line), ..error }.to_string()
-        };
-        for (line, named) in karst_script::named_files(&source, path) {
-            let recipe = (named.ends_with(".toml") && named != SETTINGS_FILE && files.exists(&named))
-                .then(|| karst_game::read_recipe(files, &named));
-            errors.extend(recipe.and_then(Result::err).map(|error| error.to_string()));
-            errors.extend(
-                files.find(&named).err().map(|error| placed(error.within(format_args!("`{named}`")), line)),
-            );
-        }
-        for (line, name) in
-            karst_script::module_writes(&source).into_iter().filter(|_| !path.starts_with("tests/"))
-        {
-            let warning = Error::new(format!(
-                "a function changes the module's variable `{name}`, which no save, reload or rewind keeps"
-            ));
-            warnings.push(placed(warning.remedy("keep it in `state`, unless it is only a cache"), line));
-        }
-    }
-    for finding in analyse(files)?.lines() {
-        match finding.strip_prefix("warning: ") {
-            Some(warning) => warnings.push(warning.to_owned()),
-            None if finding.starts_with(' ') && !errors.is_empty() => {
-                errors.last_mut().into_iter().for_each(|last| *last += &format!("\n{finding}"))
-            }
-            None => errors.push(finding.to_owned()),
-        }
-    }
+pub fn check(Subject { files, model, .. }: &Subject) -> Result<String> {
+    let mut findings = Findings::default();
+    let counted = match model {
+        Some(path) => format!("rooms: {}", findings.add_level(Level::load(files, path)?)),
+        None => format!("scripts: {}", findings.add_game(files)?),
+    };
+    let Findings { errors, warnings } = findings;
     warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     errors.iter().for_each(|error| eprintln!("error: {error}"));
-    let summary =
-        format!("scripts: {}, errors: {}, warnings: {}", scripts.len(), errors.len(), warnings.len());
-    if errors.is_empty() { Ok(summary + "\n") } else { Err(Error::new(summary).in_file(files.display(""))) }
+    let summary = format!("{counted}, errors: {}, warnings: {}", errors.len(), warnings.len());
+    if errors.is_empty() {
+        Ok(summary + "\n")
+    } else {
+        Err(Error::new(summary).in_file(files.display(model.as_deref().unwrap_or_default())))
+    }
+}
+
+#[derive(Default)]
+struct Findings {
+    errors: Vec<String>,
+    warnings: Vec<String>,
+}
+
+impl Findings {
+    /// Returns the number of its rooms.
+    fn add_level(&mut self, level: Level) -> usize {
+        self.errors.extend(level.faults.iter().map(Error::to_string));
+        self.warnings.extend(level.warnings.iter().map(Error::to_string));
+        level.outline.room_count()
+    }
+
+    /// Returns the number of its scripts.
+    fn add_game(&mut self, files: &Files) -> Result<usize> {
+        for path in files
+            .below("")
+            .iter()
+            .filter(|path| [".glb", ".gltf"].iter().any(|ending| path.to_lowercase().ends_with(ending)))
+        {
+            match Level::load_if_marked(files, path) {
+                Ok(level) => level.into_iter().for_each(|level| _ = self.add_level(level)),
+                Err(error) => self.errors.push(error.to_string()),
+            }
+        }
+        let Self { errors, warnings } = self;
+        errors.extend(Settings::of_game(files).err().map(|error| error.to_string()));
+        if let Some(path) = files.place_for(WORLD_FILE).ok().filter(|path| path.exists()) {
+            let faults = karst_world::store::check(&path)
+                .map_or_else(|error| vec![error.cause], |findings| findings.faults);
+            errors.extend(faults.iter().map(|fault| format!("{}: {fault}", files.display(WORLD_FILE))));
+        }
+        let scripts: Vec<String> = files
+            .below("")
+            .into_iter()
+            .filter(|path| path.ends_with(".luau") && !path.ends_with(".d.luau"))
+            .collect();
+        for path in &scripts {
+            let source = files.read_text(path, MAX_SCRIPT_BYTES)?;
+            let placed = |error: Error, line: usize| {
+                Error { file: Some(files.display(path)), line: Some(line), ..error }.to_string()
+            };
+            for (line, named) in karst_script::named_files(&source, path) {
+                let recipe = (named.ends_with(".toml") && named != SETTINGS_FILE && files.exists(&named))
+                    .then(|| karst_game::read_recipe(files, &named));
+                errors.extend(recipe.and_then(Result::err).map(|error| error.to_string()));
+                errors.extend(
+                    files
+                        .find(&named)
+                        .err()
+                        .map(|error| placed(error.within(format_args!("`{named}`")), line)),
+                );
+            }
+            for (line, name) in
+                karst_script::module_writes(&source).into_iter().filter(|_| !path.starts_with("tests/"))
+            {
+                let warning = Error::new(format!(
+                    "a function changes the module's variable `{name}`, which no save, reload or rewind keeps"
+                ));
+                warnings.push(placed(warning.remedy("keep it in `state`, unless it is only a cache"), line));
+            }
+        }
+        for finding in analyse(files)?.lines() {
+            match finding.strip_prefix("warning: ") {
+                Some(warning) => warnings.push(warning.to_owned()),
+                None if finding.starts_with(' ') && !errors.is_empty() => {
+                    errors.last_mut().into_iter().for_each(|last| *last += &format!("\n{finding}"))
+                }
+                None => errors.push(finding.to_owned()),
+            }
+        }
+        Ok(scripts.len())
+    }
 }
 
 /// The type checker's findings, one to a line.

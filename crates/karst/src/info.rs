@@ -1,23 +1,31 @@
 //! `karst info`.
 
-use std::path::Path;
-
-use karst_assets::Files;
+use karst_assets::level::Source;
 use karst_core::Result;
 use karst_game::Settings;
 use serde_json::json;
 
-pub fn describe(file: &Path, as_json: bool) -> Result<String> {
+pub fn describe(file: &crate::arguments::Place, as_json: bool) -> Result<String> {
     karst_app::start_log(&Settings::default().log, "info")?;
-    let (files, path) = Files::lone_file(file)?;
-    let loaded = karst_assets::load_model(&files, &path)?;
-    loaded.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-    let model = &loaded.model;
-    let bounds = Some(model.bounds()).filter(|bounds| !bounds.is_empty());
+    let subject = crate::subject::model(file)?;
+    let mut source = Source::load(&subject.files, subject.model.as_deref().unwrap_or_default())?;
+    source.mark(source.is_level());
+    source.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    let (model, drawn) = (&source.model, || {
+        source
+            .parts()
+            .filter(|(_, node)| node.is_visible)
+            .map(|(part, _)| (part, source.meshes.get(part.mesh)))
+    });
+    let points = drawn().flat_map(|(part, mesh)| {
+        mesh.positions.iter().map(|point| part.model_from_mesh.transform_point3(*point))
+    });
+    let bounds = Some(karst_core::Bounds::of(points)).filter(|bounds| !bounds.is_empty());
     let counts = [
-        ("triangles", model.triangles()),
-        ("parts", model.parts.len()),
-        ("meshes", model.meshes.len()),
+        ("triangles", drawn().map(|(_, mesh)| mesh.triangles.len()).sum()),
+        ("parts", drawn().count()),
+        ("meshes", source.meshes.len()),
+        ("rooms", source.nodes.iter().filter(|node| node.role == karst_assets::level::Role::Room).count()),
         ("materials", model.materials.len()),
         ("images", model.images.len()),
         ("cameras", model.cameras.len()),
@@ -32,7 +40,7 @@ pub fn describe(file: &Path, as_json: bool) -> Result<String> {
         facts["bounds"] =
             json!(bounds.map(|bounds| [bounds.min, bounds.max].map(|corner| corner.to_array().map(number))));
         facts["clips"] = json!(clips);
-        facts["warnings"] = loaded.warnings.iter().map(ToString::to_string).collect();
+        facts["warnings"] = source.warnings.iter().map(ToString::to_string).collect();
         return Ok(format!("{facts}\n"));
     }
     let mut text: String = counts.map(|(name, count)| format!("{name:<10} {count}\n")).concat();

@@ -33,8 +33,8 @@ fn main() -> ExitCode {
                 karst_app::test(&game, &settle(&game, own_settings(&game)?, &set)?, &options)
             })
         }
-        Some(Command::Check { path }) => {
-            subject::game(&path).and_then(|game| check::check(&game.files)).and_then(|text| print(&text))
+        Some(Command::Check(place)) => {
+            subject::at(&place).and_then(|subject| check::check(&subject)).and_then(|text| print(&text))
         }
         Some(Command::World(command)) => world::run(command).and_then(|text| print(&text)),
         Some(Command::Info { file, json }) => info::describe(&file, json).and_then(|text| print(&text)),

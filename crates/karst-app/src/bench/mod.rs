@@ -78,6 +78,7 @@ fn measure<W: Workload>(
         }
     }
     let (process, workers) = (process.elapsed(), workload.worker_time() - workers);
+    let stats = studio.renderer.settle(stats)?;
     let [wall_ms, own_ms] = [&mut wall_ms, &mut own_ms].map(|times| {
         let timed = &mut times[UNTIMED_FRAMES as usize..];
         timed.sort_by(f64::total_cmp);
@@ -98,6 +99,7 @@ fn measure<W: Workload>(
         "peak_rss_mb": memory::peak_resident_mb(),
         "draw_calls": stats.draw_calls,
         "triangles": stats.triangles,
+        "rooms_drawn": stats.rooms_drawn,
     });
     if options.times_passes {
         figures["pass_ms"] = stats.pass_ms.into_iter().map(|(pass, ms)| (pass, rounded(ms.into()))).collect();

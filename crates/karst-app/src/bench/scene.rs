@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Vec3};
+use karst_assets::level::Level;
 use karst_core::Result;
 use karst_core::color::linear_from_srgb;
 use karst_core::frame::{Change, FrameData, PlainSky, Sky};
@@ -13,7 +14,7 @@ use serde_json::Value;
 use super::{BenchOptions, Workload, measure};
 use crate::Subject;
 use crate::show::Show;
-use crate::viewer::Viewer;
+use crate::visit::{self, Viewer};
 
 const FRAMES: u64 = 60;
 const EXPOSURE_EV100: f32 = 9.7;
@@ -74,7 +75,10 @@ pub fn bench_scene(
     options: &BenchOptions,
 ) -> Result<Value> {
     measure(settings, options, FRAMES, || {
-        let mut model = subject.load_model()?;
+        // What spins is not still, so none of it is merged.
+        let mut level = if spins { Level::unmerged(subject.load_model()?) } else { visit::load(subject)?.0 };
+        level.log_warnings();
+        let model = Arc::make_mut(&mut level.model);
         model.lights.iter_mut().for_each(|own| own.light.candela = as_bevy_reads(own.light.candela));
         let rest = spins.then(|| model.parts.iter().map(|part| part.model_from_mesh).collect());
         // The peers leave their backdrop out of the tonemapping, so this undoes Reinhard's curve.
@@ -82,7 +86,7 @@ pub fn bench_scene(
         let sun_lux = model.sun.map_or(Vec3::ZERO, |sun| as_bevy_reads(sun.lux));
         let plain =
             Some(PlainSky { color: shown / (1.0 - shown), ambient_nits: Vec3::splat(AMBIENT_NITS), sun_lux });
-        let mut viewer = Viewer::new(model, None);
+        let mut viewer = Viewer::new(&level, None);
         viewer.sky = Sky { exposure_ev100: EXPOSURE_EV100, auto_exposure: false, plain, ..viewer.sky };
         Ok(Scene { viewer, turn_deg, rest, poses: Default::default() })
     })

@@ -48,6 +48,8 @@ pub struct Play {
     pub session: Session,
     pub workers: Arc<Workers>,
     pub fixed_camera: Option<Camera>,
+    /// The view until a player first does anything.
+    pub opening_camera: Option<Camera>,
     files: Files,
     header: Header,
     options: PlayOptions,
@@ -105,6 +107,7 @@ impl Play {
         let mut play = Self {
             first_tick: session.clock,
             fixed_camera: None,
+            opening_camera: None,
             header: Header { seed, engine: ENGINE_VERSION.to_owned(), game: subject.name.clone() },
             held: players.iter().map(|id| (*id, Input::default())).collect(),
             games_begun: 0,
@@ -164,6 +167,7 @@ impl Play {
             inputs = self.seats.deliver(&mut self.held, &mut self.session);
             self.recorder.iter_mut().for_each(|recorder| recorder.record(self.session.clock, &inputs));
         }
+        self.opening_camera.take_if(|_| inputs.values().any(|input| input.actions().next().is_some()));
         self.session.step(&inputs)?;
         self.follow_new_game();
         Ok(())

@@ -31,7 +31,8 @@ impl Play {
         let viewpoints = players.enumerate().map(|(index, (id, player))| {
             // The newest look angles, which no tick may have seen yet.
             let input = self.held.get(id).filter(|_| !self.session.is_replaying()).unwrap_or(&player.input);
-            let own = world.camera(&player.camera, input.look(), progress);
+            let own =
+                self.opening_camera.unwrap_or_else(|| world.camera(&player.camera, input.look(), progress));
             let camera = self.fixed_camera.map_or(own, |fixed| Camera {
                 position: fixed.position,
                 rotation: fixed.rotation,

@@ -22,6 +22,7 @@ const PIXELS_PER_NOTCH: f64 = 50.0;
 pub struct Devices {
     pub shows_figures: bool,
     pub inspection: Inspection,
+    pub freezes_culling: bool,
     /// As last reported, since winit panics if a window that has just been destroyed is asked.
     pub window_size: [u32; 2],
     events: Vec<Event>,
@@ -48,6 +49,7 @@ impl Devices {
         Self {
             shows_figures: false,
             inspection: settings.inspection,
+            freezes_culling: false,
             window_size: [0; 2],
             events: Vec::new(),
             gamepads: Gamepads::new(),
@@ -170,6 +172,9 @@ impl Devices {
             KeyCode::Escape => self.set_captured(window, false),
             KeyCode::F3 => self.shows_figures = !self.shows_figures,
             KeyCode::F4 if !self.is_alt_down => self.inspection = self.inspection.next(),
+            KeyCode::F9 if self.inspection == Inspection::Rooms || self.freezes_culling => {
+                self.freezes_culling ^= true
+            }
             KeyCode::F11 => {
                 window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)))
             }

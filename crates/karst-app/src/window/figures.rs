@@ -41,13 +41,14 @@ impl Figures {
                 .zip(self.frames.iter().skip(1))
                 .map(|(a, b)| (*b - *a).as_secs_f64() * 1_000.0);
             let mean_ms = gaps.clone().sum::<f64>() / gaps.len().max(1) as f64;
-            let FrameStats { draw_calls, triangles, pass_ms, .. } =
+            let FrameStats { draw_calls, triangles, rooms_drawn, pass_ms, .. } =
                 self.last_frame.clone().unwrap_or_default();
             let rows = [
                 ("frame", format!("{mean_ms:.1} ms")),
                 ("slowest", format!("{:.1} ms", gaps.fold(0.0, f64::max))),
                 ("draw calls", draw_calls.to_string()),
                 ("triangles", triangles.to_string()),
+                ("rooms", rooms_drawn.to_string()),
                 ("chunks", loaded.to_string()),
                 ("on the way", pending.to_string()),
                 ("memory", format!("{:.0} MB", memory::resident_mb())),

@@ -170,6 +170,15 @@ impl App<'_> {
             frame.ui = Default::default();
             overlays.label = Some(format!("Showing {}; F4 shows the next", self.devices.inspection.name()));
         }
+        frame.freezes_culling = self.devices.freezes_culling;
+        if frame.freezes_culling {
+            overlays.label = Some("Culling is frozen; F9 lets it go on".to_owned());
+        } else if self.devices.inspection == Inspection::Rooms {
+            overlays.label = Some(
+                "Rooms: green are drawn and red are culled. F9 freezes the culling; F4 shows the next"
+                    .to_owned(),
+            );
+        }
         frame.changes.extend(self.engine_shaders.as_mut().and_then(EngineShaders::reread));
         (frame.inspection, frame.times_passes) = (self.devices.inspection, self.devices.shows_figures);
         self.ui.fill(&mut frame, &overlays, size);

@@ -30,6 +30,7 @@ pub fn read(bytes: &[u8], references: &References<'_>, builder: &mut Builder) ->
         (materials::Materials::new(references), FxHashMap::default(), Budget::new(limits::PARTS));
     for (index, node) in scene.nodes.iter().enumerate() {
         let name = &node.element.name;
+        builder.begin_node(Some(name), rig.nodes[index].parent.map(|parent| parent as u32), rest[index], []);
         // MotionBuilder stores its own viewports as cameras.
         if let Some(camera) = node.camera.as_ref().filter(|_| !name.starts_with("Producer ")) {
             builder.add_camera(rest[index], projection(camera))?;

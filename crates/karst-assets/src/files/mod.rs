@@ -17,15 +17,15 @@ use crate::text::excerpt;
 use crate::{decode_text, limits};
 pub(crate) use references::{References, as_cause};
 pub use stamps::Stamps;
-pub(crate) use store::read_within;
 use store::{Kind, Store, unreadable};
+pub(crate) use store::{Stream, read_within};
 
 /// The files that a game or a lone model may read. Cheap to clone.
 ///
 /// Paths start at the root. They may use either slash and any letter case, so that a game behaves
 /// the same on every platform.
 #[derive(Clone)]
-pub struct Files(Arc<Root>, Option<Stamps>);
+pub struct Files(Arc<Root>, Option<Stamps>, Arc<[(String, Vec<u8>)]>);
 
 struct Root {
     store: Store,
@@ -80,12 +80,16 @@ impl Files {
 
     fn new(store: Store, given_folder: &Path, given_inside: &str) -> Self {
         let given_folder = given_folder.components().filter(|part| *part != Component::CurDir).collect();
-        Self(Arc::new(Root { store, given_folder, given_inside: given_inside.to_owned() }), None)
+        Self(
+            Arc::new(Root { store, given_folder, given_inside: given_inside.to_owned() }),
+            None,
+            Arc::default(),
+        )
     }
 
     /// The same files, which note in `stamps` each one that is read or looked for.
     pub fn noting(&self, stamps: &Stamps) -> Self {
-        Self(Arc::clone(&self.0), Some(stamps.clone()))
+        Self(Arc::clone(&self.0), Some(stamps.clone()), Arc::clone(&self.2))
     }
 
     /// The path of every file below `folder` that is not hidden, sorted.
@@ -122,7 +126,40 @@ impl Files {
     }
 
     pub fn read(&self, path: &str, limit_bytes: u64) -> Result<Vec<u8>> {
+        if let Some(bytes) = self.added(path) {
+            return Ok(bytes.to_vec());
+        }
         self.0.store.read(&self.find(path)?, limit_bytes).map_err(|error| error.in_file(self.display(path)))
+    }
+
+    /// For a file of which only parts are wanted.
+    pub(crate) fn open(&self, path: &str) -> Result<Stream> {
+        self.0.store.open(&self.find(path)?).map_err(|error| error.in_file(self.display(path)))
+    }
+
+    /// The paths of all that is directly in a folder, sorted.
+    pub(crate) fn names_in(&self, folder: &str) -> Vec<String> {
+        let is_inside = folder.is_empty() || self.0.store.kind(folder) == Some(Kind::Folder);
+        self.0
+            .store
+            .names_in(folder)
+            .iter()
+            .filter(|_| is_inside)
+            .map(|name| paths::join(folder, name))
+            .collect()
+    }
+
+    /// The same files, and some more that hide any of their names.
+    pub fn with(&self, entries: &[(&str, Vec<u8>)]) -> Self {
+        Self(
+            Arc::clone(&self.0),
+            self.1.clone(),
+            entries.iter().map(|(path, bytes)| ((*path).to_owned(), bytes.clone())).collect(),
+        )
+    }
+
+    fn added(&self, path: &str) -> Option<&[u8]> {
+        self.2.iter().find(|(own, _)| own == path).map(|(_, bytes)| &bytes[..])
     }
 
     pub fn read_text(&self, path: &str, limit_bytes: u64) -> Result<String> {
@@ -176,6 +213,9 @@ impl Files {
 
     /// The file's path as it is stored. Checking each step keeps even the names outside the root secret.
     fn locate(&self, path: &str) -> Result<String, Miss> {
+        if self.added(path).is_some() {
+            return Ok(path.to_owned());
+        }
         let store = &self.0.store;
         let (mut found, mut kind) = (String::new(), Kind::Folder);
         for name in paths::names(path).ok_or(Miss::Outside)? {

@@ -26,7 +26,23 @@ pub enum Kind {
     Outside,
 }
 
+pub trait Seekable: Read + io::Seek {}
+
+impl<T: Read + io::Seek> Seekable for T {}
+
+pub type Stream = Box<dyn Seekable>;
+
 impl Store {
+    /// `path` must be of [`Kind::File`].
+    pub fn open(&self, path: &str) -> Result<Stream> {
+        Ok(match self {
+            Self::Folder(root) => Box::new(io::BufReader::new(
+                File::open(root.join(path)).map_err(|error| unreadable(&root.join(path), &error))?,
+            )),
+            Self::Embedded(entries) => Box::new(io::Cursor::new(entries[path])),
+        })
+    }
+
     pub fn kind(&self, path: &str) -> Option<Kind> {
         match self {
             Self::Folder(root) => {

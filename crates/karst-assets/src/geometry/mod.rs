@@ -7,7 +7,7 @@ mod tangents;
 
 use std::collections::hash_map::Entry;
 
-use glam::Vec3;
+use glam::{Affine3A, Mat3, Quat, Vec3};
 use karst_core::material::Texture;
 use karst_core::model::{Mesh, Vertex};
 use karst_core::{Error, Result};
@@ -18,6 +18,13 @@ use crate::limits;
 /// A vertex whose normal and tangent are not known yet.
 pub fn bare_vertex(position: [f32; 3]) -> Vertex {
     Vertex { position, normal: [0.0; 3], tangent: [0.0; 4], ..Vertex::default() }
+}
+
+/// It keeps −Z, and then +Y, as near as they can be without scale, shear or mirroring.
+pub fn rotation_of(transform: Affine3A) -> Quat {
+    let back = Vec3::from(transform.matrix3.z_axis).normalize_or(Vec3::Z);
+    let right = Vec3::from(transform.matrix3.y_axis).cross(back).normalize_or(back.any_orthonormal_vector());
+    Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)).normalize()
 }
 
 pub fn check_position(position: Vec3) -> Result<()> {

@@ -5,12 +5,16 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+/// Anything at all. Blender puts custom properties here.
+pub type Extras = Option<Box<serde_json::Value>>;
+
 /// Accessors by attribute name.
 pub type Attributes = BTreeMap<String, usize>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Document {
+    pub extras: Extras,
     pub asset: Asset,
     pub scene: Option<usize>,
     #[serde(default)]
@@ -63,6 +67,7 @@ pub struct Lights {
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub struct Light {
+    pub extras: Extras,
     #[serde(rename = "type")]
     pub kind: String,
     pub color: Option<[f32; 3]>,
@@ -85,18 +90,21 @@ pub struct LightLink {
 
 #[derive(Deserialize)]
 pub struct Asset {
+    pub extras: Extras,
     pub version: String,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub struct Scene {
+    pub extras: Extras,
     pub nodes: Vec<usize>,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub struct Node {
+    pub extras: Extras,
     pub name: Option<String>,
     pub children: Vec<usize>,
     pub matrix: Option<[f32; 16]>,
@@ -127,6 +135,7 @@ pub struct Instancing {
 
 #[derive(Deserialize)]
 pub struct Camera {
+    pub extras: Extras,
     pub perspective: Option<Perspective>,
     pub orthographic: Option<Orthographic>,
 }
@@ -156,6 +165,7 @@ pub struct Skin {
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub struct Mesh {
+    pub extras: Extras,
     pub name: Option<String>,
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f32>,
@@ -262,7 +272,6 @@ pub struct Material {
     pub alpha_cutoff: Option<f32>,
     pub double_sided: bool,
     pub extensions: MaterialExtensions,
-    /// Anything at all. Blender puts custom properties here.
     pub extras: serde_json::Value,
 }
 

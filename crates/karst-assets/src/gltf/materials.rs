@@ -49,9 +49,6 @@ fn convert(json: &document::Material, textures: &mut Textures<'_>) -> Result<Mat
     let (normal, occlusion) = (json.normal_texture.as_ref(), json.occlusion_texture.as_ref());
     let emissive_strength = extensions.emission.emissive_strength.unwrap_or(1.0).clamp(0.0, f32::MAX);
     let mut material = Material {
-        wire: false,
-        shader: None,
-        relief_m: 0.0,
         name: json.name.clone().unwrap_or_default(),
         base_color: pbr.base_color_factor.map_or(Vec4::ONE, Vec4::from),
         metallic: pbr.metallic_factor.unwrap_or(1.0),
@@ -66,11 +63,10 @@ fn convert(json: &document::Material, textures: &mut Textures<'_>) -> Result<Mat
         },
         double_sided: json.double_sided,
         unlit: extensions.unlit.is_some(),
-        base_color_texture: None,
-        metallic_roughness_texture: None,
         normal_texture: textures.get(normal)?,
         occlusion_texture: textures.get(occlusion)?,
         emissive_texture: textures.get(json.emissive_texture.as_ref())?,
+        ..Material::default()
     };
     if json.emissive_texture.is_some() && material.emissive_texture.is_none() {
         // Without its map the whole surface would glow.

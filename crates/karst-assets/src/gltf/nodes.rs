@@ -13,6 +13,8 @@ const NO_ROTATION: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 pub struct PlacedNode {
     pub index: usize,
+    /// Among those that are placed.
+    pub parent: Option<u32>,
     pub model_from_node: Affine3A,
 }
 
@@ -54,10 +56,10 @@ fn walk(document: &Document, roots: &[usize]) -> Result<Vec<PlacedNode>> {
     let visits = Budget::new(limits::NODES);
     let mut placed = Vec::new();
     let mut is_ancestor = vec![false; document.nodes.len()];
-    let mut path = vec![(None::<usize>, Affine3A::IDENTITY, roots.iter())];
+    let mut path = vec![(None::<(usize, u32)>, Affine3A::IDENTITY, roots.iter())];
     while let Some((parent, model_from_parent, children)) = path.last_mut() {
         let Some(&index) = children.next() else {
-            if let Some(parent) = *parent {
+            if let Some((parent, _)) = *parent {
                 is_ancestor[parent] = false;
             }
             path.pop();
@@ -74,8 +76,8 @@ fn walk(document: &Document, roots: &[usize]) -> Result<Vec<PlacedNode>> {
             return Err(fault("its transform is NaN or infinite"));
         }
         is_ancestor[index] = true;
-        placed.push(PlacedNode { index, model_from_node });
-        path.push((Some(index), model_from_node, node.children.iter()));
+        placed.push(PlacedNode { index, parent: parent.map(|(_, number)| number), model_from_node });
+        path.push((Some((index, placed.len() as u32 - 1)), model_from_node, node.children.iter()));
     }
     Ok(placed)
 }

@@ -49,8 +49,12 @@ pub fn read(
         return Ok(None);
     }
     let used = renumber(&mut indices)?;
-    let mut mesh =
-        Mesh { vertices: vertices(source, primitive, &positions, &used)?, indices, ..Mesh::default() };
+    let mut mesh = Mesh {
+        vertices: vertices(source, primitive, &positions, &used)?,
+        indices,
+        has_second_uvs: primitive.attributes.contains_key("TEXCOORD_1"),
+        ..Mesh::default()
+    };
     pose.apply(source, primitive, &used, &mut mesh)?;
     mesh.positions().try_for_each(geometry::check_position).map_err(|error| positions.blame(error))?;
     let corners = mesh.indices.iter().map(|index| used[*index as usize]).collect();

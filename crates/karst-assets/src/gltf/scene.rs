@@ -15,7 +15,7 @@ use super::materials::Materials;
 use super::pose::{self, Pose};
 use super::rig::RigReader;
 use super::{deform, item, lights, nodes, place, primitives};
-use crate::builder::Builder;
+use crate::builder::{Builder, merged};
 use crate::geometry;
 use crate::limits::{self, Budget};
 
@@ -35,10 +35,29 @@ pub fn read(source: &Source<'_>, builder: &mut Builder) -> Result<()> {
     };
     for placed in placed_nodes {
         let node = &document.nodes[placed.index];
+        let light = node
+            .extensions
+            .punctual
+            .as_ref()
+            .and_then(|link| document.extensions.punctual.lights.get(link.light));
+        let extras = [
+            node.extras.as_deref(),
+            node.mesh.and_then(|mesh| document.meshes.get(mesh)?.extras.as_deref()),
+            node.camera.and_then(|camera| document.cameras.get(camera)?.extras.as_deref()),
+            light.and_then(|light| light.extras.as_deref()),
+        ];
+        scene.builder.begin_node(node.name.as_deref(), placed.parent, placed.model_from_node, extras);
         scene
             .add_node(placed.index, placed.model_from_node)
             .map_err(|error| error.within(place("node", placed.index, node.name.as_deref())))?;
     }
+    let own = document.scenes.get(document.scene.unwrap_or(0)).and_then(|scene| scene.extras.as_deref());
+    scene.builder.source.extras =
+        merged([own, document.extras.as_deref(), document.asset.extras.as_deref()]).unwrap_or_default();
+    let materials = document.materials.iter().filter_map(|material| {
+        Some((material.name.clone()?, merged([Some(&material.extras)]).unwrap_or_default()))
+    });
+    scene.builder.source.material_extras = materials.collect();
     if let Some(reader) = scene.rig {
         scene.builder.set_rig(reader.rig);
     }

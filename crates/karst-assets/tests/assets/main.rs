@@ -1,5 +1,7 @@
 //! Every test of the crate, in one binary so that it links once.
 
+#[path = "../shared/blockout.rs"]
+mod blockout;
 mod corpus;
 mod damage;
 mod fbx;
@@ -8,5 +10,7 @@ mod generated;
 mod gltf_geometry;
 mod gltf_materials;
 mod gltf_scenes;
+mod levels;
 mod obj;
+mod quake;
 mod support;

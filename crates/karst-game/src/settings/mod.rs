@@ -147,6 +147,8 @@ const KEYS: &[(&str, Setter)] = &[
     ("render.water", |s, v| flag(v).map(|on| s.render.water = on)),
     ("render.fxaa", |s, v| flag(v).map(|on| s.render.fxaa = on)),
     ("render.culling", |s, v| flag(v).map(|on| s.render.culling = on)),
+    ("render.occlusion", |s, v| flag(v).map(|on| s.render.occlusion = on)),
+    ("render.merge", |s, v| flag(v).map(|on| s.render.merge = on)),
     ("look.speed", |s, v| number(v, 0.01..=100.0).map(|speed| s.look_speed = speed)),
     ("look.inverted", |s, v| flag(v).map(|on| s.look_inverted = on)),
     ("players.local", |s, v| {

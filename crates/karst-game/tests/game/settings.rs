@@ -37,6 +37,8 @@ fog = false
 water = false
 fxaa = false
 culling = false
+occlusion = false
+merge = false
 [log]
 level = "debug"
 to = "both"

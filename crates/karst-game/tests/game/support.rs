@@ -104,11 +104,18 @@ pub fn asset(path: &str) -> &'static [u8] {
 
 /// `main` and `others`, with the playground's hero and crate.
 pub fn furnished(main: &str, others: &[(&str, &str)]) -> Files {
+    furnished_with(
+        main,
+        &others.iter().map(|(path, text)| (*path, text.as_bytes().to_vec())).collect::<Vec<_>>(),
+    )
+}
+
+fn furnished_with(main: &str, others: &[(&str, Vec<u8>)]) -> Files {
     let scripts = others
         .iter()
-        .copied()
-        .chain([("main.luau", main)])
-        .map(|(path, text)| (path.to_owned(), &*text.as_bytes().to_vec().leak()));
+        .cloned()
+        .chain([("main.luau", main.into())])
+        .map(|(path, bytes)| (path.to_owned(), &*bytes.leak()));
     let models = ["hero.glb", "crate.glb", "barrel.glb", "thud.wav"]
         .map(|name| (name.to_owned(), asset(&format!("playground/assets/{name}"))));
     Files::embedded("game", scripts.chain(models).collect())
@@ -126,16 +133,29 @@ pub fn law(start: &str, tick: &str, ticks: u64, check: &str) {
 }
 
 #[track_caller]
-pub fn law_with(modules: &[(&str, &str)], top: &str, [start, tick, check]: [&str; 3], ticks: u64) {
+pub fn law_with(modules: &[(&str, &str)], top: &str, hooks: [&str; 3], ticks: u64) {
+    law_among(
+        &modules.iter().map(|(path, text)| (*path, text.as_bytes().to_vec())).collect::<Vec<_>>(),
+        top,
+        hooks,
+        ticks,
+    );
+}
+
+#[track_caller]
+pub fn law_among(modules: &[(&str, Vec<u8>)], top: &str, [start, tick, check]: [&str; 3], ticks: u64) {
     let main = format!(
         "{WORDS} {top} function game.start(s) {start} end
         function game.tick(s, dt) local t = time.tick if t == {ticks} then {check} s.checked = true return end {tick} end return game"
     );
     let [plain, restored] = [false, true].map(|restores| {
         let history = restores.then_some(karst_game::Settings::default().rewind);
-        let mut run =
-            Run::with(furnished(&main, modules), "", SessionOptions { history, ..SessionOptions::default() })
-                .unwrap_or_else(|error| panic!("{error}"));
+        let mut run = Run::with(
+            furnished_with(&main, modules),
+            "",
+            SessionOptions { history, ..SessionOptions::default() },
+        )
+        .unwrap_or_else(|error| panic!("{error}"));
         for tick in 0..=ticks {
             if restores && tick % 47 == 5 {
                 run.reload().and_then(|()| run.seek(tick)).unwrap();

@@ -80,6 +80,7 @@ pub struct Effects {
     pub resolve: ScreenPass,
     pub fog: ScreenPass,
     pub water: ScreenPass,
+    pub copy: ScreenPass,
     pub focus: ScreenPass,
     pub tonemap: ScreenPass,
     pub fxaa: ScreenPass,
@@ -106,6 +107,7 @@ impl Effects {
             resolve: pass(lit("lighting", "passes/resolve.wgsl", &[DEPTH, WORDS, WORDS])),
             fog: pass(lit("fog", "passes/fog.wgsl", &[TEXTURE, DEPTH])),
             water: pass(lit("water", "passes/water.wgsl", &[TEXTURE, DEPTH])),
+            copy: pass(Recipe { entry: "copy", ..plain("water", "passes/water.wgsl", &[TEXTURE]) }),
             focus: pass(plain("focus", "passes/focus.wgsl", &[TEXTURE, DEPTH])),
             tonemap: pass(plain("tonemap", "passes/tonemap.wgsl", &[TEXTURE, TEXTURE])),
             fxaa: pass(plain("fxaa", "passes/fxaa.wgsl", &[TEXTURE])),
@@ -121,6 +123,7 @@ impl Effects {
             resolve,
             fog,
             water,
+            copy,
             focus,
             tonemap,
             fxaa,
@@ -129,7 +132,7 @@ impl Effects {
             shrink,
             spread,
         } = self;
-        [resolve, fog, water, focus, tonemap, fxaa, find_occlusion, blur_occlusion, shrink, spread]
+        [resolve, fog, water, copy, focus, tonemap, fxaa, find_occlusion, blur_occlusion, shrink, spread]
             .into_iter()
             .for_each(ScreenPass::forget_inputs);
     }

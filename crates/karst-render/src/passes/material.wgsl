@@ -4,7 +4,7 @@ struct Material {
     // Metalness, roughness, and the strengths of the normal and occlusion maps.
     factors: vec4f,
     emissive_cutoff: vec4f,
-    // Then the bits of the depth of its relief.
+    // Then the bits of the depth of its relief, and whether it emits nits.
     layers: vec4u,
     uv_rows: array<vec4f, 10>,
 }

@@ -2,6 +2,8 @@
 
 use karst_core::Result;
 use karst_core::frame::ShaderId;
+use karst_core::level::Attributes;
+use karst_core::material::Baking;
 use wgpu::util::DrawIndexedIndirectArgs;
 use wgpu::{VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
@@ -9,9 +11,9 @@ use super::place::{Placed, Placer};
 use super::shaders::MeshShaders;
 use super::{Purpose, Shared};
 use crate::Gpu;
-use crate::draw_lists::{DrawLists, Run};
+use crate::draw_lists::Run;
 use crate::programs::Built;
-use crate::scene::{Attributes, Models, Objects, Variant};
+use crate::scene::{Models, Objects, Variant};
 use crate::setup::{self, Pipeline};
 
 const BUFFERS: [Option<VertexBufferLayout>; 3] = [
@@ -32,6 +34,21 @@ const BUFFERS: [Option<VertexBufferLayout>; 3] = [
     }),
 ];
 
+const SLIM: Option<VertexBufferLayout> = Some(VertexBufferLayout {
+    array_stride: 4,
+    step_mode: VertexStepMode::Vertex,
+    attributes: &vertex_attr_array![3 => Unorm10_10_10_2],
+});
+
+/// What some runs are drawn from.
+pub struct Buffers<'a> {
+    /// Positions, attributes and indices.
+    pub geometry: [&'a wgpu::Buffer; 3],
+    pub commands: &'a wgpu::Buffer,
+    /// The same commands, for a GPU that cannot read its own.
+    pub listed: &'a [DrawIndexedIndirectArgs],
+}
+
 pub struct Meshes {
     shaders: MeshShaders,
     layout: wgpu::BindGroupLayout,
@@ -40,7 +57,7 @@ pub struct Meshes {
     pub placer: Placer,
     pipelines: Built<(Purpose, Variant)>,
     gpu: Gpu,
-    draws_indirectly: bool,
+    pub draws_indirectly: bool,
 }
 
 impl Meshes {
@@ -91,14 +108,18 @@ impl Meshes {
             ("REPAINTS", variant.shader.is_some().into()),
             ("HEEDS_ALPHA", variant.heeds_alpha.into()),
             ("PARALLAX", variant.parallax.into()),
+            ("PANORAMA", variant.panorama.into()),
+            ("BAKED", variant.baking.is_some().into()),
+            ("SUN_IS_BAKED", (variant.baking == Some(Baking::WithSun)).into()),
             ("WIRE", variant.wire.into()),
             ("BENDS", variant.bends.into()),
             ("MIRRORED", variant.mirrored.into()),
         ]);
+        let slim = [BUFFERS[0].clone(), BUFFERS[1].clone(), SLIM];
         let shader = self.shaders.get(&self.gpu, variant.shader);
         let pipeline = Pipeline {
             constants: &constants,
-            buffers: &BUFFERS,
+            buffers: if variant.slim { &slim } else { &BUFFERS },
             ..Pipeline::new("meshes", &shader, &groups)
         };
         let mut pipeline = purpose.apply(&self.gpu, pipeline);
@@ -109,18 +130,18 @@ impl Meshes {
             pipeline.primitive.topology = wgpu::PrimitiveTopology::LineList;
         }
         if variant.blends {
-            pipeline
-                .colors
-                .iter_mut()
-                .flatten()
-                .for_each(|color| color.blend = Some(wgpu::BlendState::ALPHA_BLENDING));
+            let mut blend = wgpu::BlendState::ALPHA_BLENDING;
+            if variant.adds {
+                blend.color.dst_factor = wgpu::BlendFactor::One;
+            }
+            pipeline.colors.iter_mut().flatten().for_each(|color| color.blend = Some(blend));
         }
         match (purpose.needs_only_outline(), variant.cuts_out) {
             (true, true) => (pipeline.vertex, pipeline.fragment) = ("vertex", Some("cut_out")),
             (true, false) if variant.bends => pipeline.vertex = "plain_vertex",
             (true, false) => pipeline.buffers = &BUFFERS[..2],
-            (false, _) if variant.textures == 0 && variant.shader.is_none() => {
-                pipeline.vertex = "plain_vertex";
+            (false, _) if variant.textures == 0 && variant.shader.is_none() && variant.baking.is_none() => {
+                pipeline.vertex = if variant.slim { "slim_vertex" } else { "plain_vertex" };
                 pipeline.fragment =
                     Some(if purpose == Purpose::GBuffer { "plain_g_buffer" } else { "plain_fragment" });
             }
@@ -136,15 +157,15 @@ impl Meshes {
         shared: &Shared,
         purpose: Purpose,
         models: &Models,
-        lists: &DrawLists,
+        Buffers { geometry: [positions, attributes, indices], commands: buffer, listed }: Buffers,
         runs: &[Run],
     ) -> u32 {
         let Some((_, group)) = self.bound.as_ref().filter(|_| !runs.is_empty()) else { return 0 };
         pass.set_bind_group(2, group, &[]);
         pass.set_vertex_buffer(0, self.placer.placed.buffer.slice(..));
-        pass.set_vertex_buffer(1, models.positions.buffer.slice(..));
-        pass.set_vertex_buffer(2, models.attributes.buffer.slice(..));
-        pass.set_index_buffer(models.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
+        pass.set_vertex_buffer(1, positions.slice(..));
+        pass.set_vertex_buffer(2, attributes.slice(..));
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         let mut calls = 0;
         for Run { batch, commands } in runs {
             let variant = for_purpose(batch.variant, purpose);
@@ -153,14 +174,14 @@ impl Meshes {
                     .pipelines
                     .get(&self.gpu, (purpose, variant), || self.build(shared, models, purpose, variant)),
             );
-            pass.set_bind_group(3, &models.materials.groups[batch.group as usize], &[]);
+            pass.set_bind_group(3, &models.materials.groups[&batch.group], &[]);
             if self.draws_indirectly {
                 let offset = u64::from(commands.start) * size_of::<DrawIndexedIndirectArgs>() as u64;
-                pass.multi_draw_indexed_indirect(&lists.gpu_commands.buffer, offset, commands.len() as u32);
+                pass.multi_draw_indexed_indirect(buffer, offset, commands.len() as u32);
                 calls += 1;
                 continue;
             }
-            for command in &lists.commands[commands.start as usize..commands.end as usize] {
+            for command in &listed[commands.start as usize..commands.end as usize] {
                 let (index, instance) = (command.first_index, command.first_instance);
                 pass.draw_indexed(
                     index..index + command.index_count,
@@ -184,6 +205,10 @@ fn for_purpose(variant: Variant, purpose: Purpose) -> Variant {
         blends: false,
         cuts_out,
         unlit: false,
+        adds: false,
+        panorama: false,
+        baking: None,
+        slim: false,
         textures: variant.textures & (u8::from(cuts_out) | u8::from(parallax) << 2),
         shader: variant.shader.filter(|_| cuts_out),
         ..variant

@@ -15,6 +15,9 @@ override MIRRORED: bool;
 override BENDS: bool;
 override PARALLAX: bool;
 override WIRE: bool;
+override PANORAMA: bool;
+override BAKED: bool;
+override SUN_IS_BAKED: bool;
 override REPAINTS: bool;
 override HEEDS_ALPHA: bool;
 
@@ -29,6 +32,11 @@ override HEEDS_ALPHA: bool;
 @group(3) @binding(7) var occlusion_sampler: sampler;
 @group(3) @binding(8) var emissive_maps: texture_2d_array<f32>;
 @group(3) @binding(9) var emissive_sampler: sampler;
+@group(3) @binding(10) var lightmap: texture_2d_array<f32>;
+@group(3) @binding(11) var lightmap_sampler: sampler;
+
+// As `BASIS` in karst-core.
+const BASIS = mat3x3(0.8164966, 0.0, 0.5773503, -0.4082483, 0.7071068, 0.5773503, -0.4082483, -0.7071068, 0.5773503);
 
 // As in place.wgsl, and the vertex's own position.
 struct Placed {
@@ -45,7 +53,8 @@ struct Attributes {
     @location(4) tangent: vec4f,
     @location(5) uvs: vec4f,
     @location(6) color: vec4f,
-    @location(10) record: u32,
+    // Its record if it bends, or else its place in the lightmap.
+    @location(10) word: u32,
 }
 
 // All that a material without textures passes on. Each more would slow small triangles.
@@ -67,6 +76,7 @@ struct Varyings {
     @location(5) normal_occlusion_uvs: vec4f,
     @location(6) emissive_uv: vec2f,
     @location(7) @interpolate(flat, either) layers: vec3u,
+    // Its place in its mesh, or if it is baked, in the lightmap.
     @location(8) local: vec3f,
 }
 
@@ -97,7 +107,7 @@ fn placed_clip(placed: Placed, position: vec3f) -> vec4f {
 fn shape_of(placed: Placed, attributes: Attributes) -> Shape {
     let shape = Shape(placed.position, attributes.normal.xyz, attributes.tangent);
     if BENDS {
-        return bent(shape, attributes.record, placed.color_and_lean.z);
+        return bent(shape, attributes.word, placed.color_and_lean.z);
     }
     return shape;
 }
@@ -118,7 +128,8 @@ fn uv_for(slot: u32, material: u32, sets: vec4f) -> vec2f {
         return vec2(0.0);
     }
     let uv = select(sets.xy, sets.zw, (materials[material].layers.y & (256u << slot)) != 0u);
-    return vec3(uv, 1.0) * mat2x3(materials[material].uv_rows[2u * slot].xyz, materials[material].uv_rows[2u * slot + 1u].xyz);
+    let rows = mat2x4(materials[material].uv_rows[2u * slot], materials[material].uv_rows[2u * slot + 1u]);
+    return vec4(uv, 1.0, 0.0) * rows + fract(vec2(rows[0].w, rows[1].w) * view.time_s);
 }
 
 fn unit(direction: vec3f) -> vec3f {
@@ -132,6 +143,11 @@ fn plain_vertex(placed: Placed, attributes: Attributes) -> Plain {
 }
 
 @vertex
+fn slim_vertex(placed: Placed, @location(3) normal: vec4f) -> Plain {
+    return plain(placed, Shape(placed.position, normal.xyz * (1023.0 / 511.0) - 1.0, vec4(0.0)), vec4(1.0));
+}
+
+@vertex
 fn vertex(placed: Placed, attributes: Attributes) -> Varyings {
     let material = placed.color_and_lean.w & INDEX_BITS;
     let shape = shape_of(placed, attributes);
@@ -140,7 +156,7 @@ fn vertex(placed: Placed, attributes: Attributes) -> Varyings {
     out.color_finish_uvs = vec4(uv_for(0u, material, attributes.uvs), uv_for(1u, material, attributes.uvs));
     out.normal_occlusion_uvs = vec4(uv_for(2u, material, attributes.uvs), uv_for(3u, material, attributes.uvs));
     out.emissive_uv = uv_for(4u, material, attributes.uvs);
-    out.local = placed.position;
+    out.local = select(placed.position, vec3(unpack2x16unorm(attributes.word), attributes.normal.w * 32767.0 + 0.5), BAKED);
     out.layers = materials[material].layers.xyz;
     return out;
 }
@@ -154,23 +170,31 @@ fn layer_of(in: Varyings, slot: u32) -> u32 {
 }
 
 fn color_of(in: Varyings) -> vec4f {
+    if PANORAMA {
+        let way = direction_through(in.clip.xy);
+        return in.color * textureSampleLevel(color_maps, color_sampler, vec2(atan2(way.x, -way.z) / (2.0 * PI) + 0.5, clamp(acos(way.y) / PI, 0.001, 0.999)), layer_of(in, 0u), 0.0);
+    }
     if has(0u) {
         return in.color * textureSample(color_maps, color_sampler, in.color_finish_uvs.xy, layer_of(in, 0u));
     }
     return in.color;
 }
 
+fn lightmap_nits(in: Varyings, basis: i32) -> vec3f {
+    return textureSampleLevel(lightmap, lightmap_sampler, in.local.xy, i32(in.local.z) + basis, 0.0).rgb * BAKED_NITS;
+}
+
 fn surface_of(in: Varyings, color: vec3f, is_front: bool) -> Surface {
     let offset = offset_at(in.clip.xy, in.clip.z);
     let factors = unhalved(in.factors_and_emission.xy);
     if UNLIT {
-        return Surface(offset, vec3(0.0, 1.0, 0.0), color, 0.0, 0.0, 1.0, color, false, true, true);
+        return Surface(offset, vec3(0.0, 1.0, 0.0), color, 0.0, 0.0, 1.0, color, false, true, true, Baked());
     }
     // A leaf's normal stands for the whole plant, so it is the same from both sides.
     let is_foliage = in.normal.w > 1.5;
     let side = select(-1.0, 1.0, is_front || is_foliage);
     let smooth_normal = unit(in.normal.xyz);
-    var surface = Surface(offset, smooth_normal * side, color, factors.x, factors.y, 1.0, unhalved(in.factors_and_emission.zw).rgb, is_foliage, false, abs(in.normal.w - 2.0) > 0.5 && in.normal.w > 0.5);
+    var surface = Surface(offset, smooth_normal * side, color, factors.x, factors.y, 1.0, unhalved(in.factors_and_emission.zw).rgb, is_foliage, false, abs(in.normal.w - 2.0) > 0.5 && in.normal.w > 0.5, Baked(vec3(0.0), BAKED, SUN_IS_BAKED));
     if has(1u) {
         let finish = textureSample(finish_maps, finish_sampler, in.color_finish_uvs.zw, layer_of(in, 1u));
         surface.metallic *= finish.b;
@@ -180,6 +204,12 @@ fn surface_of(in: Varyings, color: vec3f, is_front: bool) -> Surface {
         let bump = textureSample(normal_maps, normal_sampler, in.normal_occlusion_uvs.xy, layer_of(in, 2u)).xyz * 2.0 - 1.0;
         let bitangent = cross(smooth_normal, in.tangent.xyz) * in.tangent.w;
         surface.normal = side * unit((in.tangent.xyz * bump.x + bitangent * bump.y) * factors.z + smooth_normal * bump.z);
+        if BAKED {
+            let facing = max(bump * vec3(factors.zz, 1.0) * BASIS, vec3(1e-4));
+            surface.baked.nits = mat3x3(lightmap_nits(in, 0), lightmap_nits(in, 1), lightmap_nits(in, 2)) * (facing * facing / dot(facing, facing));
+        }
+    } else if BAKED {
+        surface.baked.nits = lightmap_nits(in, 0);
     }
     if has(3u) {
         let open = textureSample(occlusion_maps, occlusion_sampler, in.normal_occlusion_uvs.zw, layer_of(in, 3u)).r;

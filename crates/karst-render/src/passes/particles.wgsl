@@ -39,7 +39,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let cover = in.color.a * fade(0.0, 1.0, dot(in.shape.xy, in.shape.xy)) * clearance;
     // Lit as a cloud of grains: from above, with light coming through.
     let normal = normalize(vec3(0.0, 1.2, 0.0) + toward_camera(offset));
-    let lit = shaded_without_ssao(Surface(offset, normal, in.color.rgb, 0.0, 1.0, 1.0, vec3(0.0), true, false, true), in.clip.xy);
+    let lit = shaded_without_ssao(Surface(offset, normal, in.color.rgb, 0.0, 1.0, 1.0, vec3(0.0), true, false, true, Baked()), in.clip.xy);
     let seen = through_all(lit, offset);
     let shine = through_all(in.color.rgb * in.shape.w, offset).rgb - through_all(vec3(0.0), offset).rgb;
     return select(vec4(seen.rgb, 1.0), vec4(shine, 0.0), in.shape.w > 0.0) * (cover * seen.a);

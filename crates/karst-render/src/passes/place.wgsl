@@ -60,11 +60,14 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
 
     let tint = unpack4x8unorm(instance.tint);
     let material = &materials[index];
+    let emissive = (*material).emissive_cutoff;
+    let brightest = max(max(emissive.r, emissive.g), max(emissive.b, 1.0));
+    let glow = select(1.0, clamp(exposure(), 1.0 / brightest, 1000.0 / brightest), (*material).layers.w != 0u);
     placed[id.x] = Placed(
         rows[0],
         rows[1],
         rows[2],
-        vec4(halves((*material).factors), halves((*material).emissive_cutoff * tint * tint)),
+        vec4(halves((*material).factors), halves(vec4(emissive.rgb * glow, emissive.a) * tint * tint)),
         vec4(halves((*material).base_color * tint * tint), select(pack2x16float(lean), own.size_and_sway, is_bent), index | (own.material & BARE_BIT) | select(0u, FOLIAGE_BIT, size_and_sway.y > 0.0)),
     );
 }

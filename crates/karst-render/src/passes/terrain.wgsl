@@ -178,7 +178,7 @@ fn surface_of(in: Varyings) -> Surface {
     let roughness = mix(mix(0.95, 0.7, snow), 0.45, wetness * step(0.0, above_water_m));
     let occlusion = saturate(1.0 - 0.6 * hollowness);
     let color = saturate(laid.color * in.tint * (1.0 - 0.4 * wetness));
-    return Surface(offset, normalize(normal + laid.tilt), color, 0.0, roughness, occlusion, vec3(0.0), false, false, false);
+    return Surface(offset, normalize(normal + laid.tilt), color, 0.0, roughness, occlusion, vec3(0.0), false, false, false, Baked());
 }
 
 @fragment

@@ -1,7 +1,8 @@
-// A level sheet of water without an edge. It mirrors what is on the screen, and the sky elsewhere.
+// A level sheet of water, without an edge or as a pool. It mirrors what is on the screen, and the sky elsewhere.
 //
 // import lighting.wgsl
 // import passes/screen.wgsl
+// import passes/shapes.wgsl
 
 @group(2) @binding(1) var input_color: texture_2d<f32>;
 @group(2) @binding(2) var input_depth: texture_2d<f32>;
@@ -70,12 +71,13 @@ fn met(start: vec3f, direction: vec3f) -> vec4f {
     return seen;
 }
 
-fn mirrored(start: vec3f, direction: vec3f) -> vec3f {
+fn mirrored(pixel: vec2f, start: vec3f, direction: vec3f) -> vec3f {
     let seen = met(start, direction);
     if seen.a >= 1.0 {
         return seen.rgb;
     }
-    return mix(exposed(with_clouds(clear_sky_nits(direction), direction)), seen.rgb, seen.a);
+    let probed = probed_nits(start, pixel, direction, 0.1);
+    return mix(exposed(probed.rgb + probed.a * daylight_share * with_clouds(clear_sky_nits(direction), direction)), seen.rgb, seen.a);
 }
 
 // What the waves, as lenses, multiply the light on the bed by.
@@ -122,14 +124,33 @@ fn from_below(pixel: vec2f) -> vec3f {
 
 @fragment
 fn fragment(in: Covered) -> @location(0) vec4f {
-    let pixel = in.clip.xy;
-    let metered = textureLoad(input_color, vec2i(pixel), 0).a;
     if UNDERWATER {
-        return vec4(from_below(pixel), metered);
+        return vec4(from_below(in.clip.xy), textureLoad(input_color, vec2i(in.clip.xy), 0).a);
     }
+    return from_above(in.clip.xy);
+}
+
+@fragment
+fn copy(in: Covered) -> @location(0) vec4f {
+    return textureLoad(input_color, vec2i(in.clip.xy), 0);
+}
+
+@fragment
+fn pool(in: Shaped) -> @location(0) vec4f {
+    is_pool = true;
+    pool_rise_m = in.offset.y;
+    if depth_below_m(offset_at(in.clip.xy, depth_at(in.clip.xy))) <= 0.0 || is_held(depth_at(in.clip.xy)) {
+        discard;
+    }
+    daylight_share = saturate(2.0 * surrounding_nits(in.offset, vec3(0.0, 1.0, 0.0), Baked()).a);
+    return from_above(in.clip.xy);
+}
+
+fn from_above(pixel: vec2f) -> vec4f {
+    let metered = textureLoad(input_color, vec2i(pixel), 0).a;
     let behind = textureLoad(input_color, vec2i(pixel), 0).rgb;
     let bed = offset_at(pixel, depth_at(pixel));
-    let drop_m = view.height_m - view.water_level_m;
+    let drop_m = -depth_below_m(vec3(0.0));
     if depth_below_m(bed) <= 0.0 {
         return vec4(behind, metered);
     }
@@ -165,6 +186,6 @@ fn fragment(in: Covered) -> @location(0) vec4f {
     // A reflection has had its share of haze already, but must still vanish at the horizon.
     let gone = horizon_fade(offset);
     let mirror = fresnel(vec3(0.05), n_v) * (1.0 - gone);
-    let water = mix(below, mirrored(offset, bounce), mirror) + sparkle * air.kept;
+    let water = mix(below, mirrored(pixel, offset, bounce), mirror) + sparkle * air.kept;
     return vec4(mix(behind, water, smoothstep(0.0, 0.06, depth_m)), 1.0);
 }

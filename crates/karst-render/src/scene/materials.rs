@@ -1,17 +1,16 @@
 //! Materials, and the texture arrays and samplers that they use.
 
-use std::collections::BTreeMap;
-
 use bytemuck::{Pod, Zeroable};
 use karst_core::Result;
 use karst_core::frame::ShaderId;
-use karst_core::material::{Alpha, Image, Material, Sampler, Texture, Wrap};
+use karst_core::material::{Alpha, Baking, Material, Sampler, Texture, Wrap};
 use karst_core::model::Model;
 use rustc_hash::FxHashMap;
 use wgpu::BindingResource;
 
-use crate::buffers::GpuVec;
-use crate::textures::{self, Encoding, MAX_LAYERS};
+use super::arrays::Arrays;
+use crate::buffers::{GpuVec, Ranges};
+use crate::textures::Encoding;
 use crate::{Gpu, setup};
 
 /// Base colour, metalness and roughness, normal, occlusion, emission.
@@ -21,6 +20,7 @@ pub const TEXTURE_SLOTS: usize = 5;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Variant {
     pub blends: bool,
+    pub adds: bool,
     pub cuts_out: bool,
     /// Whether its own alpha counts, rather than only its shader's.
     pub heeds_alpha: bool,
@@ -30,6 +30,10 @@ pub struct Variant {
     pub bends: bool,
     pub parallax: bool,
     pub wire: bool,
+    pub panorama: bool,
+    pub baking: Option<Baking>,
+    /// Its vertices have only a position and a normal.
+    pub slim: bool,
     pub shader: Option<ShaderId>,
     /// A bit for each texture slot that is used.
     pub textures: u8,
@@ -44,7 +48,8 @@ pub struct GpuMaterial {
     emissive_cutoff: [f32; 4],
     /// A byte for each slot's layer, and then one with a bit for each that uses the second UV set.
     layers: [u8; 8],
-    relief_m: [f32; 2],
+    relief_m: f32,
+    emits_nits: u32,
     uv_transforms: [[[f32; 4]; 2]; TEXTURE_SLOTS],
 }
 
@@ -52,78 +57,91 @@ pub struct GpuMaterial {
 pub struct LoadedMaterial {
     pub index: u32,
     pub variant: Variant,
-    /// An index into `Materials::groups`.
+    /// A key of `Materials::groups`.
     pub group: u32,
 }
 
+/// Those of one model.
+#[derive(Default)]
+pub struct ModelMaterials {
+    pub loaded: Vec<LoadedMaterial>,
+    arrays: Vec<usize>,
+}
+
+/// The array and the sampler of each slot, and the lightmap's array.
+type Bound = ([(usize, Sampler); TEXTURE_SLOTS], usize);
+
 pub struct Materials {
     pub table: GpuVec<GpuMaterial>,
+    rows: Ranges,
     pub layout: wgpu::BindGroupLayout,
-    pub groups: Vec<wgpu::BindGroup>,
-    group_indices: FxHashMap<[(usize, Sampler); TEXTURE_SLOTS], u32>,
-    /// The first is blank, and fills the slots that a material does not use.
-    arrays: Vec<wgpu::TextureView>,
+    pub groups: FxHashMap<u32, wgpu::BindGroup>,
+    group_keys: FxHashMap<Bound, u32>,
+    groups_made: u32,
+    arrays: Arrays,
     samplers: FxHashMap<Sampler, wgpu::Sampler>,
+    lightmap_sampler: wgpu::Sampler,
     anisotropy: u16,
 }
 
-/// The array and layer of each image of a model, for each way in which it is read.
-type Layers = FxHashMap<(usize, Encoding), (usize, u8)>;
-
 impl Materials {
     pub fn new(gpu: &Gpu, anisotropy: u16) -> Self {
-        let blank = Image { name: "blank".to_owned(), width: 1, height: 1, pixels: vec![[255; 4]] };
         let slot = [(setup::FRAGMENT, setup::TEXTURE_ARRAY), (setup::FRAGMENT, setup::SAMPLER)];
         Self {
             table: GpuVec::new(gpu, "materials", wgpu::BufferUsages::STORAGE, 64),
-            layout: setup::layout(gpu, "material textures", &slot.repeat(TEXTURE_SLOTS)),
-            groups: Vec::new(),
-            group_indices: FxHashMap::default(),
-            arrays: vec![textures::upload_array(gpu, &[&blank], Encoding::Linear)],
+            rows: Ranges::default(),
+            layout: setup::layout(gpu, "material textures", &slot.repeat(TEXTURE_SLOTS + 1)),
+            groups: FxHashMap::default(),
+            group_keys: FxHashMap::default(),
+            groups_made: 0,
+            arrays: Arrays::new(gpu),
             samplers: FxHashMap::default(),
+            lightmap_sampler: setup::sampler(gpu, wgpu::AddressMode::ClampToEdge),
             anisotropy,
         }
     }
 
-    pub fn add(&mut self, gpu: &Gpu, model: &Model) -> Result<Vec<LoadedMaterial>> {
-        let layers = self.upload_images(gpu, model);
+    pub fn add(&mut self, gpu: &Gpu, model: &Model) -> Result<ModelMaterials> {
+        let images = || {
+            model
+                .materials
+                .iter()
+                .flat_map(slots)
+                .flatten()
+                .map(|(texture, encoding)| (&model.images[texture.image], encoding))
+        };
+        self.arrays.add_images(gpu, images());
+        model.lightmap.iter().for_each(|lightmap| self.arrays.add_lightmap(gpu, lightmap));
+        let lightmap =
+            model.lightmap.as_ref().map(|lightmap| self.arrays.place(lightmap, Encoding::Linear).0);
+        let arrays: Vec<usize> =
+            images().map(|(image, encoding)| self.arrays.place(image, encoding).0).chain(lightmap).collect();
+        arrays.iter().for_each(|array| self.arrays.hold(*array));
         let (rows, mut loaded): (Vec<GpuMaterial>, Vec<LoadedMaterial>) =
-            model.materials.iter().map(|material| self.describe(gpu, material, &layers)).unzip();
-        let first = self.table.extend(gpu, &rows)?;
+            model.materials.iter().map(|material| self.describe(gpu, material, model, lightmap)).unzip();
+        let first = self.rows.take(rows.len() as u32);
+        self.table.write(gpu, first as usize, &rows)?;
         loaded.iter_mut().zip(first..).for_each(|(material, index)| material.index = index);
-        Ok(loaded)
+        Ok(ModelMaterials { loaded, arrays })
     }
 
-    /// Images of one size share an array, so that their materials share a draw.
-    fn upload_images(&mut self, gpu: &Gpu, model: &Model) -> Layers {
-        let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-        for (texture, encoding) in model.materials.iter().flat_map(slots).flatten() {
-            let image = &model.images[texture.image];
-            alike.entry((image.width, image.height, encoding)).or_default().push(texture.image);
+    pub fn remove(&mut self, ModelMaterials { loaded, arrays }: ModelMaterials) {
+        loaded.iter().for_each(|material| self.rows.give_back(material.index..material.index + 1));
+        for array in arrays.into_iter().filter(|array| self.arrays.release(*array)) {
+            let uses_it = |(slots, lightmap): &Bound, _: &mut u32| {
+                *lightmap == array || slots.iter().any(|(own, _)| *own == array)
+            };
+            self.group_keys.extract_if(uses_it).for_each(|(_, key)| _ = self.groups.remove(&key));
         }
-        let mut layers = Layers::default();
-        for ((width, height, encoding), mut indices) in alike {
-            indices.sort_unstable();
-            indices.dedup();
-            // One allocation stays within what small GPUs grant.
-            let fitting = ((64 << 20) / (width as usize * height as usize)).clamp(1, MAX_LAYERS);
-            for indices in indices.chunks(fitting) {
-                layers.extend(
-                    indices
-                        .iter()
-                        .zip(0..=u8::MAX)
-                        .map(|(image, layer)| ((*image, encoding), (self.arrays.len(), layer))),
-                );
-                let images: Vec<&Image> = indices.iter().map(|index| &model.images[*index]).collect();
-                self.arrays.push(textures::upload_array(gpu, &images, encoding));
-                // Submitting lets go of the staging memory before the next array needs its own.
-                gpu.queue.submit([]);
-            }
-        }
-        layers
     }
 
-    fn describe(&mut self, gpu: &Gpu, material: &Material, layers: &Layers) -> (GpuMaterial, LoadedMaterial) {
+    fn describe(
+        &mut self,
+        gpu: &Gpu,
+        material: &Material,
+        model: &Model,
+        lightmap: Option<usize>,
+    ) -> (GpuMaterial, LoadedMaterial) {
         let cutoff = if let Alpha::Cutout(cutoff) = material.alpha { cutoff } else { 0.5 };
         let mut row = GpuMaterial {
             base_color: material.base_color.into(),
@@ -134,11 +152,16 @@ impl Materials {
                 material.occlusion_strength,
             ],
             emissive_cutoff: material.emissive.extend(cutoff).into(),
-            relief_m: [material.relief_m, 0.0],
+            relief_m: material.relief_m,
+            emits_nits: material.emits_nits.into(),
             ..GpuMaterial::zeroed()
         };
         let mut variant = Variant {
-            blends: material.alpha == Alpha::Blend,
+            blends: material.alpha.blends(),
+            adds: material.alpha == Alpha::Add,
+            panorama: material.panorama,
+            baking: material.baking.filter(|_| lightmap.is_some()),
+            slim: false,
             cuts_out: matches!(
                 (material.alpha, material.shader),
                 (Alpha::Cutout(_), _) | (Alpha::Opaque, Some(_))
@@ -157,30 +180,41 @@ impl Materials {
         for (slot, used) in slots(material).into_iter().enumerate() {
             row.uv_transforms[slot] = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0]];
             let Some((texture, encoding)) = used else { continue };
-            let (array, layer) = layers[&(texture.image, encoding)];
+            let (array, layer) = self.arrays.place(&model.images[texture.image], encoding);
             bound[slot] = (array, texture.sampler);
             variant.textures |= 1 << slot;
             row.layers[slot] = layer;
             row.layers[TEXTURE_SLOTS] |= texture.uv_set << slot;
             let [a, b, c, d, x, y] = texture.uv_transform.to_cols_array();
-            row.uv_transforms[slot] = [[a, c, x, 0.0], [b, d, y, 0.0]];
+            // Game time wraps at 1,000 s, which must then be a whole number of repeats.
+            let scroll = (material.scroll * 1_000.0).round() / 1_000.0;
+            row.uv_transforms[slot] = [[a, c, x, scroll.x], [b, d, y, scroll.y]];
         }
-        (row, LoadedMaterial { index: 0, variant, group: self.group(gpu, bound) })
+        (row, LoadedMaterial { index: 0, variant, group: self.group(gpu, (bound, lightmap.unwrap_or(0))) })
     }
 
-    fn group(&mut self, gpu: &Gpu, bound: [(usize, Sampler); TEXTURE_SLOTS]) -> u32 {
-        *self.group_indices.entry(bound).or_insert_with(|| {
-            for (_, sampler) in bound {
+    fn group(&mut self, gpu: &Gpu, bound @ (slots, lightmap): Bound) -> u32 {
+        *self.group_keys.entry(bound).or_insert_with(|| {
+            for (_, sampler) in slots {
                 self.samplers.entry(sampler).or_insert_with(|| new_sampler(gpu, sampler, self.anisotropy));
             }
-            let resources = bound.map(|(array, sampler)| {
-                [
-                    BindingResource::TextureView(&self.arrays[array]),
-                    BindingResource::Sampler(&self.samplers[&sampler]),
-                ]
-            });
-            self.groups.push(setup::bind(gpu, &self.layout, resources.as_flattened()));
-            self.groups.len() as u32 - 1
+            let texture = |array| BindingResource::TextureView(self.arrays.view(array));
+            let resources = slots
+                .map(|(array, sampler)| [texture(array), BindingResource::Sampler(&self.samplers[&sampler])]);
+            self.groups_made += 1;
+            self.groups.insert(
+                self.groups_made,
+                setup::bind(
+                    gpu,
+                    &self.layout,
+                    &[
+                        resources.as_flattened(),
+                        &[texture(lightmap), BindingResource::Sampler(&self.lightmap_sampler)],
+                    ]
+                    .concat(),
+                ),
+            );
+            self.groups_made
         })
     }
 }

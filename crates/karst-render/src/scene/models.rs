@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3, Vec4};
 use karst_core::frame::ModelId;
+use karst_core::level::Attributes;
 use karst_core::model::{Mesh, Model, ModelLight, Vertex};
 use karst_core::rig::Rig;
 use karst_core::{Bounds, Result};
@@ -13,31 +13,20 @@ use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 
 use super::bending::{self, Bendable};
-use super::materials::{Materials, Variant};
+use super::materials::{Materials, ModelMaterials, Variant};
 use crate::Gpu;
-use crate::buffers::GpuVec;
-
-/// All of a vertex but its position, which shadows read alone.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Attributes {
-    normal: [i16; 4],
-    tangent: [i8; 4],
-    uvs: [[f32; 2]; 2],
-    color: [u16; 4],
-    /// Its place in `Models::records`, if it bends.
-    record: u32,
-}
+use crate::buffers::{GpuVec, Ranges};
 
 /// What one multi-draw call has in common.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Batch {
     pub variant: Variant,
-    /// An index into `Materials::groups`.
+    /// A key of `Materials::groups`.
     pub group: u32,
 }
 
 /// One level of one mesh in one batch. All its visible instances make one indirect draw.
+#[derive(Clone)]
 pub struct Drawable {
     pub batch: Batch,
     pub indices: Range<u32>,
@@ -64,6 +53,9 @@ pub struct GpuModel {
     pub bendings: Vec<Option<([u32; 2], Arc<Bendable>)>>,
     pub lights: Vec<ModelLight>,
     pub rig: Option<Arc<Rig>>,
+    pub materials: ModelMaterials,
+    /// What it has of each of `Models::room`.
+    taken: [Range<u32>; 4],
 }
 
 struct GpuMesh {
@@ -84,6 +76,8 @@ pub struct Models {
     pub materials: Materials,
     pub drawables: Vec<Drawable>,
     pub all: FxHashMap<ModelId, GpuModel>,
+    /// For vertices, indices, records and drawables.
+    room: [Ranges; 4],
 }
 
 impl Models {
@@ -96,24 +90,30 @@ impl Models {
             materials: Materials::new(gpu, anisotropy),
             drawables: Vec::new(),
             all: FxHashMap::default(),
+            room: Default::default(),
         }
     }
 
     pub fn add(&mut self, gpu: &Gpu, id: ModelId, model: &Model) -> Result<()> {
         let materials = self.materials.add(gpu, model)?;
-        let meshes = self.upload_meshes(gpu, &model.meshes)?;
-        let mut known = FxHashMap::default();
-        let mut loaded =
-            GpuModel { lights: model.lights.clone(), rig: model.rig.clone(), ..GpuModel::default() };
+        let mut loaded = GpuModel {
+            lights: model.lights.clone(),
+            rig: model.rig.clone(),
+            materials,
+            ..GpuModel::default()
+        };
+        let meshes = self.upload_meshes(gpu, &model.meshes, &mut loaded.taken)?;
+        let (mut known, mut added) = (FxHashMap::default(), Vec::new());
         for part in &model.parts {
-            let (mesh, material) = (&meshes[part.mesh], materials[part.material]);
+            let (mesh, material) = (&meshes[part.mesh], loaded.materials.loaded[part.material]);
             let mut drawables = |base_vertex: i32, bends: bool| {
                 let batch = |mirrored| Batch {
                     variant: Variant { mirrored, bends, ..material.variant },
                     group: material.group,
                 };
                 *known.entry((base_vertex, batch(false))).or_insert_with(|| {
-                    [false, true].map(|mirrored| self.add_drawables(mesh, base_vertex, batch(mirrored)))
+                    [false, true]
+                        .map(|mirrored| add_drawables(&mut added, mesh, base_vertex, batch(mirrored)))
                 })
             };
             let sphere = mesh.centre.extend(mesh.radius);
@@ -129,19 +129,55 @@ impl Models {
                 .map(|(base_vertex, bendable)| (drawables(*base_vertex, true), Arc::clone(bendable)));
             loaded.bendings.extend(model.rig.is_some().then_some(bending));
         }
+        let first = self.room[3].take(added.len() as u32);
+        let bent = loaded.bendings.iter_mut().flatten().map(|(drawables, _)| drawables);
+        loaded
+            .parts
+            .iter_mut()
+            .map(|part| &mut part.drawables)
+            .chain(bent)
+            .flatten()
+            .for_each(|drawable| *drawable += first);
+        loaded.taken[3] = first..first + added.len() as u32;
+        self.drawables.splice(first as usize..self.drawables.len().min(first as usize + added.len()), added);
         self.all.insert(id, loaded);
         Ok(())
     }
 
-    fn upload_meshes(&mut self, gpu: &Gpu, meshes: &[Mesh]) -> Result<Vec<GpuMesh>> {
-        let (mut positions, mut attributes, mut indices) = (Vec::new(), Vec::new(), Vec::new());
-        let mut records = Vec::new();
+    pub fn remove(&mut self, id: ModelId) {
+        if let Some(model) = self.all.remove(&id) {
+            self.room.iter_mut().zip(model.taken).for_each(|(room, taken)| room.give_back(taken));
+            self.materials.remove(model.materials);
+        }
+    }
+
+    fn upload_meshes(
+        &mut self,
+        gpu: &Gpu,
+        meshes: &[Mesh],
+        taken: &mut [Range<u32>; 4],
+    ) -> Result<Vec<GpuMesh>> {
+        let counts: [fn(&Mesh) -> usize; 3] = [
+            |mesh| mesh.vertices.len() * (1 + usize::from(mesh.deform.is_some())),
+            |mesh| mesh.indices.len() + mesh.lods.iter().map(|lod| lod.indices.len()).sum::<usize>(),
+            |mesh| {
+                mesh.deform.as_ref().map_or(0, |deform| mesh.vertices.len() * (1 + 2 * deform.targets.len()))
+            },
+        ];
+        for ((taken, room), count) in taken.iter_mut().zip(&mut self.room).zip(counts) {
+            let count = meshes.iter().map(count).sum::<usize>() as u32;
+            let first = room.take(count);
+            *taken = first..first + count;
+        }
+        let [first_vertex, first_index, first_record] = [0, 1, 2].map(|list| taken[list].start as usize);
+        let (mut positions, mut attributes, mut indices, mut records) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let meshes = meshes.iter().map(|mesh| {
-            let base_vertex = (self.positions.len + positions.len()) as i32;
+            let base_vertex = (first_vertex + positions.len()) as i32;
             positions.extend(mesh.vertices.iter().map(|vertex| vertex.position));
-            attributes.extend(mesh.vertices.iter().map(packed));
+            attributes.extend(mesh.attributes());
             let bending = mesh.deform.as_ref().map(|deform| {
-                let base_vertex = (self.positions.len + positions.len()) as i32;
+                let base_vertex = (first_vertex + positions.len()) as i32;
                 for (index, (vertex, (position, normal, tangent))) in
                     mesh.vertices.iter().zip(&deform.unposed).enumerate()
                 {
@@ -149,8 +185,8 @@ impl Models {
                         Vertex { normal: normal.to_array(), tangent: tangent.to_array(), ..*vertex };
                     positions.push(position.to_array());
                     attributes.push(Attributes {
-                        record: (self.records.len + records.len()) as u32,
-                        ..packed(&unposed)
+                        word: (first_record + records.len()) as u32,
+                        ..Attributes::of(&unposed)
                     });
                     records.extend(bending::record(deform, index));
                 }
@@ -160,7 +196,7 @@ impl Models {
                 .into_iter()
                 .chain(mesh.lods.iter().map(|lod| (&lod.indices, lod.error)));
             let levels = levels.map(|(level, error)| {
-                let first = (self.indices.len + indices.len()) as u32;
+                let first = (first_index + indices.len()) as u32;
                 indices.extend_from_slice(level);
                 (first..first + level.len() as u32, error)
             });
@@ -169,32 +205,21 @@ impl Models {
             GpuMesh { base_vertex, levels: levels.collect(), centre, radius, bending }
         });
         let meshes = meshes.collect();
-        self.records.extend(gpu, &records)?;
-        self.positions.extend(gpu, &positions)?;
-        self.attributes.extend(gpu, &attributes)?;
-        self.indices.extend(gpu, &indices)?;
+        self.records.write(gpu, first_record, &records)?;
+        self.positions.write(gpu, first_vertex, &positions)?;
+        self.attributes.write(gpu, first_vertex, &attributes)?;
+        self.indices.write(gpu, first_index, &indices)?;
         Ok(meshes)
-    }
-
-    fn add_drawables(&mut self, mesh: &GpuMesh, base_vertex: i32, batch: Batch) -> u32 {
-        let first = self.drawables.len() as u32;
-        self.drawables.extend(mesh.levels.iter().enumerate().map(|(level, (indices, _))| Drawable {
-            batch,
-            indices: indices.clone(),
-            base_vertex,
-            coarser_error: mesh.levels.get(level + 1).map_or(f32::INFINITY, |(_, error)| *error),
-        }));
-        first
     }
 }
 
-fn packed(vertex: &Vertex) -> Attributes {
-    let [x, y, z] = vertex.normal;
-    Attributes {
-        normal: [x, y, z, 0.0].map(|value| (value * 32_767.0).round() as i16),
-        tangent: vertex.tangent.map(|value| (value * 127.0).round() as i8),
-        uvs: vertex.uvs,
-        color: vertex.color.map(|value| (value * 65_535.0).round() as u16),
-        record: 0,
-    }
+fn add_drawables(drawables: &mut Vec<Drawable>, mesh: &GpuMesh, base_vertex: i32, batch: Batch) -> u32 {
+    let first = drawables.len() as u32;
+    drawables.extend(mesh.levels.iter().enumerate().map(|(level, (indices, _))| Drawable {
+        batch,
+        indices: indices.clone(),
+        base_vertex,
+        coarser_error: mesh.levels.get(level + 1).map_or(f32::INFINITY, |(_, error)| *error),
+    }));
+    first
 }

@@ -104,7 +104,7 @@ fn a_cutout_keeps_its_coverage_at_a_distance() {
         (0..256 * 256).map(|_| [255, 255, 255, if random.below(5) == 0 { 255 } else { 0 }]).collect();
     let mut stage = Stage::dark(|options| options.anisotropy = 1);
     let leaves = stage.model(2, Shape::Box, |model| {
-        model.images.push(Image { name: String::new(), width: 256, height: 256, pixels });
+        model.images.push(Image { name: String::new(), width: 256, height: 256, pixels }.into());
         let material = &mut model.materials[0];
         (material.base_color_texture, material.alpha, material.unlit) =
             (Some(Texture::new(0)), Alpha::Cutout(0.5), true);

@@ -55,7 +55,7 @@ impl Stage {
     pub fn draw(&mut self) -> (Image, FrameStats) {
         let picture = Picture::new(&GPU, SIZE, Picture::FORMAT).unwrap();
         let stats = self.renderer.draw(&mut self.frame, &picture.view, SIZE).unwrap();
-        (picture.read(&GPU).unwrap(), stats)
+        (picture.read(&GPU).unwrap(), self.renderer.settle(stats).unwrap())
     }
 
     /// A floor, with things all round and above the camera.

@@ -131,8 +131,8 @@ fn a_sunken_surface_looks_just_as_one_that_is_really_that_deep() {
         let model = stage.model(2, Shape::Box, |model| {
             let stripes = (0..64).map(|x| if x % 16 < 8 { 255 } else { 0 }).map(|v| [v, v, v, 255]).collect();
             model.images = vec![
-                Image { name: String::new(), width: 64, height: 1, pixels: stripes },
-                Image { name: String::new(), width: 1, height: 1, pixels: vec![[128, 128, 255, 102]] },
+                Image { name: String::new(), width: 64, height: 1, pixels: stripes }.into(),
+                Image { name: String::new(), width: 1, height: 1, pixels: vec![[128, 128, 255, 102]] }.into(),
             ];
             let material = &mut model.materials[0];
             (material.base_color_texture, material.normal_texture) =
@@ -206,7 +206,7 @@ fn a_texture_beyond_the_gpu_is_scaled_down_and_keeps_its_brightness() {
     let mut stage = Stage::dark(|_| {});
     let model = stage.model(2, Shape::Box, |model| {
         let pixels = (0..1 << 17).map(|x| if x % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] }).collect();
-        model.images = vec![Image { name: "wide".to_owned(), width: 1 << 17, height: 1, pixels }];
+        model.images = vec![Image { name: "wide".to_owned(), width: 1 << 17, height: 1, pixels }.into()];
         (model.materials[0].unlit, model.materials[0].base_color_texture) = (true, Some(Texture::new(0)));
     });
     stage.add(1, model, DVec3::NEG_Z * 2.0, Vec3::ONE);

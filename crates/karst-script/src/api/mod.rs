@@ -6,6 +6,7 @@ mod body;
 mod entity;
 mod flow;
 mod landscape;
+mod level;
 mod looks;
 mod particles;
 mod physics;
@@ -39,7 +40,7 @@ pub fn sections() -> Vec<Section> {
         space::position(),
         space::rotation(),
         world::world(),
-        joined(entity::entity(), body::body()),
+        joined(joined(entity::entity(), body::body()), level::level()),
         physics::physics(),
         animation::animation(),
         particles::particles(),

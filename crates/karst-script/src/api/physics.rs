@@ -212,6 +212,18 @@ impl JointOptions {
     }
 }
 
+/// `draw` may not change the game, so it finds only the levels that are solid already.
+fn reach_levels(call: &mut Call, probed: &Probed, way: glam::DVec3) -> Result<()> {
+    let (space, reach_m) =
+        (call.space_id(), probed.shape.map_or(0.0, |(_, size_m, _)| f64::from(size_m.length())));
+    let corners = [probed.at.min(probed.at + way) - reach_m, probed.at.max(probed.at + way) + reach_m];
+    if call.host.phase == crate::host::Phase::Playing {
+        call.host.world.reach_levels(space, corners)
+    } else {
+        Ok(())
+    }
+}
+
 declare! {
     /// Finding things by their shapes, and joining them. [Physics](physics.md) explains the rest.
     physics = "physics";
@@ -222,7 +234,9 @@ declare! {
         let shape = options.shape.map(|shape| solid(shape, options.size_m, options.rotation));
         let sensors = options.sensors.unwrap_or(false);
         let probed = Probed { at: options.from.0, shape, layers: layers(call, options.layers), ignored: options.ignore, sensors };
-        let hit = call.host.world.cast(call.space_id(), &Cast { probed, direction: unit(options.direction, "direction")?, distance_m });
+        let direction = unit(options.direction, "direction")?;
+        reach_levels(call, &probed, direction * distance_m)?;
+        let hit = call.host.world.cast(call.space_id(), &Cast { probed, direction, distance_m });
         spend_steps(300 + 20 * hit.map_or(distance_m, |hit| hit.distance_m) as usize);
         Ok(hit.map(|hit| Hit { entity: hit.entity, position: Position(hit.position), normal: hit.normal.as_vec3() + 0.0, distance_m: hit.distance_m }))
     }
@@ -231,6 +245,7 @@ declare! {
     Reads overlap(call, options: OverlapOptions) -> Vec<EntityId> {
         let (shape, sensors) = (Some(solid(options.shape.unwrap_or(Shape::Sphere), options.size_m, options.rotation)), options.sensors.unwrap_or(false));
         let probed = Probed { at: options.at.0, shape, layers: layers(call, options.layers), ignored: options.ignore, sensors };
+        reach_levels(call, &probed, glam::DVec3::ZERO)?;
         let found = call.host.world.overlaps(call.space_id(), &probed);
         spend_steps(300 + 50 * found.len());
         Ok(found)

@@ -9,6 +9,7 @@ use karst_sim::{
 };
 use mlua::{Table, Value};
 
+use super::level::{AsLevel, NodeOptions};
 use super::looks::{DecalOptions, LightOptions, MaterialOptions, ProbeOptions};
 use crate::compound::{Blueprint, Children, Name, Names};
 use crate::convert::{
@@ -50,8 +51,12 @@ options! {
         rotation: Option<DQuat>,
         /// 1 by default.
         scale: Option<Scale>,
-        /// A glTF, GLB, FBX or OBJ file, as a path from the game's folder.
+        /// A glTF, GLB, FBX or OBJ file or a Quake III map, as a path from the game's folder.
         model: Option<String>,
+        /// Whether its model is a [level](levels.md). By default, it is if it is marked as one.
+        level: Option<AsLevel>,
+        /// Takes a node out of a level, with its name, place and mesh, to be this entity.
+        node: Option<NodeOptions>,
         /// Instead of a model. With neither, the entity is not drawn.
         shape: Option<Shape>,
         /// The full extent: 1 for a shape, and its own for a model, by default. One number is a
@@ -234,18 +239,47 @@ impl FromScript for PlayerId {
 impl SpawnOptions {
     /// On an error it leaves nothing behind.
     pub fn spawn(mut self, call: &mut Call) -> Result<EntityId> {
-        let (spawn, data) = (self.basics(call)?, self.data.take());
+        let node = self.node.take().map(NodeOptions::parts);
+        let usual = node
+            .as_ref()
+            .map_or(Ok(Spawn::at(DVec3::ZERO)), |(level, name)| call.host.world.node_spawn(*level, name))?;
+        let (spawn, data) = (self.basics(call, usual)?, self.data.take());
         let world = &mut call.host.world;
         let entity = world.spawn(spawn.clone())?;
-        if let Err(error) = self.add_extras(world, entity, spawn) {
+        let added = self.add_extras(world, entity, spawn);
+        if let Err(error) =
+            added.and_then(|()| node.map_or(Ok(()), |(level, name)| world.take_node(level, &name, entity)))
+        {
             return world.despawn(entity).and(Err(error));
         }
         call.roots.entity_data.raw_set(Val::Entity(entity), data).map_err(vm_error)?;
         Ok(entity)
     }
 
-    fn basics(&mut self, call: &mut Call) -> Result<Spawn> {
-        let mut spawn = Spawn::at(self.at.as_ref().map_or(DVec3::ZERO, |at| at.0));
+    fn model_form(&mut self, path: String, is_character: bool, world: &mut World) -> Result<Form> {
+        let is_plain = !is_character
+            && self.body.is_none_or(|body| body == BodyKind::Static)
+            && self.sensor != Some(true)
+            && self.first_person != Some(true)
+            && matches!(
+                (&self.size_m, &self.material, &self.shader, &self.collider, &self.vehicle),
+                (None, None, None, None, None)
+            );
+        let settings = match self.level.take() {
+            Some(AsLevel(Some(_))) if !is_plain => {
+                return Err(Error::new(
+                    "a level is static, and takes no `size_m`, `material`, `shader` or `collider`",
+                )
+                .remedy("leave those out, or `level`"));
+            }
+            Some(AsLevel(settings)) => settings,
+            None => (is_plain && world.is_level_file(&path)?).then(Default::default),
+        };
+        Ok(settings.map_or(Form::Model(path.clone()), |settings| Form::Level(path, settings)))
+    }
+
+    fn basics(&mut self, call: &mut Call, mut spawn: Spawn) -> Result<Spawn> {
+        spawn.pose.position = self.at.as_ref().map_or(spawn.pose.position, |at| at.0);
         spawn.pose.rotation = self.rotation.unwrap_or(spawn.pose.rotation);
         spawn.pose.scale = self.scale.take().map_or(spawn.pose.scale, |scale| scale.0);
         spawn.color = self.color.take().map(|color| color.0);
@@ -259,12 +293,16 @@ impl SpawnOptions {
             (Some(_), Some(_)) => {
                 return Err(Error::new("it has both `model` and `shape`").remedy("leave one out"));
             }
-            (model, shape) => model.map(Form::Model).or(shape.map(Form::Shape)),
+            (Some(path), _) => {
+                Some(self.model_form(path, spawn.character.is_some(), &mut call.host.world)?)
+            }
+            (None, shape) => shape.map(Form::Shape).or(identity.form.take()),
         };
-        (identity.name, identity.space, identity.owner) = (self.name.take(), call.space_id(), self.owner);
-        identity.size_m = self.size_m.take().map(|size| size.0);
+        (identity.name, identity.space, identity.owner) =
+            (identity.name.take().or(self.name.take()), call.space_id(), self.owner);
+        identity.size_m = self.size_m.take().map(|size| size.0).or(identity.size_m);
         (identity.shader, identity.finish) = (self.shader.take(), self.material.take().map(Into::into));
-        identity.physique = self.physique(&mut call.host.world)?;
+        identity.physique = self.physique(&mut call.host.world, identity.physique)?;
         let is_dynamic = identity.physique.body == BodyKind::Dynamic;
         if spawn.character.is_some() && is_dynamic {
             return Err(Error::new("a character cannot be a dynamic body too")
@@ -289,8 +327,7 @@ impl SpawnOptions {
         Ok(spawn)
     }
 
-    fn physique(&mut self, world: &mut World) -> Result<Physique> {
-        let usual = Physique::default();
+    fn physique(&mut self, world: &mut World, usual: Physique) -> Result<Physique> {
         Ok(Physique {
             body: self.body.unwrap_or(if self.vehicle.is_some() { BodyKind::Dynamic } else { usual.body }),
             solid: self.solid.unwrap_or(usual.solid),

@@ -77,6 +77,12 @@ declare! {
         Ok(found)
     }
 
+    /// The name of the innermost [room](levels.md#rooms) there.
+    Reads room_at(call, at: Position) -> Option<String> {
+        spend_steps(200);
+        Ok(call.host.world.room_at(call.space_id(), at.0))
+    }
+
     /// How many entities there are.
     Get count(call) -> f64 { Ok(call.host.world.entity_count() as f64) }
 

@@ -9,6 +9,7 @@ use rapier3d_f64::prelude::{
     RigidBodyBuilder, RigidBodyType,
 };
 
+use super::colliders::level_shape;
 use super::{
     Body, Character, Driven, Joint, Loose, Ragdoll, groups, insert, rapier_pose, teleport, to_rapier,
     user_data,
@@ -37,6 +38,11 @@ impl World {
             return Err(Error::new("a character is always kinematic")
                 .remedy("make it a ragdoll, or spawn another entity"));
         }
+        if identity.physique.body != BodyKind::Static && matches!(identity.form, Some(crate::Form::Level(..)))
+        {
+            return Err(Error::new("a level is always static")
+                .remedy("move its nodes, or spawn it with `level = false`"));
+        }
         if identity.physique != before {
             self.add(id, Arc::new(identity));
             self.rebuild_body(id, velocities);
@@ -44,7 +50,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn rebuild_body(&mut self, id: EntityId, velocities: [DVec3; 2]) {
+    pub(crate) fn rebuild_body(&mut self, id: EntityId, velocities: [DVec3; 2]) {
         self.remove_bodies(id);
         self.add_body(id, velocities);
         self.dependents_of(id).collect::<Vec<_>>().into_iter().for_each(|joint| self.link(joint));
@@ -115,14 +121,17 @@ impl World {
 
     /// Gives `body` the collider for its entity's form and present scale.
     pub(super) fn fit_collider(&mut self, id: EntityId, Body(body): Body) {
-        let family = self.forebear(id);
+        let (family, scale) = (self.forebear(id), self.pose(id).expect("the entity exists").scale);
+        let level = self.level_triangles(id).map(|triangles| level_shape(triangles, scale));
         type Parts<'a> = (&'a Arc<Identity>, &'a Motion, Option<&'a Appearance>, Option<&'a Character>);
         let (identity, motion, look, character) =
             self.entities.query_one_mut::<Parts>(self.handles[&id]).expect("every entity has these");
         let (physics, physique) = (&mut self.spaces[identity.space.0 as usize].physics, &identity.physique);
-        let collider = match character {
-            Some(character) => character.collider(motion.pose.scale),
-            None => physics.model_shapes.collider(identity, look, motion.pose.scale, &self.models),
+        let collider = match (character, level) {
+            (Some(character), _) => character.collider(motion.pose.scale),
+            (None, Some(Some(shape))) => ColliderBuilder::new(shape),
+            (None, Some(None)) => return,
+            (None, None) => physics.model_shapes.collider(identity, look, motion.pose.scale, &self.models),
         };
         let rapier = &mut physics.rapier;
         if let Some(old) = rapier.bodies[body].colliders().first().copied() {
@@ -145,7 +154,8 @@ impl World {
         let rapier = self.rapier_mut(id);
         for &handle in rapier.bodies[body].colliders() {
             rapier.colliders[handle].user_data = user_data(id, family.0);
-            rapier.colliders[handle].set_active_hooks(family_hooks(id, family));
+            let kept = rapier.colliders[handle].active_hooks() & ActiveHooks::MODIFY_SOLVER_CONTACTS;
+            rapier.colliders[handle].set_active_hooks(family_hooks(id, family) | kept);
         }
     }
 

@@ -39,7 +39,9 @@ impl ModelShapes {
                 ColliderKind::Sphere
             }
             Some(Form::Shape(Shape::Capsule)) => ColliderKind::Capsule,
-            Some(Form::Model(_)) if !is_dynamic && !identity.physique.sensor => ColliderKind::Mesh,
+            Some(Form::Model(_) | Form::Node(..)) if !is_dynamic && !identity.physique.sensor => {
+                ColliderKind::Mesh
+            }
             _ => ColliderKind::Hull,
         });
         let (Some(look), ColliderKind::Hull | ColliderKind::Mesh) = (look, kind) else {
@@ -53,6 +55,19 @@ impl ModelShapes {
         }
         ColliderBuilder::new(self.0[&key].1.clone())
     }
+}
+
+/// `None` if there are no triangles.
+pub(super) fn level_shape(
+    (points, triangles): (Vec<Vec3>, Vec<[u32; 3]>),
+    scale: Vec3,
+) -> Option<SharedShape> {
+    SharedShape::trimesh_with_flags(
+        points.into_iter().map(|point| to_rapier((point * scale).as_dvec3())).collect(),
+        triangles,
+        TriMeshFlags::empty(),
+    )
+    .ok()
 }
 
 /// A box, unless it is a sphere or an upright capsule.

@@ -197,6 +197,10 @@ impl EventHandler for Heard<'_> {
 struct Families;
 
 impl PhysicsHooks for Families {
+    fn modify_solver_contacts(&self, context: &mut rapier3d_f64::prelude::ContactModificationContext) {
+        super::seams::drop_false_contacts(context);
+    }
+
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         self.filter_intersection_pair(pair).then(SolverFlags::default)
     }

@@ -139,6 +139,9 @@ impl World {
             }
             Origin::Entity(id) => {
                 let scale = self.pose(id).ok()?.scale;
+                if let Some(triangles) = self.level_triangles(id) {
+                    return super::colliders::level_shape(triangles, scale);
+                }
                 let (identity, look) = self
                     .entities
                     .query_one_mut::<(&Arc<Identity>, Option<&Appearance>)>(self.handles[&id])

@@ -12,6 +12,7 @@ mod joints;
 mod mover;
 mod queries;
 mod ragdoll;
+mod seams;
 mod step;
 mod vehicle;
 mod view;
@@ -20,8 +21,8 @@ mod water;
 use glam::{DQuat, DVec3, Vec3Swizzles};
 use karst_world::Difference;
 use rapier3d_f64::prelude::{
-    ActiveEvents, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups, InteractionTestMode,
-    PhysicsWorld, Pose, RigidBodyHandle, Rotation, Vector,
+    ActiveEvents, ActiveHooks, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
+    InteractionTestMode, PhysicsWorld, Pose, RigidBodyHandle, Rotation, Vector,
 };
 
 pub use character::Character;
@@ -30,6 +31,7 @@ pub use image::{PHYSICS_VERSION, PhysicsImage};
 pub use joints::{Joint, JointKind, Motor};
 pub use queries::{Cast, Hit, Probed};
 pub(crate) use ragdoll::Ragdoll;
+pub(crate) use step::AWAKE_RANGE_M;
 pub use vehicle::{Driving, Vehicle, Wheel};
 pub(crate) use view::PhysicsView;
 
@@ -120,6 +122,13 @@ fn insert(
     collider: ColliderBuilder,
     body: Option<RigidBodyHandle>,
 ) -> ColliderHandle {
+    let hooks = collider.active_hooks
+        | if collider.shape.as_trimesh().is_some() {
+            ActiveHooks::MODIFY_SOLVER_CONTACTS
+        } else {
+            ActiveHooks::empty()
+        };
+    let collider = collider.active_hooks(hooks);
     let handle = rapier.insert_collider(collider.active_events(ActiveEvents::COLLISION_EVENTS), body);
     rapier.broad_phase.set_aabb(
         &rapier.integration_parameters,

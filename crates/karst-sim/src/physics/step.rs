@@ -14,10 +14,11 @@ use super::{
 };
 use crate::entity::Motion;
 use crate::family::within_world;
+use crate::levels::Waters;
 use crate::space::Scenery;
 use crate::{EntityId, GRAVITY_M_PER_S2, Identity, Pose, SpaceId, World};
 
-const AWAKE_RANGE_M: f64 = 256.0;
+pub(crate) const AWAKE_RANGE_M: f64 = 256.0;
 
 /// What need not be done in every tick is done in one of this many.
 const SELDOM: u64 = 16;
@@ -30,21 +31,23 @@ impl World {
         self.drive_kinematics(step_s);
         self.cover_ground(step_s);
         self.step_vehicles(step_s);
-        for space in &mut self.spaces {
-            let (gravity, water_level_m) = (space.gravity.unwrap_or(GRAVITY_M_PER_S2), space.water_level_m());
+        let waters: Vec<Waters> =
+            (0..self.spaces.len() as u32).map(|space| self.waters(SpaceId(space))).collect();
+        for (space, waters) in self.spaces.iter_mut().zip(&waters) {
+            let gravity = space.gravity.unwrap_or(GRAVITY_M_PER_S2);
             let Physics { rapier, touches, .. } = &mut space.physics;
             if rapier.gravity.y != -gravity {
                 rapier.gravity = Vector::NEG_Y * gravity;
                 rapier.wake_up_all(true);
             }
             rapier.integration_parameters.dt = step_s;
-            water_level_m.into_iter().for_each(|level_m| water::float(rapier, level_m));
+            water::float(rapier, waters);
             super::impacts::prepare(rapier, touches);
             touches.step(rapier);
         }
         self.follow_bodies();
         self.follow_limbs();
-        self.step_characters(step_s);
+        self.step_characters(step_s, &waters);
         self.break_joints(step_s);
         self.spaces.iter_mut().for_each(|space| space.physics.touches.report(&mut self.contacts));
     }
@@ -199,7 +202,7 @@ impl World {
         }
     }
 
-    fn step_characters(&mut self, step_s: f64) {
+    fn step_characters(&mut self, step_s: f64, waters: &[Waters]) {
         for id in self.ids_with::<Character>() {
             let Some(body) = self
                 .copy_of::<Body>(id)
@@ -222,7 +225,8 @@ impl World {
                 id,
                 physique: &identity.physique,
                 floor: floor.map(|floor| floor.0),
-                water_level_m: space.water_level_m(),
+                water_level_m: waters[identity.space.0 as usize]
+                    .level_m(before.position + DVec3::Y * size_m.1 / 2.0),
                 terrain: space.terrain.as_deref(),
                 step_s,
             };

@@ -8,18 +8,23 @@ const DENSITY: f64 = 1_000.0;
 const DRAG_PER_S: f64 = 2.5;
 
 /// Lifts each eighth of a body by the water that it displaces, so that flat things come to lie flat.
-pub fn float(rapier: &mut PhysicsWorld, level_m: f64) {
+pub fn float(rapier: &mut PhysicsWorld, waters: &crate::levels::Waters) {
     let (step_s, gravity) = (rapier.integration_parameters.dt, rapier.gravity);
-    let is_wet = |handle: &RigidBodyHandle| {
-        let body = &rapier.bodies[*handle];
-        body.is_dynamic()
-            && body
-                .colliders()
-                .first()
-                .is_some_and(|collider| rapier.colliders[*collider].compute_aabb().mins.y < level_m)
+    let level_m = |handle: RigidBodyHandle| {
+        let collider =
+            rapier.bodies[handle].colliders().first().filter(|_| rapier.bodies[handle].is_dynamic())?;
+        let bounds = rapier.colliders[*collider].compute_aabb();
+        Some((
+            handle,
+            waters.level_m(super::from_rapier(bounds.center())).filter(|level_m| bounds.mins.y < *level_m)?,
+        ))
     };
-    let wet: Vec<RigidBodyHandle> = rapier.islands.active_bodies().filter(is_wet).collect();
-    for handle in wet {
+    let wet: Vec<_> = if waters.is_dry() {
+        Vec::new()
+    } else {
+        rapier.islands.active_bodies().filter_map(level_m).collect()
+    };
+    for (handle, level_m) in wet {
         let collider = &rapier.colliders[rapier.bodies[handle].colliders()[0]];
         let (local, displaced_kg) =
             (collider.shape().compute_local_aabb(), collider.volume() * DENSITY / 8.0);

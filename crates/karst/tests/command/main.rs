@@ -1,4 +1,7 @@
+#[path = "../../../karst-assets/tests/shared/blockout.rs"]
+mod blockout;
 mod headless;
+mod levels;
 mod making;
 mod models;
 mod support;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Placement, PlainSky, Sky, View};
-use karst_core::model::Model;
+use karst_assets::level::{Level, Outline};
+use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Placement, Sky, View};
 use karst_core::rig::Rig;
 use karst_core::view::{Camera, Look, Projection};
 use karst_core::{Bounds, Result, TICK_SECONDS};
-use karst_sim::MAX_PITCH_DEG;
+use karst_sim::{MAX_PITCH_DEG, Sited};
 
 use crate::show::{Event, Moment, MouseUse, Show, Steering};
 use crate::ui::Overlays;
@@ -16,11 +16,11 @@ use crate::ui::Overlays;
 /// From the front, a little to the right and above. Models face +Z.
 const FIRST_LOOK: Look = Look { yaw_deg: 25.0, pitch_deg: -18.0 };
 const FOV_Y_RAD: f32 = 0.7;
-const SUN: Look = Look { yaw_deg: 155.0, pitch_deg: 42.0 };
 
 pub struct Viewer {
-    /// Until the renderer has it.
-    unshown: Option<Model>,
+    /// Until the renderer has them.
+    pub changes: Vec<Change>,
+    outline: Arc<Outline>,
     bounds: Bounds,
     /// `None` frames the whole model, whatever the shape of the picture.
     chosen: Option<Orbit>,
@@ -41,6 +41,7 @@ struct Orbit {
 
 impl Viewer {
     pub const OBJECT: ObjectId = ObjectId::Entity(0);
+    pub const MODEL: ModelId = ModelId(u64::MAX);
 
     pub fn turn_in_place(&mut self, yaw_deg: f64) {
         let camera = &mut self.chosen.get_or_insert(self.shown).camera;
@@ -70,15 +71,34 @@ impl Viewer {
         self.chosen = Some(Orbit { camera, distance_m });
     }
 
-    pub fn new(model: Model, camera: Option<Camera>) -> Self {
-        let bounds = Some(model.bounds()).filter(|bounds| bounds.size().max_element() > 0.0);
-        let bounds = bounds.unwrap_or(Bounds::of([Vec3::NEG_ONE, Vec3::ONE]));
-        let own = model.cameras.first().map(|own| Camera {
+    pub fn removal() -> Vec<Change> {
+        vec![Change::RemoveObject(Self::OBJECT), Change::RemoveModel(Self::MODEL)]
+    }
+
+    pub fn own_camera(outline: &Outline) -> Option<Camera> {
+        outline.cameras.first().map(|own| Camera {
             position: own.position.as_dvec3(),
             rotation: own.rotation,
             projection: own.projection,
             focus: None,
-        });
+        })
+    }
+
+    pub fn framing(outline: &Outline) -> Camera {
+        framing(bounds_of(outline), 1.0).camera
+    }
+
+    pub fn new(level: &Level, camera: Option<Camera>) -> Self {
+        let (bounds, own, mut changes) =
+            (bounds_of(&level.outline), Self::own_camera(&level.outline), Vec::new());
+        karst_sim::show_level(
+            0,
+            Self::MODEL,
+            level,
+            ObjectStyle::default(),
+            Placement::at(DVec3::ZERO),
+            &mut changes,
+        );
         let near_m = (bounds.size().length() * 1e-3).min(0.05);
         let camera = camera.map(|camera| match camera.projection {
             Projection::Perspective { fov_y_rad, .. } => {
@@ -91,11 +111,12 @@ impl Viewer {
             Orbit { camera, distance_m: distance_m.into() }
         });
         Self {
-            sky: sky_for(&model, bounds),
-            rig: model.rig.clone(),
+            sky: level.outline.sky,
+            rig: level.outline.rig.clone(),
             clip: None,
 
-            unshown: Some(model),
+            changes,
+            outline: Arc::clone(&level.outline),
             bounds,
             chosen,
             shown: framing(bounds, 1.0),
@@ -104,32 +125,10 @@ impl Viewer {
     }
 }
 
-/// Daylight, unless the file has lights of its own. Those come in any unit, so the meter finds the exposure.
-fn sky_for(model: &Model, bounds: Bounds) -> Sky {
-    // A file's units may be millimetres, so no distance is far enough for haze.
-    let daylight = Sky {
-        sun: SUN,
-        cloud_cover: 0.0,
-        visibility_m: f32::INFINITY,
-        exposure_ev100: 14.5,
-        ..Sky::default()
-    };
-    let reach_m = (bounds.size().length() / 2.0).max(1e-3);
-    let lamp_lux: f32 =
-        model.lights.iter().map(|own| own.light.candela.max_element() / (reach_m * reach_m)).sum();
-    let sun_lux = model.sun.map_or(Vec3::ZERO, |sun| sun.lux);
-    let lux = lamp_lux + sun_lux.max_element();
-    if lux <= 0.0 {
-        return daylight;
-    }
-    Sky {
-        sun: model.sun.map_or(SUN, |sun| Look::along(-sun.direction.as_dvec3())),
-        // As an incident meter would have it.
-        exposure_ev100: (lux / 2.5).log2(),
-        auto_exposure: true,
-        plain: Some(PlainSky { color: Vec3::splat(0.06), ambient_nits: Vec3::splat(0.05 * lux), sun_lux }),
-        ..daylight
-    }
+fn bounds_of(outline: &Outline) -> Bounds {
+    Some(outline.bounds)
+        .filter(|bounds| bounds.size().max_element() > 0.0)
+        .unwrap_or(Bounds::of([Vec3::NEG_ONE, Vec3::ONE]))
 }
 
 fn depth_m(camera: &Camera, bounds: Bounds) -> f32 {
@@ -182,16 +181,7 @@ impl Show for Viewer {
         frame: &mut FrameData,
         Moment { size: [width, height], progress, .. }: Moment,
     ) -> Result<Overlays> {
-        if let Some(model) = self.unshown.take() {
-            let (id, placements) = (ModelId(0), vec![Placement::at(DVec3::ZERO)]);
-            frame.changes.push(Change::AddModel(id, Arc::new(model)));
-            frame.changes.push(Change::AddObject {
-                id: Self::OBJECT,
-                model: id,
-                style: ObjectStyle::default(),
-                placements,
-            });
-        }
+        frame.changes.append(&mut self.changes);
         if let Some((rig, (clip, first_tick))) = self.rig.as_ref().zip(self.clip) {
             let (clip, mut pose) = (&rig.clips[clip], rig.rest_pose());
             let time_s = ((self.ticks - first_tick) as f64 + progress) * TICK_SECONDS
@@ -205,6 +195,11 @@ impl Show for Viewer {
         // The far end leaves room for the last cascade to fade beyond the model.
         let shadow_range_m = [(depth_m - radius_m).max(0.0), (depth_m + radius_m).max(radius_m) * 1.2];
         frame.views = vec![View::new(camera, shadow_range_m)];
+        frame.pools.clear();
+        karst_sim::show_water(
+            &Sited { outline: Arc::clone(&self.outline), world_from_level: glam::DAffine3::IDENTITY },
+            frame,
+        );
         frame.sky = self.sky;
         frame.time_s = self.ticks as f64 * TICK_SECONDS;
         let playing = self.rig.as_ref().zip(self.clip);

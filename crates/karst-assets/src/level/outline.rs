@@ -1,0 +1,214 @@
+//! What is known of a level even while its geometry is not in memory.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+
+use glam::{Affine3A, Quat, Vec3};
+use karst_core::frame::{PlainSky, Sky};
+use karst_core::model::{ModelCamera, ModelLight};
+use karst_core::rig::Rig;
+use karst_core::view::Look;
+use karst_core::{Bounds, Error, Result};
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use super::merge::Merged;
+use super::rooms::Rooms;
+use super::{Node, Role, Source, Water};
+use crate::text::excerpt;
+
+/// For a file without one: from the front, to the right and above.
+const SUN: Look = Look { yaw_deg: 155.0, pitch_deg: 42.0 };
+
+#[derive(Debug)]
+pub struct Outline {
+    pub nodes: Vec<Node>,
+    pub lights: Vec<ModelLight>,
+    pub cameras: Vec<ModelCamera>,
+    pub waters: Vec<Water>,
+    /// Each probe's box.
+    pub probes: Vec<Affine3A>,
+    pub extras: Value,
+    pub material_extras: Vec<(String, Value)>,
+    pub rig: Option<Arc<Rig>>,
+    /// Round all that is drawn, and round that and all that is solid.
+    pub bounds: Bounds,
+    pub reach: Bounds,
+    pub sky: Sky,
+    /// Whether the file says anything of its light.
+    pub has_own_sky: bool,
+    rooms: Rooms,
+    /// Nodes that a clip moves.
+    animated: Vec<u32>,
+    /// A parent, and a child.
+    families: OnceLock<BTreeSet<(u32, u32)>>,
+    names: OnceLock<FxHashMap<Box<str>, u32>>,
+}
+
+impl Outline {
+    pub(super) fn new(source: Source, rooms: Rooms, merged: &Merged) -> Self {
+        let with_role = |role| source.nodes.iter().zip(0..).filter(move |(node, _)| node.role == role);
+        let animated =
+            source.animated_parts().into_iter().zip(&source.part_nodes).filter(|(moves, _)| *moves);
+        let boxed = |bounds: Bounds| {
+            Affine3A::from_translation(bounds.centre()) * Affine3A::from_scale(bounds.size() / 2.0)
+        };
+        let own_box = |node: &Node| if node.has_mesh() { boxed(node.bounds) } else { node.level_from_node };
+        let mut probes: Vec<Affine3A> = with_role(Role::Probe).map(|(node, _)| own_box(node)).collect();
+        // Unbaked rooms are lit as if they stood open, so there is little in them to mirror.
+        if source.volume.is_some() {
+            let has_probe = |room: &&super::rooms::Room| {
+                probes
+                    .iter()
+                    .any(|probe| rooms.at(probe.translation.into()).is_some_and(|own| own.node == room.node))
+            };
+            let lacking: Vec<_> = rooms.all.iter().filter(|room| !has_probe(room)).collect();
+            probes.extend(lacking.iter().map(|room| own_box(&source.nodes[room.node as usize])));
+        }
+        let solid = source.nodes.iter().filter(|node| node.is_solid).map(|node| node.bounds);
+        let own_sky = own_sky(&source, merged.bounds);
+        Self {
+            waters: with_role(Role::Water).map(|(_, index)| Water::new(&source, index)).collect(),
+            probes,
+            animated: animated.map(|(_, node)| *node).collect(),
+            reach: solid.fold(merged.bounds, Bounds::union),
+            bounds: merged.bounds,
+            has_own_sky: own_sky.is_some(),
+            // A file's units may be millimetres, so no distance is far enough for haze.
+            sky: own_sky.unwrap_or(Sky {
+                sun: SUN,
+                cloud_cover: 0.0,
+                visibility_m: f32::INFINITY,
+                exposure_ev100: 14.5,
+                ..Sky::default()
+            }),
+            rig: merged.model.rig.clone(),
+            nodes: source.nodes,
+            lights: source.model.lights,
+            cameras: source.model.cameras,
+            extras: source.extras,
+            material_extras: source.material_extras,
+            rooms,
+            names: OnceLock::new(),
+            families: OnceLock::new(),
+        }
+    }
+
+    pub fn room_count(&self) -> usize {
+        self.rooms.all.len()
+    }
+
+    /// The innermost.
+    pub fn room_at(&self, point: Vec3) -> Option<&Node> {
+        self.rooms.at(point).map(|room| &self.nodes[room.node as usize])
+    }
+
+    /// The height of the nearest water that is over a point, or else under it.
+    pub fn water_at(&self, point: Vec3) -> Option<f32> {
+        let levels = self.waters.iter().filter_map(|water| water.level_over(point));
+        levels.min_by_key(|level_m| (*level_m < point.y, (level_m - point.y).abs().to_bits()))
+    }
+
+    /// Every node has a name of its own.
+    pub fn find(&self, name: &str) -> Option<u32> {
+        self.names
+            .get_or_init(|| self.nodes.iter().map(|node| node.name.clone()).zip(0..).collect())
+            .get(name)
+            .copied()
+    }
+
+    pub fn node(&self, name: &str) -> Result<u32> {
+        self.find(name)
+            .ok_or_else(|| Error::unknown("node", &excerpt(name), self.nodes.iter().map(|node| &*node.name)))
+    }
+
+    pub fn is_animated(&self, node: u32) -> bool {
+        self.animated.binary_search(&node).is_ok()
+    }
+
+    /// In order.
+    pub fn children(&self, node: u32) -> impl Iterator<Item = u32> {
+        let all = self.families.get_or_init(|| {
+            self.nodes.iter().zip(0..).filter_map(|(own, index)| Some((own.parent?, index))).collect()
+        });
+        all.range((node, 0)..=(node, u32::MAX)).map(|(_, child)| *child)
+    }
+}
+
+impl Node {
+    /// Its place and its turn, without scale, shear or mirroring.
+    pub fn pose(&self) -> (Vec3, Quat) {
+        (self.level_from_node.translation.into(), crate::geometry::rotation_of(self.level_from_node))
+    }
+
+    /// Of its meshes along the level's axes, or else of its cube along its own.
+    pub fn size_m(&self) -> Vec3 {
+        let axes = self.level_from_node.matrix3;
+        if self.has_mesh() {
+            self.bounds.size()
+        } else {
+            2.0 * Vec3::from([0, 1, 2].map(|axis| axes.col(axis).length()))
+        }
+    }
+}
+
+impl Source {
+    /// Whether its scene asks for Karst's own sky.
+    pub fn has_atmosphere(&self) -> bool {
+        self.extras["sky"] == "atmosphere"
+    }
+
+    pub fn cloud_cover(&self) -> f32 {
+        self.extras["cloud_cover"]
+            .as_f64()
+            .map_or(Sky::default().cloud_cover, |cover| cover.clamp(0.0, 1.0) as f32)
+    }
+
+    /// That of the even sky that its scene asks for.
+    pub fn sky_nits(&self) -> Option<Vec3> {
+        let channel = |index: usize| {
+            self.extras["sky_color"][index].as_f64().map_or(1.0, |share| share.clamp(0.0, 1.0) as f32)
+        };
+        Some(Vec3::from([0, 1, 2].map(channel)) * self.extras["sky_nits"].as_f64()?.clamp(0.0, 1e9) as f32)
+    }
+
+    pub fn sun_look(&self) -> Look {
+        self.model.sun.map_or(SUN, |sun| Look::along(-sun.direction.as_dvec3()))
+    }
+}
+
+/// Lights come in any unit, so the meter finds the exposure unless the file states it.
+fn own_sky(source: &Source, bounds: Bounds) -> Option<Sky> {
+    let stated = source.extras["exposure_ev100"].as_f64().map(|exposure| exposure.clamp(-20.0, 40.0) as f32);
+    let sky = Sky { sun: source.sun_look(), auto_exposure: stated.is_none(), ..Sky::default() };
+    if source.has_atmosphere() {
+        return Some(Sky {
+            cloud_cover: source.cloud_cover(),
+            exposure_ev100: stated.unwrap_or(sky.exposure_ev100),
+            ..sky
+        });
+    }
+    let reach_m = if bounds.is_empty() { 1.0 } else { (bounds.size().length() / 2.0).max(1e-3) };
+    let lamp_lux: f32 =
+        source.model.lights.iter().map(|own| own.light.candela.max_element() / (reach_m * reach_m)).sum();
+    let (sun_lux, sky_nits) = (source.model.sun.map_or(Vec3::ZERO, |sun| sun.lux), source.sky_nits());
+    let baked_lux = source.volume.as_ref().map_or(0.0, |volume| {
+        let sides = volume.probes.iter().flatten().filter(|side| side.weight > 0);
+        sides.clone().map(|side| side.light[1].get().max_element()).sum::<f32>() / sides.count().max(1) as f32
+    });
+    let lux =
+        (lamp_lux + sun_lux.max_element() + std::f32::consts::PI * sky_nits.map_or(0.0, Vec3::max_element))
+            .max(2.0 * baked_lux);
+    // As an incident meter would have it.
+    let exposure_ev100 = stated.or((lux > 0.0).then(|| (lux / 2.5).log2()))?;
+    let color = sky_nits
+        .map_or(Vec3::splat(0.06), |nits| (nits / (1.2 * exposure_ev100.exp2())).min(Vec3::splat(2.0)));
+    let plain = PlainSky { color, ambient_nits: sky_nits.unwrap_or(Vec3::splat(0.05 * lux)), sun_lux };
+    Some(Sky {
+        exposure_ev100,
+        plain: (lux > 0.0).then_some(plain),
+        cloud_cover: 0.0,
+        visibility_m: f32::INFINITY,
+        ..sky
+    })
+}
