@@ -17,6 +17,11 @@ pub const IMAGE_FILE_BYTES: u64 = 512 * MIB;
 pub const FONT_FILE_BYTES: u64 = 128 * MIB;
 pub const SOUND_FILE_BYTES: u64 = 512 * MIB;
 pub const MAP_FILE_BYTES: u64 = 256 * MIB;
+/// Packed or not.
+pub const BAKE_BYTES: u64 = 2 * GIB;
+pub const LIGHTMAP_SIDE: u32 = 2_048;
+pub const LIGHTMAP_LAYERS: u32 = 256;
+pub const LIGHT_PROBES: u32 = 1 << 20;
 pub const MTL_FILE_BYTES: u64 = 64 * MIB;
 
 /// The largest image at 16 bits a channel.

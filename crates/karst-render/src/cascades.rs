@@ -26,10 +26,14 @@ pub struct Cascades {
     /// The sun's right and up, and the way toward it.
     pub axes: Mat3,
     pub all: [Cascade; CASCADES],
+    /// The share of each map's side that is drawn, round its middle.
+    pub used_share: f32,
 }
 
 impl Cascades {
-    pub fn new(lens: &Lens, axes: Mat3, [near_m, far_m]: [f32; 2], size: u32) -> Self {
+    /// A small picture needs only `used` of the `size` texels along a map's side.
+    pub fn new(lens: &Lens, axes: Mat3, [near_m, far_m]: [f32; 2], [used, size]: [u32; 2]) -> Self {
+        let used_share = used as f32 / size as f32;
         let span_m = (far_m - near_m).max(1e-6);
         let first_m = FIRST_CASCADE_M.max(near_m / 8.0).min(span_m / 8.0);
         let growth = (span_m / first_m).powf(1.0 / (CASCADES - 1) as f32);
@@ -40,7 +44,7 @@ impl Cascades {
             let start_m = index.checked_sub(1).map_or(near_m, |before| end_m(before) * (1.0 - BLEND_SHARE));
             let (depth_m, radius_m) = lens.sphere_round(start_m, end_m(index));
             // The margin holds the snapping below and the filter's reach.
-            let radius_m = radius_m * (1.0 + 8.0 / size as f32);
+            let radius_m = radius_m * (1.0 + 8.0 / used as f32) / used_share;
             let texel_m = 2.0 * f64::from(radius_m) / f64::from(size);
             let centre: DVec3 = camera + sun_from_world * (lens.forward * depth_m).as_dvec3();
             Cascade {
@@ -49,7 +53,7 @@ impl Cascades {
                 end_m: end_m(index),
             }
         });
-        Self { axes, all }
+        Self { axes, all, used_share }
     }
 
     /// Depth runs from 0, a radius behind the centre, to 1, three radii toward the sun.
@@ -62,7 +66,8 @@ impl Cascades {
     /// Open toward the sun, since anything there can cast into the cascade.
     pub fn casters(&self, cascade: &Cascade) -> Volume {
         let side = |axis: usize, sign: f32| -> Vec4 {
-            (self.axes.col(axis) * sign).extend(cascade.radius_m - sign * cascade.centre[axis])
+            (self.axes.col(axis) * sign)
+                .extend(cascade.radius_m * self.used_share - sign * cascade.centre[axis])
         };
         Volume::new(&[side(0, 1.0), side(0, -1.0), side(1, 1.0), side(1, -1.0), side(2, 1.0)])
     }

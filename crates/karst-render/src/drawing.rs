@@ -206,8 +206,10 @@ impl<'a> Drawing<'a> {
     }
 
     fn shadows(&self, commands: &mut Commands) {
-        for (index, (map, casters)) in self.plan.shadows.iter().enumerate() {
+        for (index, (map, used, casters)) in self.plan.shadows.iter().enumerate() {
             commands.pass("shadows", (&[], Cleared), Some((map, Cleared)), |pass| {
+                let margin = (map.texture().width() - used) / 2;
+                pass.set_scissor_rect(margin, margin, *used, *used);
                 pass.set_bind_group(0, self.shared.view.shadow(index), &[]);
                 self.stage.draw_solid(pass, self.shared, Purpose::Shadow, casters)
             });

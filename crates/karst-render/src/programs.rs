@@ -22,7 +22,7 @@ pub const SHADER_FILES: &[(&str, &str)] = files! {
     "baked.wgsl" "daylight.wgsl" "depths.wgsl" "lighting.wgsl" "lists.wgsl" "shadows.wgsl" "sky.wgsl" "surface.wgsl" "view.wgsl"
     "volumes.wgsl" "passes/atmosphere.wgsl" "passes/bending.wgsl" "passes/bloom.wgsl" "passes/cover.wgsl"
     "passes/custom.wgsl" "passes/exposure.wgsl" "passes/focus.wgsl" "passes/fog.wgsl" "passes/fxaa.wgsl"
-    "passes/material.wgsl" "passes/meshes.wgsl" "passes/occlusion.wgsl" "passes/shapes.wgsl" "passes/overlay.wgsl" "passes/parallax.wgsl" "passes/particles.wgsl"
+    "passes/lightmap.wgsl" "passes/material.wgsl" "passes/meshes.wgsl" "passes/occlusion.wgsl" "passes/shapes.wgsl" "passes/overlay.wgsl" "passes/parallax.wgsl" "passes/particles.wgsl"
     "passes/place.wgsl" "passes/probes.wgsl" "passes/resolve.wgsl" "passes/screen.wgsl" "passes/ssao.wgsl"
     "passes/terrain.wgsl" "passes/tonemap.wgsl" "passes/unpainted.wgsl" "passes/water.wgsl"
 };

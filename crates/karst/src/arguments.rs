@@ -53,6 +53,8 @@ pub enum Command {
     },
     /// Finds faults in a game's scripts and files, or in a level, without running it
     Check(Place),
+    /// Compiles a level's bounced light, alone or on a farm
+    Bake(Box<crate::bake::Arguments>),
     /// Looks after world files and generators
     #[command(subcommand)]
     World(crate::world::Command),

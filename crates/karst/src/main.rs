@@ -1,6 +1,7 @@
 //! The `karst` command.
 
 mod arguments;
+mod bake;
 mod check;
 mod info;
 mod samples;
@@ -36,6 +37,7 @@ fn main() -> ExitCode {
         Some(Command::Check(place)) => {
             subject::at(&place).and_then(|subject| check::check(&subject)).and_then(|text| print(&text))
         }
+        Some(Command::Bake(arguments)) => bake::run(*arguments).and_then(|text| print(&text)),
         Some(Command::World(command)) => world::run(command).and_then(|text| print(&text)),
         Some(Command::Info { file, json }) => info::describe(&file, json).and_then(|text| print(&text)),
         Some(Command::Api { definitions: true }) => print(&karst_script::definitions()),

@@ -1,5 +1,7 @@
 //! A model file as a level: its marked nodes, its rooms, and its geometry merged for drawing.
 
+mod bake_file;
+mod baking;
 mod hull;
 mod marks;
 mod merge;
@@ -16,9 +18,11 @@ use karst_core::level::Still;
 use karst_core::model::Model;
 use karst_core::{Error, Result};
 
+pub use bake_file::Bake;
+pub use baking::{LightBaking, PartBaking};
 pub use marks::{Node, Role};
 pub use outline::Outline;
-pub use source::Source;
+pub use source::{Mover, Source};
 pub use water::Water;
 
 use crate::{Files, limits, load};
@@ -43,7 +47,9 @@ impl Level {
     /// `None` for a plain model.
     pub fn load_if_marked(files: &Files, path: &str) -> Result<Option<Self>> {
         // Most models can be told from a level without being parsed.
-        let may_be = load::is_map(path) || marks::may_be_in(&files.read(path, limits::MODEL_FILE_BYTES)?);
+        let may_be = load::is_map(path)
+            || baking::is_beside(files, path)
+            || marks::may_be_in(&files.read(path, limits::MODEL_FILE_BYTES)?);
         let source = may_be.then(|| Source::load(files, path)).transpose()?;
         Ok(source.filter(Source::is_level).map(|source| Self::new(source, true)))
     }
@@ -51,6 +57,12 @@ impl Level {
     /// Without `heeds_marks` every mesh is drawn and solid, whatever its name.
     pub fn new(mut source: Source, heeds_marks: bool) -> Self {
         source.mark(heeds_marks);
+        source
+            .model
+            .materials
+            .iter_mut()
+            .for_each(|material| material.emits_nits = heeds_marks && !source.is_map);
+        source.put_on_bake();
         let (rooms, faults) = rooms::Rooms::find(&source);
         let merged = merge::merge(&source, &rooms);
         let warnings = std::mem::take(&mut source.warnings);

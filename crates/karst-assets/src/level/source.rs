@@ -10,7 +10,7 @@ use karst_core::model::{Mesh, Model, Part, Vertex};
 use karst_core::{Error, Result};
 use serde_json::Value;
 
-use super::{Node, Role};
+use super::{Bake, Node, Role, baking};
 use crate::text::excerpt;
 use crate::{Files, load};
 
@@ -31,6 +31,8 @@ pub struct Source {
     pub warnings: Vec<Error>,
     /// Its kind of file is always a level.
     pub(crate) is_map: bool,
+    /// Until one is put on.
+    pub(crate) bakes: Vec<Bake>,
 }
 
 /// In a few long lists, whose memory goes back to the system when they do.
@@ -131,14 +133,21 @@ impl PackedMesh<'_> {
         })
     }
 
+    pub fn vertex(&self, vertex: usize) -> Vertex {
+        self.attributes(vertex).vertex(self.positions[vertex])
+    }
+
+    pub(super) fn attribute_bytes(&self) -> &[u8] {
+        if self.is_full() {
+            bytemuck::cast_slice(self.attributes)
+        } else {
+            bytemuck::cast_slice(self.normals)
+        }
+    }
+
     pub fn unpacked(&self) -> Mesh {
-        let vertices = self
-            .positions
-            .iter()
-            .enumerate()
-            .map(|(index, position)| self.attributes(index).vertex(*position));
         Mesh {
-            vertices: vertices.collect(),
+            vertices: (0..self.positions.len()).map(|index| self.vertex(index)).collect(),
             indices: self.triangles.as_flattened().to_vec(),
             lightmap: self
                 .attributes
@@ -193,11 +202,15 @@ impl Mover {
 
 impl Source {
     pub fn load(files: &Files, path: &str) -> Result<Self> {
-        load::read(files, path, true).map(crate::builder::Builder::finish_level)
+        let mut source = load::read(files, path, true)?.finish_level();
+        if !source.is_map {
+            source.bakes = baking::read_beside(files, path, &mut source.warnings);
+        }
+        Ok(source)
     }
 
     pub fn is_level(&self) -> bool {
-        self.is_map || self.nodes.iter().any(Node::makes_a_level)
+        self.is_map || !self.bakes.is_empty() || self.nodes.iter().any(Node::makes_a_level)
     }
 
     /// Gives each node its role, and passes on what children inherit.

@@ -5,6 +5,7 @@
 // import passes/bending.wgsl
 // import passes/custom.wgsl
 // import passes/parallax.wgsl
+// import passes/lightmap.wgsl
 
 // A bit for each texture slot that is used.
 override TEXTURES: u32;
@@ -32,11 +33,6 @@ override HEEDS_ALPHA: bool;
 @group(3) @binding(7) var occlusion_sampler: sampler;
 @group(3) @binding(8) var emissive_maps: texture_2d_array<f32>;
 @group(3) @binding(9) var emissive_sampler: sampler;
-@group(3) @binding(10) var lightmap: texture_2d_array<f32>;
-@group(3) @binding(11) var lightmap_sampler: sampler;
-
-// As `BASIS` in karst-core.
-const BASIS = mat3x3(0.8164966, 0.0, 0.5773503, -0.4082483, 0.7071068, 0.5773503, -0.4082483, -0.7071068, 0.5773503);
 
 // As in place.wgsl, and the vertex's own position.
 struct Placed {
@@ -180,10 +176,6 @@ fn color_of(in: Varyings) -> vec4f {
     return in.color;
 }
 
-fn lightmap_nits(in: Varyings, basis: i32) -> vec3f {
-    return textureSampleLevel(lightmap, lightmap_sampler, in.local.xy, i32(in.local.z) + basis, 0.0).rgb * BAKED_NITS;
-}
-
 fn surface_of(in: Varyings, color: vec3f, is_front: bool) -> Surface {
     let offset = offset_at(in.clip.xy, in.clip.z);
     let factors = unhalved(in.factors_and_emission.xy);
@@ -205,11 +197,10 @@ fn surface_of(in: Varyings, color: vec3f, is_front: bool) -> Surface {
         let bitangent = cross(smooth_normal, in.tangent.xyz) * in.tangent.w;
         surface.normal = side * unit((in.tangent.xyz * bump.x + bitangent * bump.y) * factors.z + smooth_normal * bump.z);
         if BAKED {
-            let facing = max(bump * vec3(factors.zz, 1.0) * BASIS, vec3(1e-4));
-            surface.baked.nits = mat3x3(lightmap_nits(in, 0), lightmap_nits(in, 1), lightmap_nits(in, 2)) * (facing * facing / dot(facing, facing));
+            surface.baked.nits = bumped_nits(lightmap_spot(in.local, 3, is_front), bump * vec3(factors.zz, 1.0));
         }
     } else if BAKED {
-        surface.baked.nits = lightmap_nits(in, 0);
+        surface.baked.nits = lightmap_nits(lightmap_spot(in.local, 1, is_front), 0);
     }
     if has(3u) {
         let open = textureSample(occlusion_maps, occlusion_sampler, in.normal_occlusion_uvs.zw, layer_of(in, 3u)).r;
