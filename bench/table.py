@@ -8,7 +8,7 @@ from pathlib import Path
 
 from compare import FIELDS
 
-WORKLOADS = ("lights", "crowd", "crowd-spin")
+WORKLOADS = ("lights", "crowd", "crowd-spin", "town", "town-turn")
 
 
 def row(workload: str, options: list[str]) -> str:

@@ -51,7 +51,7 @@ impl Default for Options {
         Self {
             texels_per_m: None,
             samples: 256,
-            noise: 0.02,
+            noise: 0.01,
             bounces: 64,
             denoises: true,
             ignores_own_uvs: false,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use async_nats::jetstream::consumer::pull;
-use futures_util::{StreamExt, TryStreamExt};
+use futures_util::{FutureExt, StreamExt, TryStreamExt};
 use karst_core::{Error, Result};
 
 use super::wire::{self, Order, Report};
@@ -58,7 +58,7 @@ impl Farm {
 
 impl Coordinator<'_, '_> {
     fn subject(&self, queue: &str) -> String {
-        format!("{queue}.{}", self.job)
+        wire::subject(queue, &self.job)
     }
 
     fn complain(&mut self, text: String) {
@@ -103,7 +103,13 @@ impl Coordinator<'_, '_> {
         let consumer = results.get_or_create_consumer(&self.job, config).await?;
         units.purge().filter(self.subject(wire::UNITS)).await?;
         self.offer(self.offered.iter().copied().collect()).await?;
+        let client = self.farm.context.client();
+        let mut greetings = client.subscribe(wire::GREETINGS).await?;
         loop {
+            client.publish_with_headers(wire::GREETINGS, wire::headers(None), Default::default()).await?;
+            while let Some(Some(greeting)) = greetings.next().now_or_never() {
+                self.is_of_this_version(&greeting);
+            }
             self.offer_more().await?;
             self.has_begun = true;
             let (mut messages, mut is_quiet) =
@@ -163,10 +169,19 @@ impl Coordinator<'_, '_> {
         Ok(())
     }
 
+    fn is_of_this_version(&mut self, message: &async_nats::Message) -> bool {
+        let Some(version) = wire::other_version(message) else { return true };
+        if wire::is_from_a_worker(message) {
+            let (worker, own) = (wire::worker_of(message), crate::VERSION);
+            self.complain(format!("worker `{worker}` is rejected: it is version {version}, and this is {own}; install the same on both"));
+        }
+        false
+    }
+
     fn take(&mut self, message: &async_nats::Message) {
         let worker = wire::worker_of(message);
-        if let Some(version) = wire::other_version(message) {
-            return self.complain(format!("worker `{worker}` is rejected: it is version {version}, and this is {}; install the same on both", crate::VERSION));
+        if !self.is_of_this_version(message) {
+            return;
         }
         if let Err(error) = wire::unsealed(&message.payload).and_then(|report| self.count(&worker, report)) {
             self.complain(format!("a result from `{worker}` is rejected, and will be done again: {error}"));

@@ -88,7 +88,7 @@ impl Farm {
         let queue = |name: &str, subject: &str| {
             self.context.get_or_create_stream(stream::Config {
                 name: name.to_owned(),
-                subjects: vec![format!("{subject}.*")],
+                subjects: vec![format!("{subject}.>")],
                 retention: stream::RetentionPolicy::WorkQueue,
                 max_age: KEPT,
                 ..Default::default()

@@ -13,9 +13,11 @@ use crate::scene::Scene;
 use crate::schedule::UnitId;
 use crate::trace::{Traced, Unit};
 
-/// Each is followed by a job's name.
+/// Each is followed by `version_tag` and a job's name.
 pub const UNITS: &str = "karst.units";
 pub const RESULTS: &str = "karst.results";
+/// Coordinators say their versions here, and workers of other versions answer.
+pub const GREETINGS: &str = "karst.greetings";
 pub const SCENES: &str = "karst-scenes";
 pub const MOST_SCENE_BYTES: u64 = 4 << 30;
 const VERSION_HEADER: &str = "Karst-Version";
@@ -31,6 +33,19 @@ pub struct Report {
     pub results: Vec<(UnitId, Traced, u32)>,
     /// Its time on a thread, over the worker's number of threads.
     pub seconds: f32,
+}
+
+/// Each version has its own share of the queues, so that none holds up another.
+pub fn version_tag() -> String {
+    format!("{:08x}", xxh3_64(VERSION.as_bytes()) as u32)
+}
+
+pub fn subject(queue: &str, job: &str) -> String {
+    format!("{queue}.{}.{job}", version_tag())
+}
+
+pub fn is_from_a_worker(message: &async_nats::Message) -> bool {
+    header(message, WORKER_HEADER).is_some()
 }
 
 /// Text from another machine, made fit to print.

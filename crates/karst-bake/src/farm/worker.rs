@@ -44,10 +44,10 @@ impl Farm {
         let worker =
             Worker { farm: self, name, tasks, tracers: Default::default(), complaints: Default::default() };
         // One more than there are threads, so that none waits for the network.
-        match self
-            .runtime
-            .block_on(futures_util::future::select_all((0..=threads).map(|_| Box::pin(worker.run()))))
-            .0 {}
+        let work = futures_util::future::select_all((0..=threads).map(|_| Box::pin(worker.run())));
+        match self.runtime.block_on(async {
+            tokio::select! { (never, ..) = work => never, Ok(never) = worker.greet() => never }
+        }) {}
     }
 }
 
@@ -70,11 +70,28 @@ fn trace(waiting: &Mutex<mpsc::Receiver<Task>>, threads: usize) {
 }
 
 impl Worker<'_> {
-    /// Returns whether it is news.
-    fn complain(&self, text: String) -> bool {
-        let is_new =
-            self.complaints.borrow().len() < 1_000 && self.complaints.borrow_mut().insert(text.clone());
-        is_new.then(|| tracing::warn!("{}: {text}", self.farm.address)).is_some()
+    fn complain(&self, text: String) {
+        if self.complaints.borrow().len() < 1_000 && self.complaints.borrow_mut().insert(text.clone()) {
+            tracing::warn!("{}: {text}", self.farm.address);
+        }
+    }
+
+    /// Answers a coordinator of another version, so that both can say why no work is done.
+    async fn greet(&self) -> Result<Infallible, Failure> {
+        let client = self.farm.context.client();
+        let mut greetings = client.subscribe(wire::GREETINGS).await?;
+        loop {
+            let greeting = greetings.next().await.ok_or("the connection has closed")?;
+            if let Some(version) =
+                wire::other_version(&greeting).filter(|_| !wire::is_from_a_worker(&greeting))
+            {
+                let own = crate::VERSION;
+                self.complain(format!("a job is rejected: it is from version {version}, and this is {own}; install the same on both"));
+                client
+                    .publish_with_headers(wire::GREETINGS, wire::headers(Some(self.name)), Default::default())
+                    .await?;
+            }
+        }
     }
 
     async fn run(&self) -> Infallible {
@@ -88,13 +105,15 @@ impl Worker<'_> {
 
     async fn serve(&self) -> Result<Infallible, Failure> {
         let Places { units, scenes, .. } = self.farm.places().await?;
+        let name = format!("workers-{}", wire::version_tag());
         let config = pull::Config {
-            durable_name: Some("workers".to_owned()),
+            durable_name: Some(name.clone()),
+            filter_subject: wire::subject(wire::UNITS, "*"),
             ack_wait: SILENCE,
             max_ack_pending: -1,
             ..Default::default()
         };
-        let consumer: PullConsumer = units.get_or_create_consumer("workers", config).await?;
+        let consumer: PullConsumer = units.get_or_create_consumer(&name, config).await?;
         loop {
             let mut messages = consumer.batch().max_messages(1).expires(ASKING).messages().await?;
             let Some(message) = tokio::time::timeout(2 * ASKING, messages.next()).await?.transpose()? else {
@@ -109,30 +128,17 @@ impl Worker<'_> {
             let answer =
                 tokio::select! { answer = self.fill(&message, &scenes) => answer?, answer = keep => answer };
             message.ack_with(answer).await?;
-            if matches!(answer, AckKind::Nak(_)) {
-                tokio::time::sleep(SILENCE).await;
-            }
         }
     }
 
     async fn fill(&self, message: &Message, scenes: &ObjectStore) -> Result<AckKind, Failure> {
         let job = message.subject.rsplit('.').next().unwrap_or_default();
         let send = async |bytes: Vec<u8>| {
-            let (subject, headers) = (format!("{}.{job}", wire::RESULTS), wire::headers(Some(self.name)));
+            let (subject, headers) = (wire::subject(wire::RESULTS, job), wire::headers(Some(self.name)));
             self.farm.context.publish_with_headers(subject, headers, bytes.into()).await?.await
         };
         let reject =
             |reason: String| self.complain(format!("job {} is rejected: {reason}", job.escape_debug()));
-        if let Some(version) = wire::other_version(message) {
-            // The headers of an empty result tell the coordinator why.
-            if reject(format!(
-                "it is from version {version}, and this is {}; install the same on both",
-                crate::VERSION
-            )) {
-                send(Vec::new()).await?;
-            }
-            return Ok(AckKind::Nak(Some(RETRY)));
-        }
         let order = wire::unsealed::<Order>(&message.payload);
         let order =
             order.and_then(|order| order.iter().try_for_each(|(_, unit)| unit.check()).map(|()| order));

@@ -6,12 +6,15 @@
 use super::Gathered;
 use crate::layout::Grid;
 use crate::scene::brightness;
-use crate::trace::Layers;
+use crate::trace::{BURIED, Layers};
 
 const ROUNDS: u8 = 20;
 const FLOW: f32 = 0.2;
 /// A difference of this many variances halves the flow in the first round. The noise falls as the rounds go by.
 const TOLERANCE: f32 = 12.0;
+
+/// Less noise than this share of the light flows less, since smoothing also flattens what is really there.
+const FULL_FLOW_NOISE: f32 = 0.05;
 
 /// Pairs of texels with nothing between them.
 fn links(grid: &Grid, texels: &[Gathered]) -> Vec<[u32; 2]> {
@@ -42,16 +45,23 @@ pub fn denoised(grid: &Grid, texels: &[Gathered]) -> Vec<Layers> {
     let links = links(grid, texels);
     let variances = variances(&links, texels);
     let mut light: Vec<Layers> = texels.iter().map(|texel| texel.bounced).collect();
+    let need = |[a, b]: [usize; 2]| {
+        let level = FULL_FLOW_NOISE
+            * brightness([a, b].iter().map(|own| texels[*own].direct.mean() + light[*own].mean()).sum())
+            / 2.0;
+        FLOW * ((variances[a] + variances[b]) / (2.0 * level * level).max(1e-30)).min(1.0)
+    };
+    let flows: Vec<f32> = links.iter().map(|link| need(link.map(|own| own as usize))).collect();
     let (mut before, mut levels) = (Vec::new(), Vec::new());
     for round in 1..=ROUNDS {
         before.clone_from(&light);
         levels.clear();
         levels.extend(light.iter().map(|own| brightness(own.mean())));
         let tolerance = TOLERANCE / (f32::from(round) * f32::from(round).sqrt());
-        for [a, b] in links.iter().map(|link| link.map(|own| own as usize)) {
+        for ([a, b], flow) in links.iter().map(|link| link.map(|own| own as usize)).zip(&flows) {
             let (gap, allowed) = (levels[a] - levels[b], tolerance * (variances[a] + variances[b]));
             let excess = gap * gap / allowed.max(1e-30);
-            let share = if allowed > 0.0 { FLOW / (1.0 + excess * excess) } else { 0.0 };
+            let share = if allowed > 0.0 { flow / (1.0 + excess * excess) } else { 0.0 };
             for layer in 0..3 {
                 let flow = (before[b].0[layer] - before[a].0[layer]) * share;
                 light[a].0[layer] += flow;
@@ -64,11 +74,12 @@ pub fn denoised(grid: &Grid, texels: &[Gathered]) -> Vec<Layers> {
 
 /// Gives texels that are deep inside something the light of their darkest neighbour, which cannot leak.
 pub fn fill_buried(grid: &Grid, texels: &[Gathered], light: &mut [Layers]) {
-    for dead in (0..texels.len()).filter(|own| texels[*own].is_dead()) {
-        let round = (0..9).filter_map(|step| grid.beside(dead, [step % 3 - 1, step / 3 - 1]));
-        let darkest = round
-            .filter(|own| !texels[*own].is_dead())
-            .min_by_key(|own| brightness(light[*own].mean()).to_bits());
-        light[dead] = darkest.map_or(light[dead], |own| light[own]);
+    let is_buried = |texel: &usize| texels[*texel].marks & BURIED != 0;
+    for buried in (0..texels.len()).filter(is_buried) {
+        let level = |texel: &usize| brightness(light[*texel].mean()).to_bits();
+        let round = (0..9).filter_map(|step| grid.beside(buried, [step % 3 - 1, step / 3 - 1]));
+        let darkest =
+            round.filter(|own| !is_buried(own)).min_by_key(level).filter(|own| level(own) > level(&buried));
+        light[buried] = light[darkest.unwrap_or(buried)];
     }
 }

@@ -55,7 +55,7 @@ impl Walker<'_> {
         if !self.is_buried(origin, texel.face) {
             return Stand { origin, is_buried: false };
         }
-        let (mut reach, mut stand) = (REACH, Stand { origin, is_buried: true });
+        let (mut least_m, mut stand) = (f32::INFINITY, Stand { origin, is_buried: true });
         let slants =
             [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|own| Vec2::from(own).normalize());
         for direction in
@@ -64,13 +64,18 @@ impl Walker<'_> {
             let margin = (4.0 * lift_m(origin, self.tracer.scene.texel_m) / direction.length()).max(0.02);
             let mut gone = 0.0;
             for _ in 0..4 {
-                let ray = Ray { origin: origin + direction * gone, direction, length: reach - gone };
+                let ray = Ray { origin: origin + direction * gone, direction, length: REACH - gone };
                 let Some(hit) = self.nearest(ray) else { break };
                 gone += hit.distance + margin;
-                if self.is_inside_of(hit, direction) && !self.is_buried(origin + direction * gone, texel.face)
+                // By the depth behind the face, so that in a room's corner it keeps to its own side of both walls.
+                let depth_m =
+                    (gone - margin) * self.tracer.faces[hit.triangle as usize].normal.dot(direction);
+                if depth_m < least_m
+                    && self.is_inside_of(hit, direction)
+                    && !self.is_buried(origin + direction * gone, texel.face)
                 {
-                    (reach, stand) =
-                        (gone - margin, Stand { origin: origin + direction * gone, is_buried: false });
+                    (least_m, stand) =
+                        (depth_m, Stand { origin: origin + direction * gone, is_buried: false });
                     break;
                 }
             }

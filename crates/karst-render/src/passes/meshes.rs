@@ -137,6 +137,9 @@ impl Meshes {
             pipeline.colors.iter_mut().flatten().for_each(|color| color.blend = Some(blend));
         }
         match (purpose.needs_only_outline(), variant.cuts_out) {
+            (true, true) if purpose == Purpose::Shadow && variant.shader.is_none() => {
+                (pipeline.vertex, pipeline.fragment) = ("vertex", Some("cut_out_shadow"))
+            }
             (true, true) => (pipeline.vertex, pipeline.fragment) = ("vertex", Some("cut_out")),
             (true, false) if variant.bends => pipeline.vertex = "plain_vertex",
             (true, false) => pipeline.buffers = &BUFFERS[..2],

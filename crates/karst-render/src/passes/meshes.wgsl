@@ -33,6 +33,7 @@ override HEEDS_ALPHA: bool;
 @group(3) @binding(7) var occlusion_sampler: sampler;
 @group(3) @binding(8) var emissive_maps: texture_2d_array<f32>;
 @group(3) @binding(9) var emissive_sampler: sampler;
+@group(3) @binding(12) var shadow_color_sampler: sampler;
 
 // As in place.wgsl, and the vertex's own position.
 struct Placed {
@@ -268,4 +269,13 @@ fn plain_fragment(in: Plain, @builtin(front_facing) is_front: bool) -> @location
 @fragment
 fn cut_out(in: Varyings, @builtin(front_facing) is_front: bool) {
     _ = painted(in, is_front);
+}
+
+// Leaves overlap many times in a shadow map, whose blur would hide what anisotropy and relief add.
+@fragment
+fn cut_out_shadow(in: Varyings) {
+    let alpha = textureSample(color_maps, shadow_color_sampler, in.color_finish_uvs.xy, layer_of(in, 0u)).a;
+    if in.color.a * select(1.0, alpha, has(0u)) < unpack2x16float(in.factors_and_emission.w).y {
+        discard;
+    }
 }

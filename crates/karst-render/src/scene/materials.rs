@@ -79,7 +79,8 @@ pub struct Materials {
     group_keys: FxHashMap<Bound, u32>,
     groups_made: u32,
     arrays: Arrays,
-    samplers: FxHashMap<Sampler, wgpu::Sampler>,
+    /// With anisotropy, and without it for shadows.
+    samplers: FxHashMap<Sampler, [wgpu::Sampler; 2]>,
     lightmap_sampler: wgpu::Sampler,
     anisotropy: u16,
 }
@@ -90,7 +91,11 @@ impl Materials {
         Self {
             table: GpuVec::new(gpu, "materials", wgpu::BufferUsages::STORAGE, 64),
             rows: Ranges::default(),
-            layout: setup::layout(gpu, "material textures", &slot.repeat(TEXTURE_SLOTS + 1)),
+            layout: setup::layout(
+                gpu,
+                "material textures",
+                &[&slot.repeat(TEXTURE_SLOTS + 1), &slot[1..]].concat(),
+            ),
             groups: FxHashMap::default(),
             group_keys: FxHashMap::default(),
             groups_made: 0,
@@ -196,11 +201,14 @@ impl Materials {
     fn group(&mut self, gpu: &Gpu, bound @ (slots, lightmap): Bound) -> u32 {
         *self.group_keys.entry(bound).or_insert_with(|| {
             for (_, sampler) in slots {
-                self.samplers.entry(sampler).or_insert_with(|| new_sampler(gpu, sampler, self.anisotropy));
+                self.samplers
+                    .entry(sampler)
+                    .or_insert_with(|| [self.anisotropy, 1].map(|most| new_sampler(gpu, sampler, most)));
             }
             let texture = |array| BindingResource::TextureView(self.arrays.view(array));
-            let resources = slots
-                .map(|(array, sampler)| [texture(array), BindingResource::Sampler(&self.samplers[&sampler])]);
+            let resources = slots.map(|(array, sampler)| {
+                [texture(array), BindingResource::Sampler(&self.samplers[&sampler][0])]
+            });
             self.groups_made += 1;
             self.groups.insert(
                 self.groups_made,
@@ -210,6 +218,7 @@ impl Materials {
                     &[
                         resources.as_flattened(),
                         &[texture(lightmap), BindingResource::Sampler(&self.lightmap_sampler)],
+                        &[BindingResource::Sampler(&self.samplers[&slots[0].1][1])],
                     ]
                     .concat(),
                 ),

@@ -133,7 +133,7 @@ fn probe(text: &str) -> Result<(Vec3, Vec3), &'static str> {
 }
 
 fn density(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|own| (1e-6..=1e9).contains(own)).ok_or("use a number above 0")
+    text.parse().ok().filter(|own| (1e-6..=1e6).contains(own)).ok_or("use a number above 0, up to 1000000")
 }
 
 fn share(text: &str) -> Result<f32, &'static str> {

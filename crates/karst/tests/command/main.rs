@@ -1,5 +1,7 @@
+mod baking;
 #[path = "../../../karst-assets/tests/shared/blockout.rs"]
 mod blockout;
+mod farm;
 mod headless;
 mod levels;
 mod making;

@@ -53,7 +53,7 @@ impl Desk {
         let mut command = Command::new(env!("CARGO_BIN_EXE_karst"));
         command.args(words.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("XDG_RUNTIME_DIR", self.0.path());
-        command.env("XDG_DATA_HOME", self.0.path());
+        command.env("XDG_DATA_HOME", self.0.path()).env("XDG_CACHE_HOME", self.0.path());
         command
     }
 
