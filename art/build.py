@@ -10,6 +10,7 @@ import numpy as np
 import effects
 import funfair
 import ground
+import homestead
 import items
 import meadow
 import surfaces
@@ -22,6 +23,8 @@ from conifers import fir, spruce
 from frames import panel, slot
 from glb import write_glb
 from hero import hero
+from homestead_cabin import cabin
+from homestead_glow import Lamp, write_lamp
 from icons import icons
 from limestone import rock
 from mesh import Mesh
@@ -51,9 +54,24 @@ TRIANGLE_BUDGETS = {
     flame: 80,
 }
 
-Maker = Callable[[Rng], Mesh | Figure | Floats]
+Maker = Callable[[Rng], Mesh | Figure | Lamp | Floats]
 GAME_FILES: dict[tuple[str, str], tuple[Maker, ...]] = {
-    ("valley", "glb"): (hero, wolf, items.staff, items.torch, items.apple, items.firewood, items.mushroom),
+    ("valley", "glb"): (
+        hero,
+        wolf,
+        items.staff,
+        items.torch,
+        items.apple,
+        items.firewood,
+        items.mushroom,
+        cabin,
+        homestead.fence,
+        homestead.signpost,
+        homestead.jetty,
+        homestead.bench,
+        homestead.woodpile,
+        homestead.lantern,
+    ),
     ("valley", "png"): (icons, panel, slot),
     ("valley", "wav"): (
         effects.step,
@@ -97,6 +115,8 @@ def write_file(path: Path, make: Maker) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     if isinstance(made, Mesh | Figure):
         write_glb(path, made)
+    elif isinstance(made, Lamp):
+        write_lamp(path, made)
     elif path.suffix == ".png":
         write_png(path, made)
     else:
