@@ -19,12 +19,12 @@ CORNELL_POINTS = [
     (0.6, 1.99, 0.5, 0, -1, 0),
     (0.4, 1.2, -1.04, 0, 0, 1),
     (1, 1.2, 0, -1, 0, 0),
-    (-1.01, 1.4, 0.3, 1, 0, 0),
+    (-1.005, 0.5, 0.6, 1, 0, 0),
     (0.33, 0.6, 0.38, 0, 1, 0),
     (-0.33, 1.2, -0.29, 0, 1, 0),
 ]
 THREADS = 2
-SAMPLES, REFERENCE_SAMPLES = 64, 1024
+SAMPLES, REFERENCE_SAMPLES = 128, 1024
 
 
 class Bench:
@@ -38,7 +38,9 @@ class Bench:
         return time.perf_counter() - started, run.stdout
 
     def compared(self, name: str, reference: str) -> Any:
-        return json.loads(subprocess.check_output([self.difference, self.folder / name, self.folder / reference]))
+        return json.loads(
+            subprocess.check_output([self.difference, self.folder / name, self.folder / reference])
+        )
 
     def cycles(self, level: Path, side: int, points: list[Any]) -> Any:
         result = self.folder / "cycles.json"
@@ -46,7 +48,9 @@ class Bench:
         job |= {"samples": SAMPLES, "reference_samples": REFERENCE_SAMPLES}
         script = Path(__file__).with_name("cycles.py")
         blender = ["blender", "--background", "--factory-startup", "--python-exit-code", "1"]
-        subprocess.run([*blender, "--python", script, "--", json.dumps(job)], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [*blender, "--python", script, "--", json.dumps(job)], check=True, stdout=subprocess.DEVNULL
+        )
         return json.loads(result.read_text())
 
     def density_for(self, level: Path, texels: int) -> float:
@@ -58,16 +62,24 @@ class Bench:
 
     def race(self, level: Path, side: int, points: list[Any]) -> None:
         cycles = self.cycles(level, side, points)
-        plain = [f"--density={self.density_for(level, cycles['texels'])}", "--no-denoise", f"--threads={THREADS}"]
+        plain = [
+            f"--density={self.density_for(level, cycles['texels'])}",
+            "--no-denoise",
+            f"--threads={THREADS}",
+        ]
         probes = [f"--probe={','.join(map(str, point))}" for point in points]
         self.karst(level, "reference", *plain, f"--samples={REFERENCE_SAMPLES}")
-        printed = self.karst(level, "own", plain[0], f"--samples={REFERENCE_SAMPLES}", *probes)[1] if points else ""
+        printed = (
+            self.karst(level, "own", plain[0], f"--samples={REFERENCE_SAMPLES}", *probes)[1] if points else ""
+        )
         print(f"{level.name}: Cycles, {cycles['texels']} texels, {SAMPLES} samples:", end=" ")
         print(f"error {cycles['error']:.2%} in {cycles['seconds']:.2f} s")
         for samples in (16, 32, 64, 128, 256, 512):
             seconds, _ = self.karst(level, "own", *plain, f"--samples={samples}")
             own = self.compared("own", "reference")
-            print(f"  Karst, {own['texels']} texels, {samples} samples: error {own['error']:.2%} in {seconds:.2f} s")
+            print(
+                f"  Karst, {own['texels']} texels, {samples} samples: error {own['error']:.2%} in {seconds:.2f} s"
+            )
             if own["error"] <= cycles["error"]:
                 print(f"  Karst is no worse in 1/{cycles['seconds'] / seconds:.1f} of the time")
                 break
@@ -90,13 +102,20 @@ class Bench:
     def scaling(self, level: Path) -> None:
         one, two = self.farm(level, 1), self.farm(level, 2)
         print(f"One worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times faster")
-        one, two = (self.karst(level, "own", f"--threads={own}", "--density=6", "--samples=256")[0] for own in (1, 2))
+        one, two = (
+            self.karst(level, "own", f"--threads={own}", "--density=6", "--samples=256")[0] for own in (1, 2)
+        )
         print(f"One local thread {one:.1f} s, two {two:.1f} s: {one / two:.2f} times faster")
         runs = [
-            (self.karst(level, "own", f"--density={density}", "--samples=32")[0], self.compared("own", "own")["texels"])
-            for density in (5, 17)
+            (
+                self.karst(level, "own", f"--density={density}", "--samples=32")[0],
+                self.compared("own", "own")["texels"],
+            )
+            for density in (5, 21)
         ]
-        print(f"{runs[1][1] / runs[0][1]:.1f} times the texels take {runs[1][0] / runs[0][0]:.1f} times as long")
+        print(
+            f"{runs[1][1] / runs[0][1]:.1f} times the texels take {runs[1][0] / runs[0][0]:.1f} times as long"
+        )
 
 
 def main() -> None:

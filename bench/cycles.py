@@ -11,8 +11,6 @@ import bmesh
 import bpy
 import numpy as np
 from mathutils import Vector
-from mathutils.bvhtree import BVHTree
-from mathutils.geometry import barycentric_transform
 from numpy.typing import NDArray
 
 Triple = tuple[float, float, float]
@@ -65,7 +63,7 @@ def build_gallery(path: str) -> None:
         light.energy *= 4 * math.pi
 
 
-def join_and_unwrap() -> Any:
+def join_and_unwrap() -> None:
     bpy.ops.object.select_by_type(type="MESH")
     bpy.context.view_layer.objects.active = bpy.context.selected_objects[0]
     bpy.ops.object.transform_apply()
@@ -77,7 +75,6 @@ def join_and_unwrap() -> Any:
     bpy.ops.mesh.remove_doubles()
     bpy.ops.uv.smart_project(island_margin=0.004)
     bpy.ops.object.mode_set(mode="OBJECT")
-    return bpy.context.object
 
 
 def make_matt(material: Any, image: Any) -> None:
@@ -111,18 +108,17 @@ def error(own: Pixels, reference: Pixels) -> float:
     return float(np.sqrt(np.mean(((levels - wanted) / (wanted + 0.05 * np.median(wanted))) ** 2)))
 
 
-def lux_at(level: Any, pixels: Pixels, point: Triple) -> list[float]:
-    mesh = level.data
-    mesh.calc_loop_triangles()
-    triangles = list(mesh.loop_triangles)
-    tree = BVHTree.FromPolygons([own.co for own in mesh.vertices], [own.vertices for own in triangles])
-    found, _, index, _ = tree.find_nearest(Vector((point[0], -point[2], point[1])))
-    corners = [mesh.vertices[own].co for own in triangles[index].vertices]
-    uvs = [mesh.uv_layers.active.data[own].uv.to_3d() for own in triangles[index].loops]
-    u, v, _ = barycentric_transform(found, *corners, *uvs) * len(pixels)
-    # A cone three texels wide, since one texel is still noisy.
-    weights = np.outer(*(np.maximum(3 - abs(np.arange(len(pixels)) + 0.5 - own), 0) for own in (v, u)))
-    return [math.pi * float(np.average(pixels[..., own], weights=weights)) for own in range(3)]
+def lux_at(gauge: list[float]) -> list[float]:
+    """On a speck that is laid over a surface, since one texel of the level would still be noisy."""
+    point, normal = (Vector((x, -z, y)) for x, y, z in (gauge[:3], gauge[3:]))
+    bpy.ops.mesh.primitive_plane_add(size=0.01, location=point + normal * 0.002)
+    speck, image = bpy.context.object, bpy.data.images.new("speck", 16, 16, float_buffer=True)
+    speck.rotation_euler, speck.visible_diffuse = normal.to_track_quat("Z").to_euler(), False
+    speck.data.materials.append(paint((0.7, 0.7, 0.7)))
+    make_matt(speck.data.materials[0], image)
+    lux = math.pi * bake(image, 4096, 3)[0].mean(axis=(0, 1))
+    bpy.data.objects.remove(speck)
+    return [float(own) for own in lux]
 
 
 def main() -> None:
@@ -132,7 +128,8 @@ def main() -> None:
         bpy.ops.wm.obj_import(filepath=job["level"])
     else:
         build_gallery(job["level"])
-    level, scene = join_and_unwrap(), bpy.context.scene
+    join_and_unwrap()
+    scene = bpy.context.scene
     image = bpy.data.images.new("lightmap", job["side"], job["side"], float_buffer=True)
     for material in bpy.data.materials:
         make_matt(material, image)
@@ -146,7 +143,7 @@ def main() -> None:
         "seconds": seconds,
         "error": error(pixels, reference),
         "texels": int((reference.sum(axis=2) > 0).sum()),
-        "lux": [lux_at(level, reference, point) for point in job["points"]],
+        "lux": [lux_at(gauge) for gauge in job["points"]],
     }
     Path(job["result"]).write_text(json.dumps(result))
 

@@ -25,8 +25,8 @@ pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (tracer 1)");
 pub struct Options {
     /// Without it, the scene's own `bake_density`, or else one that suits the level's size.
     pub texels_per_m: Option<f32>,
-    /// The most that a texel gets.
-    pub samples: u32,
+    /// The most that a texel gets. By default a small level has more.
+    pub samples: Option<u32>,
     /// Texels get no more samples once their error is this share of their light.
     pub noise: f32,
     pub bounces: u32,
@@ -50,7 +50,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             texels_per_m: None,
-            samples: 256,
+            samples: None,
             noise: 0.01,
             bounces: 64,
             denoises: true,

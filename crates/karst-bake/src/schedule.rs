@@ -18,12 +18,17 @@ const LEAST_SAMPLES: u32 = 32;
 /// The survey and the direct light of a texel cost about as much as this many samples.
 const SURVEY_SAMPLES: u32 = 4;
 
+/// Unless it is told otherwise, a level gets about this many in all, within these bounds for a texel.
+const USUAL_WORK: usize = 40_000_000;
+const USUAL_SAMPLES: [usize; 2] = [256, 1_024];
+
 /// A pass and a tile. Early passes come first, so the whole level refines together.
 pub type UnitId = (u8, usize);
 
 pub struct Schedule<'a> {
     tiles: &'a [Tile],
-    options: &'a Options,
+    noise: f32,
+    most_samples: u32,
     scene: u64,
     pub results: Vec<Passes>,
     /// For each tile, what the journal held, oldest first.
@@ -56,7 +61,7 @@ fn work(tile: &Tile, samples: u32) -> u64 {
 impl<'a> Schedule<'a> {
     pub fn new(
         tiles: &'a [Tile],
-        options: &'a Options,
+        options: &Options,
         scene: u64,
         journal: Option<Journal>,
         records: Vec<Record>,
@@ -68,9 +73,12 @@ impl<'a> Schedule<'a> {
                 |record: &&Record| record.traced.check(tile.kind, record.pass, tile.texels.len()).is_ok();
             by_key.get(&tile.key).into_iter().flatten().filter(fits).cloned().collect()
         });
+        let texels = tiles.last().map_or(1, |tile| tile.texels.end);
+        let usual = 1 << (USUAL_WORK / texels).clamp(USUAL_SAMPLES[0], USUAL_SAMPLES[1]).ilog2();
         let mut schedule = Self {
             tiles,
-            options,
+            noise: options.noise,
+            most_samples: options.samples.unwrap_or(usual),
             scene,
             results: vec![Passes::default(); tiles.len()],
             stored: stored.collect(),
@@ -198,11 +206,10 @@ impl<'a> Schedule<'a> {
         let (passes, kind) = (&self.results[tile], self.tiles[tile].kind);
         // A point in the air takes its light from eight probes.
         let (most, noise) = match kind {
-            Kind::Probe => (
-                (self.options.samples / 2).max(self.options.samples.min(LEAST_SAMPLES)),
-                2.0 * self.options.noise,
-            ),
-            Kind::Flat | Kind::Bumped => (self.options.samples, self.options.noise),
+            Kind::Probe => {
+                ((self.most_samples / 2).max(self.most_samples.min(LEAST_SAMPLES)), 2.0 * self.noise)
+            }
+            Kind::Flat | Kind::Bumped => (self.most_samples, self.noise),
         };
         let mut wanted = most;
         if !passes.0.is_empty() && passes.samples() < most {

@@ -11,7 +11,7 @@ pub struct Baked {
 }
 
 pub fn options(texels_per_m: f32, samples: u32) -> Options {
-    Options { texels_per_m: Some(texels_per_m), samples, threads: 2, ..Options::default() }
+    Options { texels_per_m: Some(texels_per_m), samples: Some(samples), threads: 2, ..Options::default() }
 }
 
 pub fn source(level: &Blockout) -> Source {

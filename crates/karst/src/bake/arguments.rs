@@ -24,9 +24,9 @@ pub struct Arguments {
     /// Texels a metre [default: the scene's `bake_density`, or one that suits its size]
     #[arg(long, value_name = "N", value_parser = density)]
     density: Option<f32>,
-    /// The most paths for a texel, rounded up to a power of two
-    #[arg(long, value_name = "N", default_value_t = Options::default().samples, value_parser = value_parser!(u32).range(1..=i64::from(Options::MOST_SAMPLES)))]
-    samples: u32,
+    /// The most paths for a texel, rounded up to a power of two [default: 256, and up to 1024 for a small level]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Options::MOST_SAMPLES)))]
+    samples: Option<u32>,
     /// Texels get no more paths once their error is this share of their light; 0 gives all the most
     #[arg(long, value_name = "SHARE", default_value_t = Options::default().noise, value_parser = share)]
     noise: f32,
