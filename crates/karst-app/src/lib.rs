@@ -16,8 +16,10 @@ mod ui;
 mod visit;
 mod window;
 
-pub use bench::{BenchOptions, bench_brush, bench_flight, bench_scene, scene_settings};
-pub use log::{report_error, start_log};
+pub use bench::{BenchOptions, bench_brush, bench_flight, bench_scene, bench_show, scene_settings};
+pub use log::{Line, report_error, start_log, take_lines};
 pub use picture::write_picture;
-pub use play::{TestOptions, test};
+pub use play::{Play, PlayOptions, TestOptions, test};
 pub use run::{RunOptions, Subject, run};
+pub use show::{Device, Event, Moment, MouseUse, Show};
+pub use ui::{Overlays, deliver};

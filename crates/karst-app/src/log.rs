@@ -1,8 +1,10 @@
 //! The engine's log: to standard error, to a file, or both.
 
+use std::collections::VecDeque;
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::Write as _;
+use std::sync::{Mutex, PoisonError};
 
 use karst_core::{Error, Result};
 use karst_game::settings::LogSettings;
@@ -14,6 +16,22 @@ use tracing_subscriber::util::SubscriberInitExt;
 
 /// For the error that ends a run, which the terminal shows whatever the settings say.
 const FATAL: &str = "karst::fatal";
+
+const KEPT_LINES: usize = 1_000;
+
+/// The latest, for the editor's console.
+static LINES: Mutex<VecDeque<Line>> = Mutex::new(VecDeque::new());
+
+pub struct Line {
+    /// `TRACE` is what a script printed.
+    pub level: Level,
+    pub text: String,
+}
+
+/// Those that have come since this was last asked.
+pub fn take_lines() -> VecDeque<Line> {
+    std::mem::take(&mut LINES.lock().unwrap_or_else(PoisonError::into_inner))
+}
 
 struct Log {
     settings: LogSettings,
@@ -64,7 +82,7 @@ impl<S: Subscriber> Layer<S> for Log {
         let is_own = metadata.target().starts_with("karst");
         let level = self.settings.level;
         if is_own {
-            level >= *metadata.level()
+            level >= *metadata.level() || metadata.target() == karst_game::PRINTED
         } else {
             level >= Level::DEBUG && *metadata.level() <= Level::WARN
         }
@@ -81,6 +99,17 @@ impl<S: Subscriber> Layer<S> for Log {
                 let _ = writeln!(line, "{value:?}");
             }
         });
+        let mut lines = LINES.lock().unwrap_or_else(PoisonError::into_inner);
+        let text =
+            line.split_once(": ").map_or("", |(_, text)| text).trim_end().chars().take(2_000).collect();
+        lines.push_back(Line { level: *event.metadata().level(), text });
+        if lines.len() > KEPT_LINES {
+            lines.pop_front();
+        }
+        drop(lines);
+        if event.metadata().target() == karst_game::PRINTED {
+            return;
+        }
         if self.settings.to_terminal && event.metadata().target() != FATAL {
             let _ = std::io::stderr().write_all(line.as_bytes());
         }

@@ -54,7 +54,11 @@ pub struct RunOptions {
     pub stats: Option<PathBuf>,
     pub save: Option<PathBuf>,
     pub sound: Option<PathBuf>,
+    /// Puts the editor round a game.
+    pub host: Option<Host>,
 }
+
+pub type Host = fn(Play, &Settings, &RunOptions) -> Result<Box<dyn Show>>;
 
 /// When a run ends, other than by an error or a closed window.
 pub struct Ending {
@@ -142,7 +146,10 @@ fn open(
             tracing::warn!("{}: {mismatch}, so it may play differently", path.display())
         });
     }
-    Ok(Box::new(play))
+    match options.host {
+        Some(host) => host(play, settings, options),
+        None => Ok(Box::new(play)),
+    }
 }
 
 fn play(
@@ -171,6 +178,12 @@ fn play(
     };
     let Some((mut studio, path)) = studio.zip(options.screenshot.as_ref()) else { return Ok(()) };
     let picture = studio.picture(size)?;
+    studio.frame.inspection = settings.inspection;
+    if settings.inspection == karst_core::render::Inspection::Rooms {
+        // Their colours are those that the GPU found in an earlier frame.
+        let stats = studio.draw(show, &picture, Pace::Complete)?;
+        studio.renderer.settle(stats)?;
+    }
     let stats = studio.draw(show, &picture, Pace::Complete)?;
     *drawn = Some(studio.renderer.settle(stats)?);
     write_picture(path, &picture.read(&studio.gpu)?)

@@ -23,6 +23,11 @@ pub trait Show {
         false
     }
 
+    /// Asked when its window's close button is pressed.
+    fn may_close(&mut self) -> bool {
+        true
+    }
+
     fn mouse(&self) -> MouseUse;
 
     /// Whether keys are letters now.
@@ -90,6 +95,8 @@ pub enum Event {
     /// It can no longer say what is let go.
     Lost(Device),
     Text(String),
+    /// A file was let go over the window.
+    Dropped(std::path::PathBuf),
     /// In pixels.
     Pointer(Option<Vec2>),
     Steer(Device, Steering),

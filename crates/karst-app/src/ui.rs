@@ -20,6 +20,8 @@ pub struct Overlays {
     pub page: Option<Page>,
     pub timeline: Option<Timeline>,
     pub terrain: Option<crate::terrain_panel::TerrainPanel>,
+    /// The frame's UI stays, whatever F4 shows.
+    pub keeps_ui: bool,
 }
 
 pub struct Page {
@@ -68,7 +70,7 @@ impl Ui {
     pub fn fill(&self, frame: &mut FrameData, overlays: &Overlays, [width, height]: [u32; 2]) {
         if matches!(
             overlays,
-            Overlays { label: None, figures: None, page: None, timeline: None, terrain: None }
+            Overlays { label: None, figures: None, page: None, timeline: None, terrain: None, .. }
         ) {
             return;
         }
@@ -77,24 +79,40 @@ impl Ui {
         let mut input = egui::RawInput { screen_rect: Some(screen), ..Default::default() };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(scale);
         let mut output = self.0.run_ui(input, |ui| paint(ui.painter(), overlays, screen));
+        deliver(frame, ATLAS, &mut output.textures_delta, &self.0.tessellate(output.shapes, scale), scale);
+    }
+}
 
-        for delta in output.textures_delta.set.values().flatten() {
-            let ImageData::Color(image) = &delta.image;
-            let pixels = image.pixels().iter().map(Color32::to_array).collect();
-            let image = Image {
-                name: "glyphs".to_owned(),
-                width: image.width() as u32,
-                height: image.height() as u32,
-                pixels,
-            };
-            let corner = delta.pos.map(|corner| corner.map(|place| place as u32));
-            frame.changes.push(Change::UpdateAtlas(AtlasUpdate { atlas: ATLAS, corner, image }));
-        }
-        output.textures_delta.clear();
-        for clipped in self.0.tessellate(output.shapes, scale) {
-            if let Primitive::Mesh(mesh) = clipped.primitive {
-                append(&mut frame.ui, &mesh, clipped.clip_rect, scale);
-            }
+/// Adds what egui has drawn to a frame. Its own textures are numbered from `first_atlas`.
+pub fn deliver(
+    frame: &mut FrameData,
+    first_atlas: u32,
+    textures: &mut egui::TexturesDelta,
+    shapes: &[egui::ClippedPrimitive],
+    scale: f32,
+) {
+    let atlas = |id: egui::TextureId| match id {
+        egui::TextureId::Managed(own) => first_atlas + own as u32,
+        egui::TextureId::User(own) => own as u32,
+    };
+    for (id, delta) in
+        textures.set.iter().flat_map(|(id, deltas)| deltas.iter().map(move |delta| (*id, delta)))
+    {
+        let ImageData::Color(image) = &delta.image;
+        let pixels = image.pixels().iter().map(Color32::to_array).collect();
+        let image = Image {
+            name: "overlay".to_owned(),
+            width: image.width() as u32,
+            height: image.height() as u32,
+            pixels,
+        };
+        let corner = delta.pos.map(|corner| corner.map(|place| place as u32));
+        frame.changes.push(Change::UpdateAtlas(AtlasUpdate { atlas: atlas(id), corner, image }));
+    }
+    textures.clear();
+    for clipped in shapes {
+        if let Primitive::Mesh(mesh) = &clipped.primitive {
+            append(&mut frame.ui, mesh, atlas(mesh.texture_id), clipped.clip_rect, scale);
         }
     }
 }
@@ -167,7 +185,7 @@ fn paint_page(painter: &Painter, page: &Page, room: Rect) {
     }
 }
 
-fn append(list: &mut UiDrawList, mesh: &egui::Mesh, clip: Rect, scale: f32) {
+fn append(list: &mut UiDrawList, mesh: &egui::Mesh, atlas: u32, clip: Rect, scale: f32) {
     let (first_vertex, first_index) = (list.vertices.len() as u32, list.indices.len() as u32);
     list.vertices.extend(mesh.vertices.iter().map(|vertex| UiVertex {
         position_px: (vertex.pos * scale).into(),
@@ -177,6 +195,6 @@ fn append(list: &mut UiDrawList, mesh: &egui::Mesh, clip: Rect, scale: f32) {
     list.indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
     let clip_px =
         [clip.left(), clip.top(), clip.right(), clip.bottom()].map(|edge| (edge * scale).round() as u32);
-    let atlas = if let egui::TextureId::User(own) = mesh.texture_id { own as u32 } else { ATLAS };
+
     list.draws.push(UiDraw { atlas, indices: first_index..list.indices.len() as u32, clip_px });
 }

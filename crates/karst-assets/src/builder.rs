@@ -273,6 +273,7 @@ impl Builder {
         if self.source.model.parts.is_empty()
             && self.source.model.rig.is_none()
             && self.source.warnings.is_empty()
+            && !self.source.is_level()
         {
             self.warn(Error::new("the scene has no triangles").remedy("export it with its meshes included"));
         }

@@ -19,6 +19,7 @@ mod lods;
 mod obj;
 mod pixels;
 mod quake;
+pub mod scenes;
 mod scripts;
 mod shapes;
 mod sounds;

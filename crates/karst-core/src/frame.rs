@@ -32,6 +32,8 @@ pub struct FrameData {
     pub inspection: Inspection,
     /// Levels go on showing just what was last found to be seen.
     pub freezes_culling: bool,
+    /// In place of the renderer's own effects and tonemapper. Its other options are not heeded.
+    pub effects: Option<crate::render::RenderOptions>,
     /// Whether to measure the GPU's time in each pass.
     pub times_passes: bool,
 }

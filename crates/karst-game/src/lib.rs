@@ -3,6 +3,7 @@
 
 mod game;
 mod history;
+pub mod joint_save;
 mod json;
 pub mod output;
 mod recording;
@@ -13,7 +14,7 @@ pub mod ui;
 mod verify;
 
 pub use game::{Game, Inputs, Keyframe};
-pub use karst_script::{Frame, Sent, TestStep};
+pub use karst_script::{Edit, Editing, Frame, PRINTED, Sent, TestStep};
 pub use karst_sim::read_recipe;
 pub use recording::{Header, JOINED, Playback, Recorder, send};
 pub use saves::SavePlace;

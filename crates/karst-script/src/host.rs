@@ -34,6 +34,10 @@ pub struct Host {
     pub has_met_breakpoint: bool,
     /// What the test that is running waits for.
     pub test_step: Option<TestStep>,
+    /// By path, in place of their files: the scenes that the editor has open.
+    pub scene_texts: BTreeMap<String, String>,
+    /// While the editor is running a script.
+    pub editing: Option<crate::Editing>,
     pub(crate) is_testing: bool,
     /// Files that are known to be sounds.
     pub(crate) sounds: BTreeSet<String>,
@@ -119,6 +123,8 @@ impl Host {
             stops_at_breakpoints: false,
             has_met_breakpoint: false,
             test_step: None,
+            scene_texts: BTreeMap::new(),
+            editing: None,
             is_testing: false,
             sounds: BTreeSet::new(),
             ui_files: RefCell::default(),

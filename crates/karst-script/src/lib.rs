@@ -10,6 +10,7 @@ mod declare;
 mod host;
 mod lints;
 mod loops;
+mod plain;
 mod portable_math;
 mod raw;
 mod reference;
@@ -19,6 +20,7 @@ mod vm;
 mod watchdog;
 pub mod widgets;
 
+pub use api::{Edit, Editing};
 pub use data::{Datum, ScriptData, TableData};
 pub use debugger::{Frame, Goal, Inquiry, Report, inquire};
 pub use host::{Host, Request, SaveInfo, Sent, TestStep};
@@ -26,3 +28,6 @@ pub use lints::{module_writes, named_files};
 pub use reference::{definitions, reference};
 pub use script::{Hook, Mode, Script};
 pub use sources::Sources;
+
+/// The target of the log's events for what scripts print, which only the editor's console shows.
+pub const PRINTED: &str = "karst::printed";

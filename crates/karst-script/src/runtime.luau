@@ -139,7 +139,9 @@ local function detach(entity: Entity, name: string?)
 end
 
 local function place_of(options: Table): string
-	return if type(options.node) == "table" then `the level's node \`{options.node.name}\`: ` else "world.spawn: "
+	return if type(options.node) == "table"
+		then `the level's node \`{options.node.name}\`: `
+		else "world.spawn: "
 end
 
 local function merged(options: Table, depth: number): Table
@@ -359,6 +361,7 @@ local function unload(name: string)
 				end
 			end
 			prelude.cancel_tasks_of(name)
+			prelude.forget_placed(name)
 			if kept.terrain_owner == name then
 				terrain.clear()
 				kept.terrain_owner = nil
@@ -377,6 +380,9 @@ local function add(scene: Scene, is_added: boolean)
 		{ name = scene.name, with = scene.with, is_added = is_added }
 	)
 	run_scene(scene, "start", scene.with)
+	local before = prelude.act_for(scene.name)
+	prelude.place_own(scene.name)
+	acting = before
 end
 
 local function loaded_scene(): Scene?
@@ -604,6 +610,7 @@ function prelude.prepare()
 			"tasks",
 			"cooldowns",
 			"loops",
+			"placed",
 		}
 	do
 		local all: Table = kept

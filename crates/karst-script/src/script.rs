@@ -142,7 +142,10 @@ impl Script {
         drop(host);
         let player = |id| self.vm.player(id).map_err(vm_error);
         match hook {
-            Hook::Start => self.call("run", "start").and_then(|_| self.call("settle", ())),
+            Hook::Start => self
+                .call("run", "start")
+                .and_then(|_| self.call("place_own", "scenes/main"))
+                .and_then(|_| self.call("settle", ())),
             Hook::Join(id) => self.call("run", ("join", player(id)?)),
             Hook::Leave(id) => self.call("run", ("leave", player(id)?)),
             Hook::Control(id) => self.call("run", ("control", player(id)?, rate * TICK_SECONDS)),
@@ -171,6 +174,19 @@ impl Script {
         let outcome = self.vm.call(&self.vm.prelude("resume_test"), (path, name, problem));
         self.vm.host.borrow_mut().is_testing = false;
         outcome.map(|ended| ended == Value::Boolean(true))
+    }
+
+    /// Calls a function of `editing.luau`.
+    pub fn ask(&self, name: &str, arguments: &[toml::Value]) -> Result<Option<toml::Value>> {
+        let mut host = self.vm.host.borrow_mut();
+        (host.phase, host.player, host.muted_prints) = (Phase::Playing, PlayerId::FIRST, 0);
+        drop(host);
+        let arguments = arguments
+            .iter()
+            .map(|own| crate::plain::to_script(&self.vm.lua, "", own))
+            .collect::<mlua::Result<mlua::Variadic<_>>>();
+        let answer = self.vm.call(&self.vm.prelude(name), arguments.map_err(vm_error)?)?;
+        Ok(crate::plain::from_script(self.vm.lua.unpack(answer).map_err(vm_error)?, 0))
     }
 
     fn call(&self, name: &str, arguments: impl IntoLuaMulti) -> Result<Value> {

@@ -72,12 +72,14 @@ impl Vm {
         let native = native_functions(&lua, host, sources, (own, mode))?;
         api::add_runtime_functions(&lua, &native, host, &roots)?;
 
-        static BYTECODE: OnceLock<[Vec<u8>; 4]> = OnceLock::new();
+        static BYTECODE: OnceLock<[Vec<u8>; 6]> = OnceLock::new();
         let parts = [
             include_str!("prelude.luau"),
             include_str!("runtime.luau"),
             include_str!("tasks.luau"),
             include_str!("testing.luau"),
+            include_str!("placing.luau"),
+            include_str!("editing.luau"),
         ];
         let bytecode = BYTECODE
             .get_or_init(|| parts.map(|part| compiler.compile(part).expect("Karst's own Luau compiles")));
@@ -268,6 +270,7 @@ fn native_functions(
         {
             return Ok(());
         }
+        tracing::trace!(target: crate::PRINTED, "{}", line.to_string_lossy());
         // A closed pipe is no reason to stop a game.
         let mut out = std::io::stdout().lock();
         let _ = out.write_all(&[&*line.as_bytes(), b"\n"].concat()).and_then(|()| out.flush());
@@ -299,6 +302,16 @@ fn native_functions(
     let (files, sources) = (host.borrow().files.clone(), sources.clone());
     let load =
         move |lua: &Lua, path: String| Ok(or_message(sources.compile(lua, (&compiler, mode), &files, &path)));
+    let compile = |lua: &Lua, code: String| {
+        let bytecode = crate::sources::compile(&Compiler::new(), &code);
+        let load = |bytecode: Vec<u8>| {
+            lua.load(bytecode).set_mode(ChunkMode::Binary).set_name(format!("={PRELUDE}")).into_function()
+        };
+        Ok(or_message(
+            bytecode.map_err(|error| Error::new(error.cause)).and_then(|own| load(own).map_err(vm_error)),
+        ))
+    };
+    native.raw_set("compile", lua.create_function(compile)?)?;
     native.raw_set("load_module", lua.create_function(load)?)?;
     Ok(native)
 }

@@ -38,6 +38,17 @@ pub struct Identity {
     pub finish: Option<karst_assets::Finish>,
     pub style: ObjectStyle,
     pub physique: Physique,
+    #[serde(default)]
+    pub placing: Option<Box<Placing>>,
+}
+
+/// Which object of a scene file an entity is.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Placing {
+    pub scene: String,
+    pub id: String,
+    /// Why it is only a placeholder.
+    pub fault: Option<String>,
 }
 
 /// How an entity collides and moves.

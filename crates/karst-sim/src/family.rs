@@ -84,6 +84,13 @@ impl World {
         }
     }
 
+    /// Brings all that hangs from it along now, rather than at the end of a tick.
+    pub fn bring_children(&mut self, id: EntityId) {
+        for child in self.with_dependents(id).into_iter().skip(1) {
+            self.copy_of(child).into_iter().for_each(|attachment| drop(self.follow(child, &attachment)));
+        }
+    }
+
     /// The top of its family, whose members pass through each other.
     pub(crate) fn forebear(&self, id: EntityId) -> EntityId {
         self.ancestors(id).last().unwrap_or(id)

@@ -8,7 +8,7 @@ use glam::{DVec2, Vec3Swizzles};
 use karst_assets::{Files, Stamps};
 use karst_core::{Error, Result};
 use karst_world::generator::{GENERATOR_VERSION, Generator, Recipe};
-use karst_world::store::{Cover, Placed};
+use karst_world::store::{Cover, Layer, Placed};
 use karst_world::{Authored, Brush, Difference, MAX_PLACED_IN_CHUNK, Stroke, Terrain, WORLD_FILE};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,11 @@ impl Origin {
         Self { name: name.to_owned(), seed, version: GENERATOR_VERSION }
     }
 
+    /// A game's own copy of a preset takes its place.
+    pub fn recipe_path(&self) -> String {
+        if self.is_file() { self.name.clone() } else { format!("recipes/{}.toml", self.name) }
+    }
+
     pub fn is_file(&self) -> bool {
         self.name.contains('.')
     }
@@ -46,6 +51,10 @@ pub(crate) struct Grounds {
     stamps: Stamps,
     /// With when its file was written.
     authored: Option<(Authored, Option<SystemTime>)>,
+    /// The editor has the author's layer, so its file is not read again.
+    is_lent: bool,
+    /// Edits go to the author's layer.
+    pub is_authoring: bool,
 }
 
 impl Grounds {
@@ -54,6 +63,9 @@ impl Grounds {
             let recipe = match &*origin.name {
                 path if origin.is_file() => read_recipe(&files.noting(&self.stamps), path)?,
                 "" => Recipe::preset("flat")?,
+                _ if files.exists(&origin.recipe_path()) => {
+                    read_recipe(&files.noting(&self.stamps), &origin.recipe_path())?
+                }
                 name => Recipe::preset(name)?,
             };
             self.recipes.insert(origin.name.clone(), Arc::new(recipe));
@@ -74,6 +86,9 @@ pub fn read_recipe(files: &Files, path: &str) -> Result<Recipe> {
 
 fn read_authored(files: &Files) -> Result<(Authored, Option<SystemTime>)> {
     let modified = files.modified(WORLD_FILE);
+    if files.folder().is_none() && files.exists(WORLD_FILE) {
+        return Ok((unpack_authored(files)?, None));
+    }
     let is_there = files.folder().is_some_and(|folder| folder.join(WORLD_FILE).exists());
     Ok((
         if is_there { Authored::open(&files.place_for(WORLD_FILE)?)? } else { Authored::default() },
@@ -81,7 +96,45 @@ fn read_authored(files: &Files) -> Result<(Authored, Option<SystemTime>)> {
     ))
 }
 
+/// SQLite needs a real file, which a game inside the program has not.
+fn unpack_authored(files: &Files) -> Result<Authored> {
+    let bytes = files.read(WORLD_FILE, u64::MAX)?;
+    let copy = tempfile::NamedTempFile::new().and_then(|copy| std::fs::write(&copy, bytes).map(|()| copy));
+    let failed = |error: std::io::Error| {
+        Error::new(format!("it cannot be unpacked: {error}")).in_file(files.display(WORLD_FILE))
+    };
+    let copy = copy.map_err(failed)?;
+    let (Authored { layer, land }, mut kept) = (Authored::open(copy.path())?, Layer::default());
+    layer
+        .keys()
+        .filter(|key| key.level == 0)
+        .for_each(|key| kept.put(key, layer.get(key).as_deref().cloned()));
+    layer.check().map(|()| Authored { layer: kept, land })
+}
+
 impl World {
+    /// The author's layer, as it is being edited.
+    pub fn authored(&mut self) -> Result<Authored> {
+        self.grounds.authored(&self.files)
+    }
+
+    /// Puts this in place of the game's `world.karst`, from now on.
+    pub fn lend_authored(&mut self, authored: Authored) -> Result<()> {
+        (self.grounds.authored, self.grounds.is_lent) = (Some((authored, None)), true);
+        for id in (0..self.spaces.len() as u32).map(SpaceId) {
+            if let Some(origin) = self.space(id).origin.clone() {
+                self.terrain_from(&origin).map(|terrain| self.swap_terrain(id, terrain))?;
+                self.load_placed(id)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether edits to terrain go to the author's layer, not the player's.
+    pub fn set_authoring(&mut self, is_authoring: bool) {
+        self.grounds.is_authoring = is_authoring;
+    }
+
     /// Replaces the ground, and with it all that was scattered on the old one. Edits are kept, for when their terrain comes back.
     pub fn set_terrain(&mut self, id: SpaceId, origin: Option<Origin>) -> Result<()> {
         let terrain = origin.as_ref().map(|origin| self.terrain_from(origin)).transpose()?;
@@ -145,6 +198,13 @@ impl World {
         Ok(())
     }
 
+    /// Takes away the rules of all other models.
+    pub fn scatter_only(&mut self, space: SpaceId, models: &[String]) {
+        let space = self.space_mut(space);
+        space.scatters.retain(|loaded| models.contains(&loaded.scatter.model));
+        space.physics.forget_ground();
+    }
+
     pub fn stroke(&mut self, id: SpaceId, brush: Brush, stroke: Stroke) -> Result<()> {
         self.edit(id, |terrain| terrain.stroke(brush, stroke))
     }
@@ -162,8 +222,11 @@ impl World {
     fn edit<T>(&mut self, id: SpaceId, change: impl FnOnce(&mut Terrain) -> T) -> Result<T> {
         let mut terrain = Terrain::clone(self.terrain(id)?);
         terrain.edits = self.edits.clone();
-        let outcome = change(&mut terrain);
+        let outcome = if self.grounds.is_authoring { terrain.author(change) } else { change(&mut terrain) };
         self.check_ground()?;
+        if self.grounds.is_authoring {
+            self.grounds.authored = Some((terrain.authored.clone(), None));
+        }
         self.edits = terrain.edits.clone();
         self.swap_terrain(id, terrain);
         Ok(outcome)
@@ -226,14 +289,17 @@ impl World {
 
     /// Reads again the recipes and the world file if they have been saved, and returns whether they had. On an error all stays as it was.
     pub(crate) fn reload_grounds(&mut self) -> Result<bool> {
-        let (Grounds { recipes, stamps, authored }, files) = (&mut self.grounds, &self.files);
+        let (Grounds { recipes, stamps, authored, is_lent, .. }, files) = (&mut self.grounds, &self.files);
         let has_new_recipe = stamps.take_changed(files);
-        for (path, recipe) in recipes.iter_mut().filter(|(path, _)| has_new_recipe && stamps.contains(path)) {
-            *recipe = Arc::new(read_recipe(&files.noting(stamps), path)?);
+        for (name, recipe) in recipes.iter_mut().filter(|_| has_new_recipe) {
+            let path = Origin::new(name, 0).recipe_path();
+            if stamps.contains(&path) {
+                *recipe = Arc::new(read_recipe(&files.noting(stamps), &path)?);
+            }
         }
         let modified = files.modified(WORLD_FILE);
-        let has_new_world =
-            authored.as_mut().is_some_and(|(_, seen)| std::mem::replace(seen, modified) != modified);
+        let has_new_world = !*is_lent
+            && authored.as_mut().is_some_and(|(_, seen)| std::mem::replace(seen, modified) != modified);
         if has_new_world {
             *authored = Some(read_authored(files)?);
         }

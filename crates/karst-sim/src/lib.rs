@@ -7,6 +7,7 @@ mod animator;
 mod camera;
 mod entity;
 mod family;
+mod figure;
 mod fixtures;
 mod input;
 mod landscape;
@@ -26,18 +27,19 @@ mod world;
 
 pub use animator::{Animator, Playing};
 pub use camera::{CameraMount, CameraRig, MAX_PITCH_DEG};
-pub use entity::{BodyKind, CharacterSettings, ColliderKind, EntityId, Identity, Physique, Pose};
+pub use entity::{BodyKind, CharacterSettings, ColliderKind, EntityId, Identity, Physique, Placing, Pose};
 pub use family::Attachment;
+pub use figure::Figure;
 pub use fixtures::Fixtures;
 pub use input::{
     Input, LOOK_PITCH, LOOK_YAW, Mouse, Player, PlayerId, check_action, control_named, controls, quoted,
 };
 pub use landscape::{Origin, read_recipe};
-pub use levels::{LevelSettings, Sited, show_level, show_water};
+pub use levels::{LevelSettings, POOL, Sited, show_level, show_water};
 pub use particles::{Burst, Particles};
 pub use physics::{
     Blow, Cast, Character, Contact, Driving, Hit, Joint, JointKind, Motor, PHYSICS_VERSION, PhysicsImage,
-    Probed, Vehicle, Wheel,
+    Probed, TERRAIN_LAYER, Vehicle, Wheel,
 };
 pub use presenter::{Presenter, Viewpoint};
 pub use shaders::Shaders;

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, I64Vec2};
 
-use crate::Terrain;
-use crate::store::{SIDE, TileKey};
+use crate::store::{Layer, SIDE, TileKey};
+use crate::{AUTHORED_MAP, Terrain};
 
 /// Past this many chunks, it is quicker to take all of each as changed than to compare them.
 const MAX_COMPARED: usize = 256;
@@ -16,14 +16,29 @@ pub enum Difference {
 
 impl Difference {
     pub fn between(old: &Terrain, new: &Terrain) -> Self {
-        let is_kin = (old.fingerprint(), old.map) == (new.fingerprint(), new.map);
-        let Some(mut keys) = new.edits.changes_since(&old.edits).filter(|_| is_kin) else {
+        if (old.ground_fingerprint(), old.map) != (new.ground_fingerprint(), new.map) {
             return Self::Everywhere;
-        };
-        keys.retain(|key| key.level == 0 && key.map == new.map);
+        }
+        if old.fingerprint() == new.fingerprint() {
+            Self::of_layers([&old.edits, &new.edits], new.map, new.fingerprint())
+        } else if old.edits.is_empty() && new.edits.is_empty() {
+            Self::of_layers(
+                [&old.authored.layer, &new.authored.layer],
+                AUTHORED_MAP,
+                new.ground_fingerprint(),
+            )
+        } else {
+            Self::Everywhere
+        }
+    }
+
+    /// `under` is the fingerprint of the ground below them.
+    fn of_layers([old, new]: [&Layer; 2], map: u32, under: u64) -> Self {
+        let Some(mut keys) = new.changes_since(old) else { return Self::Everywhere };
+        keys.retain(|key| key.level == 0 && key.map == map);
         let corner = |key: TileKey, index: usize| I64Vec2::from(key.place(index)).as_dvec2();
         let changed = |key: &TileKey| match (keys.len() <= MAX_COMPARED)
-            .then(|| [old, new].map(|terrain| terrain.edits.get(*key)))
+            .then(|| [old, new].map(|layer| layer.get(*key)))
         {
             Some([Some(old), Some(new)]) if old.placed == new.placed => {
                 let differs = |index: &usize| {
@@ -38,7 +53,7 @@ impl Difference {
             _ => Some([corner(*key, 0), corner(*key, 0) + f64::from(SIDE)]),
         };
         // Ground that is led to meet a kept chunk changes with that chunk's border.
-        let is_blended = new.edits.summary.unders.iter().any(|under| *under != new.fingerprint());
+        let is_blended = new.summary.unders.iter().any(|own| *own != under);
         let margin_m = if is_blended { f64::from(SIDE) } else { 0.0 };
         Self::Within(
             keys.iter().filter_map(changed).map(|[min, max]| [min - margin_m, max + margin_m]).collect(),

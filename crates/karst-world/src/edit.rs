@@ -1,6 +1,7 @@
 //! Brushes. Each works on whole chunks of the player's layer, loaded or not.
 
-use glam::{DVec2, I64Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
+use karst_core::random::Random;
 use karst_core::terrain::ChunkKey;
 
 use crate::Terrain;
@@ -27,6 +28,13 @@ pub enum Stroke {
     Raise(f64),
     Smooth,
     Flatten(f64),
+    /// Toward the slope between two places, and level beyond them.
+    Ramp([DVec3; 2]),
+    /// Adds bumps this high and this wide.
+    Roughen {
+        height_m: f64,
+        wavelength_m: f64,
+    },
     Paint(Coat),
     /// Sets the first bits of the cover, after clearing the second.
     Cover(u16, u16),
@@ -48,6 +56,16 @@ impl Brush {
     fn reaches(&self, place: DVec2) -> bool {
         place.distance_squared(self.at) < self.radius_m * self.radius_m
     }
+}
+
+/// Value noise from −1 to 1, with a knot at each whole number.
+fn bumps(place: DVec2) -> f64 {
+    let (cell, part) = (place.floor().as_i64vec2(), place - place.floor());
+    let knot =
+        |x: i64, z: i64| 2.0 * Random::keyed(&[(cell.x + x) as u64, (cell.y + z) as u64]).fraction() - 1.0;
+    let ease = part * part * (3.0 - 2.0 * part);
+    let [near, far] = [0, 1].map(|z| knot(0, z) + (knot(1, z) - knot(0, z)) * ease.x);
+    near + (far - near) * ease.y
 }
 
 impl Terrain {
@@ -79,6 +97,16 @@ impl Terrain {
                 match (stroke, &below, &smoothed) {
                     (Stroke::Raise(by_m), ..) => height_m += by_m * weight / at_centre,
                     (Stroke::Flatten(goal_m), ..) => height_m = toward(goal_m),
+                    (Stroke::Ramp([from, to]), ..) => {
+                        let way = (to - from).xz();
+                        let along = (place - from.xz()).dot(way) / way.length_squared().max(1e-9);
+                        height_m = toward(from.y + (to.y - from.y) * along.clamp(0.0, 1.0));
+                    }
+                    (Stroke::Roughen { height_m: by_m, wavelength_m }, ..) => {
+                        height_m += by_m
+                            * weight
+                            * (bumps(place / wavelength_m) + 0.4 * bumps(place * 2.3 / wavelength_m))
+                    }
                     (Stroke::Paint(coat), ..) => new.set_coat(index, old.coat(index).lerp(coat, weight)),
                     (Stroke::Cover(set, cleared), ..) => {
                         new.set_cover(index, Cover(old.cover(index).0 & !cleared | set))

@@ -17,6 +17,8 @@ pub const WORLD_FILE: &str = "world.karst";
 
 /// The map that an author's edits are in. Imported land has the next few, and each terrain that is played on has its own.
 pub const AUTHORED_MAP: u32 = 0;
+/// No tile is in it.
+const EMPTY_MAP: u32 = 15;
 const FIRST_PLAYED_MAP: u32 = 16;
 
 /// What a game's `world.karst` holds.
@@ -50,6 +52,8 @@ pub struct Terrain {
     pub map: u32,
     /// It has no generator but its land.
     is_land_alone: bool,
+    /// Of `authored`.
+    authored_map: u32,
     /// Of the ground under the author's edits, and under the player's.
     unders: [u64; 2],
 }
@@ -76,6 +80,7 @@ impl Terrain {
         Self {
             unders: [below, below ^ authored.layer.summary.digest],
             is_land_alone: name.is_empty(),
+            authored_map: AUTHORED_MAP,
             generator,
             authored,
             edits,
@@ -102,13 +107,28 @@ impl Terrain {
         self.unders[1]
     }
 
+    /// Equal for two that differ in the author's and the player's edits at most.
+    pub fn ground_fingerprint(&self) -> u64 {
+        self.unders[0]
+    }
+
+    /// Makes a change to the author's layer, as if that were the player's and there were none under it.
+    pub fn author<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
+        let mut view = self.clone();
+        (view.edits, view.map) = (self.authored.layer.clone(), AUTHORED_MAP);
+        (view.authored_map, view.unders) = (EMPTY_MAP, [self.unders[0]; 2]);
+        let outcome = change(&mut view);
+        (self.unders[1], self.authored.layer) = (self.unders[0] ^ view.edits.summary.digest, view.edits);
+        outcome
+    }
+
     /// Fails if any ground that was asked for is damaged.
     pub fn check(&self) -> Result<()> {
         self.authored.layer.check().and(self.edits.check())
     }
 
     fn layers(&self) -> [(&Layer, u32); 2] {
-        [(&self.authored.layer, AUTHORED_MAP), (&self.edits, self.map)]
+        [(&self.authored.layer, self.authored_map), (&self.edits, self.map)]
     }
 
     fn has_tiles(layer: &Layer, map: u32) -> bool {
@@ -272,7 +292,7 @@ impl Terrain {
     }
 
     fn edited_chunk(&self, key: TileKey) -> Option<Arc<Tile>> {
-        self.edits.get(key).or_else(|| self.authored.layer.get(TileKey { map: AUTHORED_MAP, ..key }))
+        self.edits.get(key).or_else(|| self.authored.layer.get(TileKey { map: self.authored_map, ..key }))
     }
 
     /// The models that have been placed anywhere.
@@ -298,7 +318,7 @@ impl Terrain {
         let authored = self
             .authored
             .layer
-            .get(TileKey { map: AUTHORED_MAP, ..key })
+            .get(TileKey { map: self.authored_map, ..key })
             .as_deref()
             .cloned()
             .unwrap_or_default();

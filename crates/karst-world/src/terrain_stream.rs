@@ -79,7 +79,7 @@ impl TerrainStream {
         let (unedited, edited, is_edit) =
             (Arc::clone(&self.unedited), Arc::clone(&difference), difference.is_local());
         let build = move |key: ChunkKey| {
-            let own = (terrain.fingerprint(), key);
+            let own = (terrain.ground_fingerprint(), key);
             let kept = |x: &[f64], z: &[f64]| {
                 let samples = unedited.get(own).unwrap_or_else(|| Arc::new(terrain.unedited((x, z))));
                 unedited.put(own, Arc::clone(&samples));

@@ -28,6 +28,12 @@ pub enum Command {
         #[command(flatten)]
         options: RunArguments,
     },
+    /// Opens a game in the editor
+    Edit {
+        path: PathBuf,
+        #[command(flatten)]
+        options: RunArguments,
+    },
     /// Starts a game from a sample
     New {
         /// A folder that is empty, or not there yet
@@ -100,6 +106,14 @@ pub enum Bench {
         /// 0 holds no brush
         #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(..=512))]
         radius_m: u16,
+        #[command(flatten)]
+        options: BenchArguments,
+    },
+    /// Picks and drags among placed objects in the editor, and plays the same view
+    Editor {
+        /// How many objects
+        #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(1..=200_000))]
+        objects: u32,
         #[command(flatten)]
         options: BenchArguments,
     },
@@ -206,7 +220,19 @@ impl From<RunArguments> for RunOptions {
             sound,
             set: _,
         } = arguments;
-        Self { headless, ticks, size, screenshot, camera, input, record, stats, save, sound }
+        Self {
+            headless,
+            ticks,
+            size,
+            screenshot,
+            camera,
+            input,
+            record,
+            stats,
+            save,
+            sound,
+            host: Some(karst_editor::behind),
+        }
     }
 }
 

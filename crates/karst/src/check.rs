@@ -4,6 +4,7 @@ use std::process::Command;
 
 use karst_app::Subject;
 use karst_assets::level::Level;
+use karst_assets::scenes::{MAX_SCENE_BYTES, SceneFile};
 use karst_assets::{Files, MAX_SCRIPT_BYTES};
 use karst_core::{Error, Result};
 use karst_game::Settings;
@@ -61,6 +62,27 @@ impl Findings {
                 .map_or_else(|error| vec![error.cause], |findings| findings.faults);
             errors.extend(faults.iter().map(|fault| format!("{}: {fault}", files.display(WORLD_FILE))));
         }
+        for path in files.below("scenes").iter().filter(|path| path.ends_with(".toml")) {
+            let scene = files.read_text(path, MAX_SCENE_BYTES).and_then(|text| SceneFile::parse(&text));
+            let scene = scene
+                .map_err(|error| errors.push(error.in_file(files.display(path)).to_string()))
+                .unwrap_or_default();
+            for entry in scene.objects.iter().chain(&scene.plants) {
+                let Some(Err(error)) = entry
+                    .fields
+                    .get("model")
+                    .and_then(|model| Some(files.find(karst_assets::file_of(model.as_str()?).0)))
+                else {
+                    continue;
+                };
+                errors.push(
+                    Error::new(format!("`{}`: {error}", entry.id))
+                        .at_line(entry.line)
+                        .in_file(files.display(path))
+                        .to_string(),
+                );
+            }
+        }
         let scripts: Vec<String> = files
             .below("")
             .into_iter()
@@ -72,8 +94,11 @@ impl Findings {
                 Error { file: Some(files.display(path)), line: Some(line), ..error }.to_string()
             };
             for (line, named) in karst_script::named_files(&source, path) {
-                let recipe = (named.ends_with(".toml") && named != SETTINGS_FILE && files.exists(&named))
-                    .then(|| karst_game::read_recipe(files, &named));
+                let recipe = (named.ends_with(".toml")
+                    && named != SETTINGS_FILE
+                    && !named.starts_with("scenes/")
+                    && files.exists(&named))
+                .then(|| karst_game::read_recipe(files, &named));
                 errors.extend(recipe.and_then(Result::err).map(|error| error.to_string()));
                 errors.extend(
                     files
@@ -82,8 +107,9 @@ impl Findings {
                         .map(|error| placed(error.within(format_args!("`{named}`")), line)),
                 );
             }
-            for (line, name) in
-                karst_script::module_writes(&source).into_iter().filter(|_| !path.starts_with("tests/"))
+            for (line, name) in karst_script::module_writes(&source)
+                .into_iter()
+                .filter(|_| !["tests/", "editor/"].iter().any(|folder| path.starts_with(folder)))
             {
                 let warning = Error::new(format!(
                     "a function changes the module's variable `{name}`, which no save, reload or rewind keeps"

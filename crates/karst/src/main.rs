@@ -24,6 +24,14 @@ fn main() -> ExitCode {
     let outcome = match arguments.command {
         None => run(&subject::valley(), arguments.run),
         Some(Command::Run { path, options }) => subject::at(&path).and_then(|subject| run(&subject, options)),
+        Some(Command::Edit { path, options }) => subject::game(&path).and_then(|game| {
+            let settings = settle(&game, own_settings(&game)?, &options.set)?;
+            karst_app::run(
+                &game,
+                &settings,
+                &karst_app::RunOptions { host: Some(karst_editor::in_front), ..options.into() },
+            )
+        }),
         Some(Command::New { folder, template }) => {
             samples::copy(&template, &folder).and_then(|text| print(&text))
         }
@@ -64,6 +72,10 @@ fn measure(bench: Bench, started: Instant) -> Result<serde_json::Value> {
             let valley = subject::valley();
             let settings = settle(&valley, own_settings(&valley)?, &options.set)?;
             karst_app::bench_brush(&valley, &settings, radius_m.into(), &options.options(started))
+        }
+        Bench::Editor { objects, options } => {
+            let settings = settle(&subject::valley(), Settings::default(), &options.set)?;
+            karst_editor::bench(objects, &settings, &options.options(started))
         }
         Bench::Scene { file, turn, spin, options } => {
             let scene = subject::model(&file)?;

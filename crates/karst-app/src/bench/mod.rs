@@ -45,6 +45,28 @@ trait Workload {
     }
 }
 
+/// Something that is moved on by a function of the frame's number.
+struct Driven<S, F>(S, F);
+
+impl<S: Show, F: FnMut(&mut S, u64) -> Result<()>> Workload for Driven<S, F> {
+    fn show(&mut self) -> &mut dyn Show {
+        &mut self.0
+    }
+
+    fn advance(&mut self, index: u64, _: &mut FrameData) -> Result<()> {
+        (self.1)(&mut self.0, index)
+    }
+}
+
+pub fn bench_show<S: Show>(
+    settings: &Settings,
+    options: &BenchOptions,
+    show: S,
+    advance: impl FnMut(&mut S, u64) -> Result<()>,
+) -> Result<Value> {
+    measure(settings, options, options.frames.unwrap_or(120), || Ok(Driven(show, advance)))
+}
+
 /// `load` runs while the GPU is being opened.
 fn measure<W: Workload>(
     settings: &Settings,

@@ -97,7 +97,7 @@ impl Play {
         Ok(true)
     }
 
-    fn restart(&mut self) -> Result<()> {
+    pub fn restart(&mut self) -> Result<()> {
         self.developer = Some(Developer::default());
         self.first_tick = 0;
         self.held.values_mut().for_each(|input| *input = Input::default());

@@ -1,6 +1,7 @@
 //! A game being played: its players' inputs, its recording, its sound and its views.
 
 mod develop;
+mod hosting;
 mod seats;
 mod shaper;
 mod testing;
@@ -50,7 +51,7 @@ pub struct Play {
     pub fixed_camera: Option<Camera>,
     /// The view until a player first does anything.
     pub opening_camera: Option<Camera>,
-    files: Files,
+    pub files: Files,
     header: Header,
     options: PlayOptions,
     /// The session's clock when the run began.

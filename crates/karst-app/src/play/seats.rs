@@ -107,6 +107,7 @@ impl Seats {
                 // Its player stays in the game, for the next pad that joins.
                 self.pads.retain(|pad, _| device != Device::Pad(*pad));
             }
+            Event::Dropped(_) => {}
             Event::Text(text) => _ = self.surface(PlayerId::FIRST).handle(&Gesture::Type(text)),
             Event::Pointer(pointer) => _ = self.surface(PlayerId::FIRST).handle(&Gesture::Point(pointer)),
             Event::Steer(device, steering) => {

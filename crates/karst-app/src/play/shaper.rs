@@ -123,7 +123,7 @@ impl Play {
             .for_each(|recipe| _ = world.try_recipe(SpaceId::default(), recipe));
     }
 
-    /// Writes the recipe to its file. A preset has none, so it gets one beside the scripts.
+    /// Writes the recipe to its file. A preset gets one, which takes its place.
     fn keep_recipe(&mut self) -> Result<()> {
         self.try_curve();
         let world = self.session.game.world();
@@ -132,17 +132,12 @@ impl Play {
         else {
             return Ok(());
         };
-        let path =
-            if origin.is_file() { origin.name.clone() } else { format!("{}.edited.toml", origin.name) };
+        let path = origin.recipe_path();
         let written = self
             .files
             .place_for(&path)
             .and_then(|place| write_file(&place, terrain.generator.recipe.text.as_bytes()));
-        let note = if origin.is_file() {
-            format!("Saved to {path}")
-        } else {
-            format!("Saved. To keep it, use recipe = \"{path}\"")
-        };
+        let note = format!("Saved to {path}");
         shaper.panel.note = written.as_ref().map_or_else(Error::to_string, |()| note);
         drop(world);
         self.session.note_keyframe()

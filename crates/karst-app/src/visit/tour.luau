@@ -31,7 +31,9 @@ local function become(state: State, at: Position, is_flying: boolean)
 		name = "player",
 		at = at,
 		gravity = body.gravity,
-		character = if is_flying then nil else { height_m = 1.75, radius_m = body.radius_m, step_m = body.step_m },
+		character = if is_flying
+			then nil
+			else { height_m = 1.75, radius_m = body.radius_m, step_m = body.step_m },
 	}
 	camera.follow(state.player, { distance_m = 0, height_m = EYE_M })
 end
@@ -46,13 +48,25 @@ local function find_machines(state: State)
 		local throws = node.extras.classname == "trigger_push"
 		if target and (throws or node.extras.classname == "trigger_teleport") then
 			local reach = node.size_m / 2 + vector.create(0.45, 0.9, 0.45)
-			table.insert(state.pads, { at = node.position, reach = reach, to = target.position, yaw_deg = target.yaw_deg, throws = throws })
+			table.insert(
+				state.pads,
+				{
+					at = node.position,
+					reach = reach,
+					to = target.position,
+					yaw_deg = target.yaw_deg,
+					throws = throws,
+				}
+			)
 		end
 	end
 	for _, node in state.level:nodes { name = "func_door" } do
 		if node.size_m ~= vector.create(2, 2, 2) then
 			state.level:node(node.name).solid = false
-			table.insert(state.doors, { name = node.name, at = node.centre, reach_m = vector.magnitude(node.size_m) / 2 + 2 })
+			table.insert(
+				state.doors,
+				{ name = node.name, at = node.centre, reach_m = vector.magnitude(node.size_m) / 2 + 2 }
+			)
 		end
 	end
 end
@@ -95,7 +109,11 @@ local function tour(path: string, eye: Position, yaw_deg: number, pitch_deg: num
 		local floor = physics.raycast { from = eye, direction = -UP, max_distance_m = 3 }
 		state.home = if spawn then spawn.position elseif floor then floor.position else eye - UP * EYE_M
 		become(state, state.home + UP * 0.02, not spawn and not floor)
-		camera.set { yaw_deg = if spawn then spawn.yaw_deg else yaw_deg, pitch_deg = if spawn then 0 else pitch_deg, fov_deg = 65 }
+		camera.set {
+			yaw_deg = if spawn then spawn.yaw_deg else yaw_deg,
+			pitch_deg = if spawn then 0 else pitch_deg,
+			fov_deg = 65,
+		}
 	end
 
 	function game.tick(state: State, dt: number)

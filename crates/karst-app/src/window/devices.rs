@@ -144,6 +144,7 @@ impl Devices {
             }
             WindowEvent::ModifiersChanged(keys) => self.is_alt_down = keys.state().alt_key(),
             WindowEvent::Resized(size) => self.window_size = (*size).into(),
+            WindowEvent::DroppedFile(path) => self.events.push(Event::Dropped(path.clone())),
             WindowEvent::Focused(true) => self.has_focus = true,
             WindowEvent::Focused(false) => {
                 (self.has_focus, self.dragging) = (false, None);

@@ -167,7 +167,9 @@ impl App<'_> {
                 Some(Page { is_error: true, lines: vec![(Tone::Title, fault.to_string())], footer });
         }
         if self.devices.inspection != Inspection::Picture {
-            frame.ui = Default::default();
+            if !overlays.keeps_ui {
+                frame.ui = Default::default();
+            }
             overlays.label = Some(format!("Showing {}; F4 shows the next", self.devices.inspection.name()));
         }
         frame.freezes_culling = self.devices.freezes_culling;
@@ -199,6 +201,7 @@ impl ApplicationHandler<Painted> for App<'_> {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match (event, &self.open) {
+            (WindowEvent::CloseRequested, _) if !self.show.may_close() => {}
             (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => event_loop.exit(),
             (event, Some((window, _))) => self.devices.window_event(window, &event),
             _ => {}

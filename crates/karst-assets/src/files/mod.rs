@@ -158,6 +158,15 @@ impl Files {
         )
     }
 
+    /// The same, and one more.
+    pub fn and(&self, path: &str, bytes: Vec<u8>) -> Self {
+        Self(
+            Arc::clone(&self.0),
+            self.1.clone(),
+            self.2.iter().cloned().chain([(path.to_owned(), bytes)]).collect(),
+        )
+    }
+
     fn added(&self, path: &str) -> Option<&[u8]> {
         self.2.iter().find(|(own, _)| own == path).map(|(_, bytes)| &bytes[..])
     }

@@ -21,6 +21,10 @@ impl Stamps {
         self.all().insert(path.to_owned(), files.modified(path));
     }
 
+    pub fn paths(&self) -> Vec<String> {
+        self.all().keys().cloned().collect()
+    }
+
     pub fn contains(&self, path: &str) -> bool {
         self.all().contains_key(path)
     }

@@ -40,8 +40,10 @@ struct Stored {
     corner: [f32; 3],
     cell_m: [f32; 3],
     counts: [u32; 3],
-    probes: Vec<[([u32; 3], [u8; 3], u8); 2]>,
+    probes: Vec<[StoredHalf; 2]>,
 }
+
+type StoredHalf = ([u32; 3], [u8; 3], u8);
 
 /// Each field of a texel less that of the one before, a byte at a time: smooth light then packs to a third.
 fn planes(texels: &[Lux]) -> impl Iterator<Item = u8> {

@@ -22,6 +22,7 @@ pub use bake_file::Bake;
 pub use baking::{LightBaking, PartBaking};
 pub use marks::{Node, Role};
 pub use outline::Outline;
+pub use rooms::Flaw;
 pub use source::{Mover, Source};
 pub use water::Water;
 

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::merge::Merged;
-use super::rooms::Rooms;
+use super::rooms::{Flaw, Rooms};
 use super::{Node, Role, Source, Water};
 use crate::text::excerpt;
 
@@ -92,6 +92,15 @@ impl Outline {
             names: OnceLock::new(),
             families: OnceLock::new(),
         }
+    }
+
+    /// Each room's node, and its hull.
+    pub fn hulls(&self) -> impl Iterator<Item = (&Node, &[[Vec3; 3]])> {
+        self.rooms.all.iter().map(|room| (&self.nodes[room.node as usize], &room.hull.triangles[..]))
+    }
+
+    pub fn flaws(&self) -> &[Flaw] {
+        &self.rooms.flaws
     }
 
     pub fn room_count(&self) -> usize {

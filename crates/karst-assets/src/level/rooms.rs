@@ -16,17 +16,34 @@ pub struct Room {
     pub hull: Hull,
 }
 
+/// A fault, as the editor shows it.
+#[derive(Debug)]
+pub struct Flaw {
+    pub cause: String,
+    pub at: Vec3,
+    pub hull: Vec<[Vec3; 3]>,
+}
+
 /// From the largest to the smallest, so each comes before those inside it.
 #[derive(Debug, Default)]
 pub struct Rooms {
     pub all: Vec<Room>,
+    pub flaws: Vec<Flaw>,
     tree: Tree,
 }
 
 impl Rooms {
     /// A hull that is not sound makes no room.
     pub fn find(source: &Source) -> (Self, Vec<Error>) {
-        let (mut all, mut faults) = (Vec::new(), Vec::new());
+        let (mut all, mut faults, mut flaws) = (Vec::new(), Vec::new(), Vec::new());
+        let mut note = |fault: Error, node: u32, at: Option<Vec3>| {
+            if flaws.len() < limits::WARNINGS {
+                let hull: Vec<_> = source.shape_of(node).into_iter().take(2_000).collect();
+                let at = at.unwrap_or(Bounds::of(hull.as_flattened().iter().copied()).centre());
+                flaws.push(Flaw { cause: fault.cause.clone(), at, hull });
+            }
+            fault
+        };
         let name = |node: u32| excerpt(&source.nodes[node as usize].name);
         for (own, node) in source.nodes.iter().zip(0..).filter(|(own, _)| own.role == Role::Room) {
             let hull = limits::ROOMS.check(all.len() + 1).and_then(|()| {
@@ -38,7 +55,9 @@ impl Rooms {
             });
             match hull {
                 Ok(hull) => all.push(Room { node, parent: None, hull }),
-                Err(fault) => faults.push(fault.within(format_args!("hull `{}`", name(node)))),
+                Err(fault) => {
+                    faults.push(note(fault.within(format_args!("hull `{}`", name(node))), node, None))
+                }
             }
         }
         all.sort_by(|a, b| {
@@ -67,7 +86,11 @@ impl Rooms {
                         place(point),
                         in_blender(point)
                     ));
-                    faults.push(error.remedy("put one wholly inside the other, or pull them apart"));
+                    faults.push(note(
+                        error.remedy("put one wholly inside the other, or pull them apart"),
+                        own.node,
+                        Some(point),
+                    ));
                 } else if own_out.is_none() {
                     all[index].parent = Some(other as u32);
                 }
@@ -75,7 +98,7 @@ impl Rooms {
             index += 1;
         }
         faults.truncate(limits::WARNINGS);
-        (Self { all, tree }, faults)
+        (Self { all, flaws, tree }, faults)
     }
 
     /// Those that may hold something of a box, innermost first.

@@ -39,6 +39,10 @@ pub fn read(files: &Files, path: &str, map: Option<&str>, builder: &mut Builder)
     builder.source.is_map = true;
     builder.source.model.lightmap = light::lightmap(&bsp);
     let entities = entities::parse(bsp.entities);
+    let is_world = |class: &String| class.eq_ignore_ascii_case("worldspawn");
+    if !entities.iter().filter_map(|entity| entity.get("classname")).any(is_world) {
+        return Err(remedied(karst_core::Error::new("its entities are damaged: there is no `worldspawn`")));
+    }
     builder.source.volume = light::volume(&bsp, entities.first());
     entities::add(&entities, &bsp, &mut surfaces, builder).map_err(remedied)?;
     builder.source.extras = json!(entities.first().cloned().unwrap_or_default());

@@ -119,6 +119,13 @@ fn an_entry_that_points_out_of_its_archive_is_not_there() {
 
 #[test]
 fn a_damaged_map_or_archive_is_an_error_and_never_a_panic() {
+    let mut worldless = map();
+    let start = worldless.windows(10).position(|own| own == b"worldspawn").unwrap();
+    worldless[start..][..10].fill(0xfe);
+    assert!(
+        load(vec![("m.bsp", worldless)], "m.bsp")
+            .is_err_and(|error| error.to_string().contains("worldspawn"))
+    );
     let mut random = fastrand::Rng::with_seed(3);
     for (name, whole) in [("m.bsp", map()), ("m.pk3", archive(&[("maps/m.bsp", &map())]))] {
         for _ in 0..if std::env::var_os("KARST_SOAK").is_some() { 15_000 } else { 150 } {

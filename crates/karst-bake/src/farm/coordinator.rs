@@ -193,7 +193,8 @@ impl Coordinator<'_, '_> {
         let all_rays: f64 = results.iter().map(|(.., rays)| f64::from(*rays)).sum();
         for (id, traced, rays) in results {
             if state.schedule.accept(id, traced, rays.into())? {
-                let seconds = f64::from(seconds.max(0.0).min(1e6)) * f64::from(rays) / all_rays.max(1.0);
+                let seconds = if seconds.is_nan() { 0.0 } else { seconds.clamp(0.0, 1e6) };
+                let seconds = f64::from(seconds) * f64::from(rays) / all_rays.max(1.0);
                 state.scoreboard.add(worker, Score { units: 1, rays: rays.into(), seconds });
                 self.offered.remove(&id);
             }

@@ -28,6 +28,7 @@ use crate::trace::{Kind, Texel, Unit};
 const MOST_TEXELS: f64 = 16e6;
 /// The default density is the first of a ladder from here that keeps within `budget`.
 const FINEST_PER_M: f32 = 32.0;
+const COARSE_TEXELS_PER_M: f32 = 0.25;
 const MOST_WARNINGS: usize = 10;
 
 pub struct Layout {
@@ -128,6 +129,13 @@ impl Layout {
         });
         warn(bad_uvs, warnings);
         warn(degenerate, warnings);
+        if density.texels_per_m < COARSE_TEXELS_PER_M {
+            let cause = format!(
+                "each texel is {:.0} m wide, which misses most lamps and shadows",
+                1.0 / density.texels_per_m
+            );
+            warnings.push(Error::new(cause).remedy("raise `--density`"));
+        }
         let charts: Vec<Chart> = unwrapped.into_iter().flat_map(|(charts, _)| charts).collect();
         let packing = fitted(&charts, &patches, density, node)?;
         let grids = in_parallel(options.threads, charts.len(), || (), |(), chart| Grid::new(&charts[chart]));

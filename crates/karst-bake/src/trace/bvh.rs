@@ -101,9 +101,8 @@ impl Bvh {
         stops: impl Fn(Hit) -> bool,
     ) -> Option<Hit> {
         // A ray that is not finite would enter the empty lanes, which lead back to the root.
-        if self.nodes.is_empty()
-            || !(ray.origin.abs().element_sum() + ray.direction.abs().element_sum() < 1e12)
-        {
+        let is_finite = ray.origin.abs().element_sum() + ray.direction.abs().element_sum() < 1e12;
+        if self.nodes.is_empty() || !is_finite {
             return None;
         }
         dispatch!(self.level, simd => self.walk::<_, ANY>(simd, ray, stack, stops))

@@ -74,7 +74,7 @@ pub fn add_ball(level: &mut Blockout, material: usize, is_hollow: bool) {
             f32::from(ring) / 16.0 * std::f32::consts::PI,
             f32::from(step % 32) / 16.0 * std::f32::consts::PI,
         );
-        let radius = if ring % 16 == 0 { 0.0 } else { tilt.sin() };
+        let radius = if ring.is_multiple_of(16) { 0.0 } else { tilt.sin() };
         Vec3::new(radius * turn.cos(), tilt.cos(), radius * turn.sin())
     };
     let quads = (0..16 * 32).map(|quad| {

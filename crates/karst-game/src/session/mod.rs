@@ -66,6 +66,7 @@ pub struct Session {
 impl Session {
     /// Reads the player's files, but no script yet.
     pub fn new(files: Files, options: SessionOptions) -> Result<Self> {
+        crate::joint_save::recover(&files)?;
         let mut saves = Saves::new(options.saves.clone(), &options.name)?;
         let first_save =
             if matches!(options.saves, SavePlace::Continued(_)) { saves.read("")? } else { None };

@@ -63,6 +63,15 @@ impl Session {
         replayed
     }
 
+    /// Puts the game back to a moment that need not be in its history, which begins anew from there.
+    pub fn return_to(&mut self, keyframe: &crate::Keyframe) -> Result<()> {
+        (self.fault, self.unfinished, self.clock) = (None, None, keyframe.tick());
+        self.game.go_back_to(keyframe)?;
+        self.has_started = true;
+        self.history.iter_mut().for_each(crate::history::History::clear);
+        self.note_keyframe()
+    }
+
     /// For after a change that no input made.
     pub fn note_keyframe(&mut self) -> Result<()> {
         self.history

@@ -84,13 +84,11 @@ fn nothing_snags_on_tiles_that_share_no_vertex_but_a_kerb_still_stops_it() {
     }
     level.mesh("kerb", &block([30.0, 0.0, -9.0], [31.0, 0.3, 9.0]), 0);
     for speed in [1.5, 6.0, 20.0] {
-        let start = format!(
-            "world.spawn {{ model = 'level.glb', level = true }} s.all = {{}}
-            for index, shape in {{ 'box', 'box', 'sphere', 'capsule' }} do
-                s.all[index] = world.spawn {{ shape = shape, size_m = if index == 4 then V(0.5, 1, 0.5) else 0.5, body = 'dynamic', friction = 0, at = P(0, 0.25, index * 2 - 6), rotation = rotation {{ yaw_deg = (index - 1) * 25, pitch_deg = if index == 4 then 90 else 0 }} }}
+        let start = "world.spawn { model = 'level.glb', level = true } s.all = {}
+            for index, shape in { 'box', 'box', 'sphere', 'capsule' } do
+                s.all[index] = world.spawn { shape = shape, size_m = if index == 4 then V(0.5, 1, 0.5) else 0.5, body = 'dynamic', friction = 0, at = P(0, 0.25, index * 2 - 6), rotation = rotation { yaw_deg = (index - 1) * 25, pitch_deg = if index == 4 then 90 else 0 } }
             end
-            s.all[5] = world.spawn {{ character = {{ step_m = 0.1 }}, at = P(0, 0, 6) }}"
-        );
+            s.all[5] = world.spawn { character = { step_m = 0.1 }, at = P(0, 0, 6) }";
         let tick = format!(
             "for index, body in s.all do
                 if index == 5 and t >= 20 then body:walk(V({speed}, 0, 0)) elseif t == 20 then body.velocity = V({speed}, 0, 0) end

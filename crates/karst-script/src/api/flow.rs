@@ -70,6 +70,9 @@ declare! {
     /// Ends a scene at once, if it is there.
     Changes unload(_, module: Name) -> () { by_sequel() }
 
+    /// Spawns the objects of a [scene file](editor.md#scene-files), unless it has been placed. `scenes/main.toml` is placed after `start`, and a scene's own after its `start`.
+    Changes place(_, file: Name) -> () { by_sequel() }
+
     /// The one that `load` brought in.
     Get name(_) -> Option<String> { by_sequel() }
 

@@ -3,6 +3,7 @@
 mod animation;
 mod app;
 mod body;
+mod editor;
 mod entity;
 mod flow;
 mod landscape;
@@ -10,6 +11,7 @@ mod level;
 mod looks;
 mod particles;
 mod physics;
+mod placing;
 mod player;
 mod runtime;
 mod shaping;
@@ -23,6 +25,7 @@ mod testing;
 mod ui;
 mod world;
 
+pub use editor::{Edit, Editing};
 pub use player::is_slip;
 pub use player::{camera, input};
 pub use runtime::add_runtime_functions;
@@ -60,5 +63,6 @@ pub fn sections() -> Vec<Section> {
         app::app(),
         app::gizmo(),
         testing::test(),
+        editor::editor(),
     ]
 }

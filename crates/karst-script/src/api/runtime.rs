@@ -37,6 +37,7 @@ pub fn add_runtime_functions(
     })?;
     natives
         .add("follow_nodes", move |lua, host, level: Val| super::level::follow_nodes(lua, host, id(level)))?;
+    super::placing::add_natives(&natives)?;
     natives.add("set_curtain", |_, host, share: f32| {
         host.world.flow.curtain = share;
         Ok(())
@@ -81,14 +82,14 @@ pub fn add_runtime_functions(
     })
 }
 
-struct Natives<'a> {
+pub(super) struct Natives<'a> {
     lua: &'a Lua,
     native: &'a Table,
     host: &'a Rc<RefCell<Host>>,
 }
 
 impl Natives<'_> {
-    fn add<A: FromLuaMulti, R: IntoLuaMulti>(
+    pub fn add<A: FromLuaMulti, R: IntoLuaMulti>(
         &self,
         name: &str,
         work: impl Fn(&Lua, &mut Host, A) -> mlua::Result<R> + 'static,

@@ -59,6 +59,8 @@ options! {
         node: Option<NodeOptions>,
         /// Instead of a model. With neither, the entity is not drawn.
         shape: Option<Shape>,
+        /// Instead of either: a pool to swim and float in. Its position is the middle of its surface, and its `scale` is its width, depth and length.
+        water: Option<bool>,
         /// The full extent: 1 for a shape, and its own for a model, by default. One number is a
         /// model's longest side, or the height of a capsule half as wide.
         size_m: Option<Extent>,
@@ -295,6 +297,9 @@ impl SpawnOptions {
             }
             (Some(path), _) => {
                 Some(self.model_form(path, spawn.character.is_some(), &mut call.host.world)?)
+            }
+            (None, None) if self.water == Some(true) => {
+                Some(Form::Level(karst_sim::POOL.to_owned(), Default::default()))
             }
             (None, shape) => shape.map(Form::Shape).or(identity.form.take()),
         };

@@ -11,6 +11,13 @@ use rustc_hash::FxHashMap;
 /// Those that were just read are likely to be wanted again at once.
 const RECENT: usize = 4;
 
+/// The path of a level that every game has: water that is a metre square and deep, under its origin.
+pub const POOL: &str = "karst pool.gltf";
+const POOL_FILE: &str = r#"{
+    "asset": { "version": "2.0" },
+    "nodes": [{ "name": "water_pool", "translation": [0, -0.5, 0], "scale": [0.5, 0.5, 0.5] }]
+}"#;
+
 #[derive(Clone)]
 pub(crate) struct LevelFiles {
     pub files: Files,
@@ -30,7 +37,7 @@ struct Known {
 impl LevelFiles {
     pub fn new(files: Files) -> Self {
         Self {
-            files,
+            files: files.and(POOL, POOL_FILE.into()),
             known: FxHashMap::default(),
             marked: FxHashMap::default(),
             stamps: FxHashMap::default(),

@@ -15,6 +15,7 @@ use karst_core::{Bounds, Error, Result};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use files::LevelFiles;
+pub use files::POOL;
 pub(crate) use shown::ShownLevels;
 pub use shown::{show_level, show_water};
 
@@ -132,7 +133,7 @@ impl World {
         })
     }
 
-    fn level_path(&self, id: EntityId) -> Result<String> {
+    pub fn level_path(&self, id: EntityId) -> Result<String> {
         match &self.identity(id)?.form {
             Some(Form::Level(path, _)) => Ok(path.clone()),
             _ => Err(not_a_level(id)),
@@ -151,7 +152,7 @@ impl World {
     }
 
     /// Oldest first.
-    fn levels_in(&self, space: SpaceId) -> impl Iterator<Item = (EntityId, Sited)> {
+    pub fn levels_in(&self, space: SpaceId) -> impl Iterator<Item = (EntityId, Sited)> {
         let is_there = move |id: &EntityId| self.identity(*id).is_ok_and(|identity| identity.space == space);
         self.ids_with::<Site>().into_iter().filter(is_there).filter_map(|id| Some((id, self.level(id).ok()?)))
     }

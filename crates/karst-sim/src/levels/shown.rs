@@ -20,11 +20,13 @@ const FIRST_MODEL: u64 = 1 << 56;
 /// A level is kept until it is this many times its view distance away.
 const LINGER: f64 = 1.15;
 
+type Reading = JoinHandle<Result<Level>>;
+
 #[derive(Default)]
 pub(crate) struct ShownLevels {
     shown: BTreeMap<EntityId, Shown>,
     /// By path. `None` is one that failed, which is not tried again until its file changes.
-    reading: BTreeMap<String, (Arc<Outline>, Option<JoinHandle<Result<Level>>>)>,
+    reading: BTreeMap<String, (Arc<Outline>, Option<Reading>)>,
     models_made: u64,
 }
 

@@ -38,7 +38,7 @@ pub(crate) use view::PhysicsView;
 use crate::EntityId;
 
 pub(crate) const FIRST_LAYERS: [&str; 2] = ["default", "terrain"];
-const TERRAIN_LAYER: u32 = 1 << 1;
+pub const TERRAIN_LAYER: u32 = 1 << 1;
 
 /// Stands for the terrain, and what is scattered on it.
 const GROUND: EntityId = EntityId(0);

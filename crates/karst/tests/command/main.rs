@@ -1,11 +1,15 @@
 mod baking;
 #[path = "../../../karst-assets/tests/shared/blockout.rs"]
 mod blockout;
+#[cfg(target_os = "linux")]
+mod editor;
 mod farm;
 mod headless;
 mod levels;
 mod making;
 mod models;
+#[cfg(target_os = "linux")]
+mod screen;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

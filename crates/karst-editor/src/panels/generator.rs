@@ -1,0 +1,160 @@
+//! The terrain's recipe: any of its steps from above, its curves to drag, and its biomes.
+
+use egui::{Color32, ComboBox, Pos2, Sense, Shape, Stroke, Ui, vec2};
+use glam::Vec2;
+use karst_core::terrain::GROUND_LAYERS;
+use karst_world::generator::{Curve, Recipe};
+use toml::Value;
+
+use super::fields;
+use super::map::Survey;
+use super::theme::{self, ACCENT, WELL};
+use crate::Workshop;
+use crate::document::with_key;
+
+const GRAB: f32 = 10.0;
+
+#[derive(Default)]
+pub struct Generator {
+    survey: Survey,
+    /// Among the recipe's curves.
+    chosen: usize,
+    /// Which of its points is held, and the graph's corners, which keep still meanwhile.
+    held: Option<(usize, [Vec2; 2])>,
+    shows_result: bool,
+}
+
+impl Generator {
+    pub fn show(&mut self, shop: &mut Workshop, ui: &mut Ui) {
+        let world = shop.play.session.game.world();
+        let space = world.space(Default::default());
+        let found = space.origin().filter(|own| !own.name.is_empty()).zip(space.terrain());
+        let Some((path, recipe)) =
+            found.map(|(origin, terrain)| (origin.recipe_path(), terrain.generator.recipe.clone()))
+        else {
+            ui.weak("The game generates no terrain. Call `terrain.generate` in its `start`.");
+            return;
+        };
+        drop(world);
+        let change = |shop: &mut Workshop, text: Option<String>| {
+            shop.edit_text("Change the generator", &path, |_| text.filter(|text| Recipe::parse(text).is_ok()))
+        };
+        let curve = recipe.curves.get(self.chosen).or(recipe.curves.first());
+        if let Some(curve) = curve {
+            ui.horizontal(|ui| {
+                ComboBox::from_id_salt("curve").width(150.0).selected_text(&curve.name).show_ui(ui, |ui| {
+                    recipe
+                        .curves
+                        .iter()
+                        .zip(0..)
+                        .for_each(|(own, index)| _ = ui.selectable_value(&mut self.chosen, index, &own.name));
+                });
+                ui.checkbox(&mut self.shows_result, "Map this step");
+            });
+            let mut points = curve.points.clone();
+            self.graph(ui, &mut points);
+            (points != curve.points).then(|| {
+                change(shop, Some(recipe.with_curve(self.chosen.min(recipe.curves.len() - 1), &points)))
+            });
+            ui.weak("Drag a point, click to add, right-click to remove.");
+        }
+        let step = curve.filter(|_| self.shows_result).map_or("height", |curve| {
+            if recipe.names.iter().any(|own| own.0 == curve.name) { &curve.name } else { "biome" }
+        });
+        self.survey.show(shop, ui, step, ui.available_width().min(300.0));
+        let written: toml::Table = recipe.text.parse().unwrap_or_default();
+        for (key, usual) in [("water_level_m", -1_000), ("snow_line_m", 2_000)] {
+            fields::row(ui, key, written.get(key), usual.into(), &[])
+                .into_iter()
+                .for_each(|value| change(shop, with_key(&recipe.text, &[key], value)));
+        }
+        for biome in &recipe.biomes {
+            theme::heading(ui, &biome.name);
+            for (key, usual, choices) in
+                [("ground", "as it comes", &GROUND_LAYERS[..]), ("tint", "#ffffff", &[])]
+            {
+                let own = written.get("biomes").and_then(|all| all.get(&biome.name)?.get(key));
+                let value = ui
+                    .push_id(&biome.name, |ui| fields::row(ui, key, own, Value::from(usual), choices))
+                    .inner;
+                value.into_iter().for_each(|value| {
+                    change(shop, with_key(&recipe.text, &["biomes", &biome.name, key], value))
+                });
+            }
+        }
+        ui.weak(format!("It is saved in {path}."));
+    }
+
+    fn graph(&mut self, ui: &mut Ui, points: &mut Vec<(f32, f32)>) {
+        let (area, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), 130.0), Sense::click_and_drag());
+        let [low, high] = self.held.map_or_else(|| corners(points), |held| held.1);
+        let placed = |point: (f32, f32)| {
+            area.lerp_inside(
+                ((Vec2::from(point) - low) / (high - low) * Vec2::new(1.0, -1.0) + Vec2::Y).to_array(),
+            )
+        };
+        let value_at = |pointer: Pos2| {
+            let (share, span) = ((pointer - area.left_bottom()) / area.size(), high - low);
+            (rounded(low.x + share.x * span.x, span.x), rounded(low.y - share.y * span.y, span.y))
+        };
+        let near = |pointer: Pos2| points.iter().position(|point| placed(*point).distance(pointer) < GRAB);
+        let (pointer, start) =
+            (response.interact_pointer_pos(), ui.input(|input| input.pointer.press_origin()));
+        self.held = self
+            .held
+            .filter(|_| response.dragged())
+            .or(start.filter(|_| response.drag_started()).and_then(near).map(|index| (index, [low, high])));
+        match (self.held, pointer.map(|own| (near(own), value_at(own)))) {
+            (Some((index, _)), Some((_, (input, output)))) if index < points.len() => {
+                // A curve that begins at 0 may be a mirrored one, which must.
+                let is_between = points[..index].last().is_none_or(|own| input > own.0)
+                    && points.get(index + 1).is_none_or(|own| input < own.0);
+                points[index] = (
+                    if is_between && (index, points[0].0) != (0, 0.0) { input } else { points[index].0 },
+                    output,
+                );
+            }
+            (_, Some((Some(index), _))) if response.secondary_clicked() && points.len() > 2 => {
+                _ = points.remove(index)
+            }
+            (_, Some((None, point))) if response.clicked() && points.iter().all(|own| own.0 != point.0) => {
+                points.insert(points.partition_point(|own| own.0 < point.0), point)
+            }
+            _ => {}
+        }
+        let inputs: Vec<f32> =
+            (0..=96u8).map(|step| low.x + (high.x - low.x) * f32::from(step) / 96.0).collect();
+        let (mut outputs, painter) = (vec![0.0; inputs.len()], ui.painter_at(area));
+        Curve::through(points).apply(&inputs, &mut outputs);
+        painter.rect_filled(area, 4.0, WELL);
+        painter.add(Shape::line(
+            inputs.into_iter().zip(outputs).map(placed).collect(),
+            Stroke::new(2.0_f32, ACCENT),
+        ));
+        points.iter().for_each(|point| _ = painter.circle_filled(placed(*point), 4.0, Color32::WHITE));
+        if let Some((input, output)) = self.held.and_then(|held| points.get(held.0)) {
+            painter.text(
+                area.left_top() + vec2(6.0, 4.0),
+                egui::Align2::LEFT_TOP,
+                format!("{input}, {output}"),
+                egui::FontId::monospace(11.0),
+                Color32::WHITE,
+            );
+        }
+    }
+}
+
+/// With room to drag the points into.
+fn corners(points: &[(f32, f32)]) -> [Vec2; 2] {
+    let [low, high] = [Vec2::min, Vec2::max]
+        .map(|pick| points.iter().copied().map(Vec2::from).reduce(pick).unwrap_or_default());
+    let room = Vec2::select((high - low).cmpgt(Vec2::ZERO), (high - low) * Vec2::new(0.08, 0.25), Vec2::ONE);
+    [low - room, high + room]
+}
+
+/// Three digits are as fine as a hand can drag, and keep the file readable.
+fn rounded(value: f32, span: f32) -> f32 {
+    let step = 10f64.powf(f64::from(span).log10().floor() - 2.0);
+    ((f64::from(value) / step).round() * step) as f32 + 0.0
+}
