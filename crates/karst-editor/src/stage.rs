@@ -37,12 +37,15 @@ pub struct Stage {
     own_sky: Option<karst_core::frame::Sky>,
     /// It goes up when objects come, go, or change their names or parents.
     pub cast_changes: u64,
+    /// Since the game began. Its history has them as they were.
+    pub edited: BTreeSet<Id>,
 }
 
 impl Stage {
     /// Takes over the entities of a game that has started with `scene` as its file.
     pub fn adopt(&mut self, game: &mut Game, path: &str, scene: &Scene) -> Result<()> {
-        *self = Self { cast_changes: self.cast_changes + 1, ..Self::default() };
+        let edited = std::mem::take(&mut self.edited);
+        *self = Self { cast_changes: self.cast_changes + 1, edited, ..Self::default() };
         (self.shown.scene, self.shown.ground) = (scene.clone(), game.world_mut().authored()?.layer);
         game.script()?.ask("place_scene", &[path.into()])?;
         let world = game.world();
@@ -108,6 +111,13 @@ impl Stage {
             .for_each(|moved| _ = self.numbers.insert(moved.id.clone(), number));
         self.marked.remove(id);
         game.script()?.ask("edit_despawn", &[(entity.0 as f64).into()]).map(drop)
+    }
+
+    /// After the game may have gone back to before some edits.
+    pub fn repeat_edits(&mut self, game: &Game, document: &Document) -> Result<()> {
+        let edited = self.edited.clone();
+        edited.iter().try_for_each(|id| self.dismiss(game, id))?;
+        self.recast(game, document, &edited)
     }
 
     /// Spawns these anew, with their children.
@@ -179,6 +189,7 @@ impl Stage {
             )?;
         }
         let (changes, mut stale) = (draft.scene.changes_since(&before.scene), BTreeSet::new());
+        self.edited.extend(changes.iter().flatten().flatten().filter_map(|piece| piece.id().cloned()));
         for [old, new] in &changes {
             let entry = |piece: &Piece| {
                 [

@@ -75,7 +75,7 @@ impl Workshop {
     }
 
     /// After the game has run on or gone back, its entities are looked up again.
-    pub(crate) fn distrust_stage(&mut self) {
+    pub fn distrust_stage(&mut self) {
         self.staged_game = None;
     }
 
@@ -109,8 +109,13 @@ impl Workshop {
         }
         let (game, begun) = (&mut self.play.session.game, self.play.session.games_begun);
         let mut outcome = Ok(());
-        if self.staged_game.replace(begun) != Some(begun) {
-            outcome = self.stage.adopt(game, &self.document.scene_path, &self.lent);
+        let staged = self.staged_game.replace(begun);
+        if staged != Some(begun) {
+            staged.is_some().then(|| self.stage.edited.clear());
+            outcome = self
+                .stage
+                .adopt(game, &self.document.scene_path, &self.lent)
+                .and_then(|()| self.stage.repeat_edits(game, &self.document));
             let world = game.world();
             let space = world.space(SpaceId::default());
             if let Some((origin, terrain)) =
@@ -135,7 +140,7 @@ impl Workshop {
     }
 
     /// Before the game runs on, or goes back.
-    pub(crate) fn note_edits(&mut self) {
+    pub fn note_edits(&mut self) {
         self.settle();
         self.lend_scene();
         if std::mem::take(&mut self.is_history_behind) {

@@ -31,7 +31,9 @@ pub fn files(name: &str) -> Vec<(String, &'static [u8])> {
     }
     let path =
         |file: &include_dir::File| file.path().to_string_lossy().replace('\\', "/").split_off(name.len() + 1);
-    GAMES.get_dir(name).into_iter().flat_map(below).map(|file| (path(file), file.contents())).collect()
+    let all = GAMES.get_dir(name).into_iter().flat_map(below).map(|file| (path(file), file.contents()));
+    // Editing a sample leaves a journal in it.
+    all.filter(|(path, _)| !path.starts_with(karst_game::joint_save::WORK_FOLDER)).collect()
 }
 
 /// Returns what to tell the user.

@@ -7,6 +7,7 @@ use super::theme::ACCENT;
 use crate::Workshop;
 
 const PIXELS: u32 = 224;
+const WIDTHS_M: std::ops::RangeInclusive<f64> = 64.0..=524_288.0;
 const MOST_DOTS: usize = 2_000;
 
 /// A picture of the terrain round the camera, which is drawn again when either changes.
@@ -72,12 +73,21 @@ impl Survey {
             let place = self.centre + DVec2::new(offset.x.into(), offset.y.into()) * self.width_m;
             shop.go_to(DVec3::new(place.x, shop.height_m(place).unwrap_or(0.0), place.y));
         }
-        if response.hovered() {
+        // In a panel, the wheel scrolls.
+        if response.hovered() && ui.layer_id().order != egui::Order::Background {
             self.wheel += ui.input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta.y)) / 40.0;
-            self.width_m = (self.width_m / f64::from(self.wheel.trunc()).exp2()).clamp(64.0, 524_288.0);
+            self.width_m = (self.width_m / f64::from(self.wheel.trunc()).exp2())
+                .clamp(*WIDTHS_M.start(), *WIDTHS_M.end());
             self.wheel = self.wheel.fract();
         }
-        ui.weak(format!("{} m across. Click to go; the wheel zooms.", self.width_m));
+        ui.horizontal(|ui| {
+            for (text, factor) in [("Out", 2.0), ("In", 0.5)] {
+                if ui.small_button(text).clicked() {
+                    self.width_m = (self.width_m * factor).clamp(*WIDTHS_M.start(), *WIDTHS_M.end());
+                }
+            }
+            ui.weak(format!("{} m across. Click to go.", self.width_m));
+        });
         response
     }
 }

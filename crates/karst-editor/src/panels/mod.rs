@@ -131,14 +131,16 @@ pub fn show(editor: &mut Editor, ui: &mut Ui) -> Asked {
             (Side::Game, "Game"),
         ];
         ui.horizontal(|ui| tabs(ui, &mut panels.side, &all[..3 + usize::from(!tools.panels.is_empty())]));
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match panels.side {
-            Side::Inspector => panels.inspector.show(shop, ui),
-            Side::Generator => panels.generator.show(shop, ui),
-            Side::Light => panels.light.show(shop, ui),
-            Side::Game => tools.panels.iter_mut().for_each(|panel| {
-                theme::heading(ui, panel.name());
-                panel.controls(ui, shop);
-            }),
+        ScrollArea::vertical().id_salt(panels.side as u8).auto_shrink(false).show(ui, |ui| {
+            match panels.side {
+                Side::Inspector => panels.inspector.show(shop, ui),
+                Side::Generator => panels.generator.show(shop, ui),
+                Side::Light => panels.light.show(shop, ui),
+                Side::Game => tools.panels.iter_mut().for_each(|panel| {
+                    theme::heading(ui, panel.name());
+                    panel.controls(ui, shop);
+                }),
+            }
         });
     });
     let drawer = Panel::bottom("drawer")

@@ -107,3 +107,27 @@ fn a_stroke_of_many_dabs_is_one_step() {
     assert!(state(&shop) != before && shop.step_back_or_on(true));
     assert_eq!(state(&shop), before);
 }
+
+#[test]
+fn edits_outlast_going_back_to_before_them() {
+    let folder = Folder::with(SCENE);
+    let mut shop = folder.open();
+    let early = shop.play.session.game.keyframe().unwrap();
+    shop.edit("Delete").delete(&["lost".into()].into());
+    shift(&mut shop, "crate");
+    shop.place("shape = 'sphere'".parse().unwrap(), DVec3::Z * 20.0);
+    shop.note_edits();
+    let places = |shop: &Workshop| {
+        let world = shop.play.session.game.world();
+        let mut all: Vec<_> =
+            world.ids().into_iter().map(|id| world.pose(id).unwrap().position.to_string()).collect();
+        all.sort();
+        all
+    };
+    let wanted = places(&shop);
+    shop.play.return_to(&early).unwrap();
+    shop.distrust_stage();
+    assert_ne!(places(&shop), wanted);
+    shop.follow();
+    assert_eq!(places(&shop), wanted);
+}

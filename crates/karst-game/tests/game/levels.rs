@@ -99,7 +99,7 @@ fn nothing_snags_on_tiles_that_share_no_vertex_but_a_kerb_still_stops_it() {
         law(
             &level,
             [
-                &start,
+                start,
                 &tick,
                 if speed == 6.0 {
                     "assert(s[1] and s.all[1].position.x < 30 and s.all[5].position.x < 30)"

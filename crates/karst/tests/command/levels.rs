@@ -81,7 +81,8 @@ fn every_openarena_map_opens_and_can_be_walked() {
         );
     }
     assert_eq!(maps.len(), 58);
-    desk.write("walk.txt", "60 forward 0.5\n75 forward -0.5\n90 forward 0\n90 right 0.5");
+    desk.write("walk.txt", "160 forward 0.5\n175 forward -0.5\n190 forward 0\n190 right 0.5");
+    // A player may be dropped from a height, or into water and float up.
     for (map, archive) in maps {
         let run = format!("run {archive} --map {map} --input walk.txt");
         let at = |ticks: u32| {
@@ -90,13 +91,13 @@ fn every_openarena_map_opens_and_can_be_walked() {
             )
             .unwrap()
         };
-        let [landed, stood, walked] = [50, 60, 100].map(at);
+        let [landed, stood, walked] = [150, 160, 200].map(at);
         assert!(
-            landed == stood && walked.distance(stood) > 0.2 && walked.y > stood.y - 3.0,
+            stood.y >= landed.y && walked.distance(stood) > 0.2 && walked.y > stood.y - 3.0,
             "{map}: {landed} {stood} {walked}"
         );
         let colors: std::collections::BTreeSet<_> =
-            desk.picture(&format!("{run} --ticks 60")).pixels().map(|pixel| pixel.0).collect();
+            desk.picture(&format!("{run} --ticks 160")).pixels().map(|pixel| pixel.0).collect();
         assert!(colors.len() > 200, "{map}");
     }
 }
