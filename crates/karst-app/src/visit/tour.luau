@@ -48,16 +48,13 @@ local function find_machines(state: State)
 		local throws = node.extras.classname == "trigger_push"
 		if target and (throws or node.extras.classname == "trigger_teleport") then
 			local reach = node.size_m / 2 + vector.create(0.45, 0.9, 0.45)
-			table.insert(
-				state.pads,
-				{
-					at = node.position,
-					reach = reach,
-					to = target.position,
-					yaw_deg = target.yaw_deg,
-					throws = throws,
-				}
-			)
+			table.insert(state.pads, {
+				at = node.position,
+				reach = reach,
+				to = target.position,
+				yaw_deg = target.yaw_deg,
+				throws = throws,
+			})
 		end
 	end
 	for _, node in state.level:nodes { name = "func_door" } do
