@@ -16,9 +16,12 @@ mod ui;
 mod visit;
 mod window;
 
-pub use bench::{BenchOptions, bench_brush, bench_flight, bench_scene, bench_show, scene_settings};
+pub use bench::{
+    BenchOptions, bench_brush, bench_flight, bench_scene, bench_show, bench_sprites, bench_tiles,
+    scene_settings,
+};
 pub use log::{Line, report_error, start_log, take_lines};
-pub use picture::write_picture;
+pub use picture::{png_bytes, write_picture};
 pub use play::{Play, PlayOptions, TestOptions, test};
 pub use run::{RunOptions, Subject, run};
 pub use show::{Device, Event, Moment, MouseUse, Show};

@@ -25,3 +25,12 @@ pub fn write_picture(path: &Path, image: &Image) -> Result<()> {
     .expect("the pixels match the size");
     write_file(path, &bytes)
 }
+
+/// With its alpha.
+pub fn png_bytes(width: u32, pixels: &[[u8; 4]]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    PngEncoder::new(&mut bytes)
+        .write_image(pixels.as_flattened(), width, pixels.len() as u32 / width, ExtendedColorType::Rgba8)
+        .expect("the pixels match the size");
+    bytes
+}

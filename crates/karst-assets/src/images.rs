@@ -81,7 +81,7 @@ fn undecodable(error: ImageError) -> Error {
 }
 
 /// Magenta and black squares, which nobody mistakes for art.
-pub(crate) fn placeholder() -> Image {
+pub fn placeholder() -> Image {
     const SIDE: u32 = 64;
     const SQUARE: u32 = 8;
     let pixel = |i: u32| {

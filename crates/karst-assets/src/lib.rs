@@ -3,13 +3,16 @@
 //! Every file is untrusted. No reader panics, reads outside its [`Files`] or goes past the limits
 //! in `docs/limits.md`.
 
+mod aseprite;
 mod builder;
 mod fbx;
 mod files;
 mod finish;
+mod gallery;
 mod geometry;
 mod gltf;
 mod ground;
+mod guide;
 mod heightmaps;
 mod images;
 pub mod level;
@@ -24,13 +27,17 @@ mod scripts;
 mod shapes;
 mod sounds;
 mod text;
+pub mod tiled;
 
 pub use builder::LoadedModel;
 pub use files::{Files, Stamps};
 pub use finish::{Finish, refinished};
+pub use gallery::{ClipSource, Cut, Gallery, SheetSource, TILE_CLIP, check_frame};
+pub use geometry::polygon::triangles_of;
 pub use ground::ground_layers;
+pub use guide::{blank_guide, read_guide};
 pub use heightmaps::Heightmap;
-pub use images::{decode_image, load_image, squared};
+pub use images::{decode_image, load_image, placeholder, squared};
 pub use limits::FONT_FILE_BYTES as MAX_FONT_BYTES;
 pub use load::{file_of, load_model};
 pub use lods::add_lods;

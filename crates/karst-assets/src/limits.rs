@@ -10,6 +10,7 @@ const GIB: u64 = 1 << 30;
 
 const SPLIT: &str = "split the model into several files";
 const SIMPLIFY: &str = "simplify the model, or split it into several files";
+const SPLIT_MAP: &str = "split the map into several";
 const SCALE_DOWN: &str = "scale the textures down";
 
 pub const MODEL_FILE_BYTES: u64 = 2 * GIB;
@@ -75,6 +76,19 @@ pub const UNPACKED_BYTES: Limit = Limit::new(4 * GIB, "bytes unpacked for one ma
 pub const LIGHTMAPS: Limit = Limit::new(1_024, "lightmaps", "compile the map with coarser ones");
 pub const BRUSH_SIDES: Limit = Limit::new(1_024, "sides on a brush", "split the brush");
 pub const MTL_FILES: Limit = Limit::new(256, "MTL files", "merge them");
+
+pub const TILED_FILE_BYTES: u64 = 256 * MIB;
+pub const TILED_ELEMENTS: Limit = Limit::new(4 * MILLION, "elements", SPLIT_MAP);
+pub const TILED_DEPTH: Limit = Limit::new(100, "levels of nesting", "use fewer groups");
+pub const TILED_LAYERS: Limit = Limit::new(1_024, "layers", "merge some");
+pub const TILED_CELLS: Limit = Limit::new(128 * MILLION, "cells in all layers together", SPLIT_MAP);
+pub const TILESETS: Limit = Limit::new(1_024, "tilesets", "merge some");
+pub const FRAMES: Limit =
+    Limit::new(65_536, "frames or tiles in an image", "use larger cells, or split the image");
+pub const CLIP_STEPS: Limit = Limit::new(4 * MILLION, "frames in all clips together", "use fewer repeats");
+pub const OUTLINE_POINTS: Limit = Limit::new(4_096, "points in a shape", "simplify it");
+/// More are cut from their images again.
+pub const SHEETS_KEPT: usize = 16_384;
 
 #[derive(Clone, Copy)]
 pub struct Limit {

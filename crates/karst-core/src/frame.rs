@@ -18,6 +18,8 @@ use crate::view::{Camera, Look};
 #[derive(Debug, Default)]
 pub struct FrameData {
     pub views: Vec<View>,
+    /// For a 2D space, in place of the views and all that they show.
+    pub flat: Option<crate::flat::FlatFrame>,
     pub sky: Sky,
     /// `None` when there is no terrain.
     pub climate: Option<Climate>,
@@ -237,4 +239,5 @@ pub enum Change {
     /// In the order of `GROUND_LAYERS`.
     SetGround(Vec<GroundLayer>),
     UpdateAtlas(AtlasUpdate),
+    Flat(crate::flat::FlatChange),
 }

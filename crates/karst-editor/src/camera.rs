@@ -18,6 +18,8 @@ pub struct Eye {
     pub speed_m_per_s: f64,
     /// Where the view is in the window.
     pub area: Rect,
+    /// It faces the plane of a 2D game, which then looks just as it would without perspective.
+    pub is_flat: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -44,11 +46,30 @@ impl Eye {
             Look::along(camera.rotation.as_dquat() * DVec3::NEG_Z),
             Rect::from_min_size(Pos2::ZERO, Vec2::ONE),
         );
-        Self { position: camera.position, look, distance_m: 15.0, speed_m_per_s: 15.0, area }
+        let mut eye = Self {
+            position: camera.position,
+            look,
+            distance_m: 15.0,
+            speed_m_per_s: 15.0,
+            area,
+            is_flat: false,
+        };
+        if let Projection::Orthographic { half_height_m, .. } = camera.projection {
+            (eye.is_flat, eye.look) = (true, Look::default());
+            eye.frame(camera.position, f64::from(half_height_m / (FOV_Y_RAD / 2.0).tan()));
+        }
+        eye
     }
 
     pub fn camera(&self) -> Camera {
-        let projection = Projection::Perspective { fov_y_rad: FOV_Y_RAD, near_m: 0.1 };
+        let projection = match self.is_flat {
+            true => Projection::Orthographic {
+                half_height_m: self.distance_m as f32 * (FOV_Y_RAD / 2.0).tan(),
+                near_m: 0.0,
+                far_m: 1e5,
+            },
+            false => Projection::Perspective { fov_y_rad: FOV_Y_RAD, near_m: 0.1 },
+        };
         Camera { position: self.position, rotation: self.look.rotation().as_quat(), projection, focus: None }
     }
 
@@ -67,12 +88,13 @@ impl Eye {
 
     pub fn orbit(&mut self, change: impl FnOnce(&mut Self)) {
         let pivot = self.pivot();
-        change(self);
+        (!self.is_flat).then(|| change(self));
         self.frame(pivot, self.distance_m);
     }
 
     pub fn frame(&mut self, point: DVec3, distance_m: f64) {
-        self.distance_m = distance_m.clamp(0.2, 50_000.0);
+        let (point, most_m) = if self.is_flat { (point.with_z(0.0), 1_000.0) } else { (point, 50_000.0) };
+        self.distance_m = distance_m.clamp(0.2, most_m);
         self.go(point - self.look.forward() * self.distance_m);
     }
 
@@ -83,6 +105,9 @@ impl Eye {
 
     /// `way` is right, up and back; up is the world's.
     pub fn fly(&mut self, way: DVec3, seconds: f64) {
+        if self.is_flat {
+            return self.go(self.position + DVec3::new(way.x, -way.z, 0.0) * self.distance_m * seconds);
+        }
         self.go(self.position
             + (self.look.rotation() * way.with_y(0.0) + DVec3::Y * way.y) * self.speed_m_per_s * seconds);
     }

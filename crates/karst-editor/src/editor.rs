@@ -8,7 +8,8 @@ use karst_core::frame::FrameData;
 use karst_core::render::RenderOptions;
 use karst_core::{Result, TICK_SECONDS};
 use karst_game::Keyframe;
-use karst_sim::{CameraMount, PlayerId};
+use karst_sim::flat::Subject;
+use karst_sim::{CameraMount, EntityId, PlayerId};
 
 use crate::Workshop;
 use crate::actions::ACTIONS;
@@ -126,7 +127,7 @@ impl Editor {
                 grip.into_iter().for_each(|grip| self.shop.steer(grip, self.input.pointer - before))
             }
             Event::Steer(Device::Desk, steering) if is_for_view => {
-                self.shop.scroll(steering.zoom, grip == Some(Grip::Flying))
+                self.shop.scroll(steering.zoom, grip == Some(Grip::Flying), self.input.pointer)
             }
             Event::Control(_, name, 0.0) if self.grip.is_some_and(|(button, _)| button == name) => {
                 self.let_go()
@@ -156,7 +157,7 @@ impl Editor {
         self.egui.memory_mut(egui::Memory::stop_text_input);
         self.lay_out();
         self.shop.settle();
-        let grip = Grip::of(button, &self.input);
+        let grip = Grip::of(button, &self.input, self.shop.eye.is_flat);
         self.grip = Some((button, grip));
         if grip == Grip::Tool {
             self.tools.press(
@@ -270,11 +271,12 @@ impl Editor {
         asked.into_iter().for_each(|action| self.run(action));
     }
 
-    pub fn fill(&mut self, frame: &mut FrameData, Moment { size, pace, .. }: Moment) {
+    pub fn fill(&mut self, frame: &mut FrameData, moment @ Moment { size, pace, .. }: Moment) {
         let is_first = !std::mem::replace(&mut self.has_drawn, true);
         let is_new = self.laid_out.0.is_empty() || self.input.size != size;
         self.input.fit(size);
         self.shop.follow();
+        self.tools.suit(self.shop.eye.is_flat);
         if matches!(pace, karst_world::Pace::Complete) {
             self.tools.find_scripted(&mut self.shop);
             self.panels.assets.waits = true;
@@ -296,7 +298,8 @@ impl Editor {
             area.right() / screen.x,
             area.bottom() / screen.y,
         ];
-        self.shop.play.fill_world(frame, self.shop.eye.camera(), shares, pace);
+        let shown = self.shop.play.fill_world(frame, self.shop.eye.camera(), shares, moment);
+        self.shop.report(shown);
         frame.effects = Some(self.panels.light.effects(&self.shop));
         let sketched = self.sketch();
         for shapes in [&sketched, &self.laid_out.0] {
@@ -363,11 +366,15 @@ impl Editor {
         }
         let (mut world, yaw_deg) = (self.shop.play.session.game.world_mut(), self.shop.eye.look.yaw_deg);
         let followed = world.players.get(&PlayerId::FIRST).and_then(|own| {
-            if let CameraMount::Follow { entity, .. } = own.camera.mount { Some(entity) } else { None }
+            match (own.camera.mount, own.camera.flat.following.map(|own| own.subject)) {
+                (_, Some(Subject::Entity(entity))) | (CameraMount::Follow { entity, .. }, _) => Some(entity),
+                _ => None,
+            }
         });
-        let hero = followed.or_else(|| world.ids().into_iter().find(|id| world.character(*id).is_ok()));
+        let is_character = |id: EntityId| world.character(id).is_ok() || world.walker(id).is_ok();
+        let hero = followed.or_else(|| world.ids().into_iter().find(|id| is_character(*id)));
+        let lift_m = if hero.is_some_and(is_character) { 0.05 } else { 1.5 };
         if let Some((hero, place)) = hero.zip(place) {
-            let lift_m = if world.character(hero).is_ok() { 0.05 } else { 1.5 };
             _ = world.set_pose(hero, |pose| pose.position = place + glam::DVec3::Y * lift_m);
             world.bring_children(hero);
             world.players.values_mut().take(1).for_each(|player| player.camera.turn.yaw_deg = yaw_deg);

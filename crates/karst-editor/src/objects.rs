@@ -12,8 +12,8 @@ use crate::document::{Id, Key, Piece, Scene};
 
 const MOST_ANCESTORS: usize = 60;
 /// A new object's keys come in this order, and then the rest.
-const FIRST_KEYS: [&str; 9] =
-    ["name", "blueprint", "model", "shape", "water", "parent", "at", "rotation_deg", "scale"];
+const FIRST_KEYS: [&str; 10] =
+    ["name", "blueprint", "model", "sprite", "shape", "water", "parent", "at", "rotation_deg", "scale"];
 
 pub fn number(value: &Value) -> Option<f64> {
     value.as_float().or(value.as_integer().map(|own| own as f64)).filter(|own| own.is_finite())
@@ -51,7 +51,8 @@ pub fn stem(path: &str) -> &str {
 }
 
 fn kind_of(fields: &Table) -> &str {
-    let named = ["blueprint", "model", "shape"].into_iter().find_map(|key| fields.get(key)?.as_str());
+    let named =
+        ["blueprint", "model", "sprite", "shape"].into_iter().find_map(|key| fields.get(key)?.as_str());
     named
         .map(stem)
         .or(["water", "light"].into_iter().find(|key| fields.contains_key(*key)))

@@ -65,8 +65,9 @@ fn on_model(model: &Model, origin: Vec3, direction: Vec3) -> Option<f32> {
 fn solid(world: &mut World, ray: Ray, distance_m: f64, ignored: Option<EntityId>) -> Option<karst_sim::Hit> {
     let end = ray.at(distance_m);
     world.reach_levels(SpaceId::default(), [ray.origin.min(end), ray.origin.max(end)]).ok()?;
-    let probed =
-        Probed { at: ray.origin, shape: None, layers: !karst_sim::TERRAIN_LAYER, ignored, sensors: false };
+    // Terrain is found by its heights.
+    let layers = if world.is_flat(SpaceId::default()) { !0 } else { !karst_sim::TERRAIN_LAYER };
+    let probed = Probed { at: ray.origin, shape: None, layers, ignored, sensors: false };
     world.cast(SpaceId::default(), &Cast { probed, direction: ray.direction, distance_m })
 }
 
@@ -97,6 +98,7 @@ impl Workshop {
             Ok(terrain) => on_terrain(terrain, ray)
                 .map(|own| ray.at(own))
                 .map(|point| point.with_y(terrain.height_m(point.xz()))),
+            Err(_) if self.eye.is_flat => ray.on_plane(DVec3::ZERO, DVec3::Z).map(|point| point.with_z(0.0)),
             Err(_) => ray.on_plane(DVec3::ZERO, DVec3::Y),
         }
     }
@@ -163,6 +165,9 @@ impl Workshop {
 
     /// Where something could stand: on the ground, or on what is solid, but for `ignored` and its family.
     pub(crate) fn surface_under(&mut self, ray: Ray, ignored: Option<&Id>) -> Option<DVec3> {
+        if self.eye.is_flat && ray.direction.z != 0.0 {
+            return self.ground_under(ray);
+        }
         let (ground, has_terrain) = (self.ground_under(ray), self.height_m(ray.origin.xz()).is_some());
         let most_m = ground.filter(|_| has_terrain).map_or(2_000.0, |own| own.distance(ray.origin));
         let ignored = ignored.and_then(|id| self.stage.entity(id));
@@ -175,7 +180,10 @@ impl Workshop {
     pub(crate) fn lift_m(&self, id: &Id) -> f64 {
         let world = self.play.session.game.world();
         let lift_m = |entity| {
-            let is_shape = matches!(world.identity(entity).ok()?.form, Some(karst_sim::Form::Shape(_)));
+            let is_shape = matches!(
+                world.identity(entity).ok()?.form,
+                Some(karst_sim::Form::Shape(_) | karst_sim::Form::Flat(_))
+            );
             let figure = world.figure(entity).filter(|_| is_shape)?;
             let lowest_m = figure
                 .bounds

@@ -82,7 +82,9 @@ impl Show for Shell {
         if let Some(Editor { shop, .. }) = &mut self.editor {
             shop.follow();
             shop.eye = Eye::new(self.camera.unwrap_or(shop.play.camera()));
-            if self.camera.is_none() {
+            if shop.play.is_flat() {
+                shop.eye = Eye::new(Camera { position: shop.eye.position, ..shop.play.camera() });
+            } else if self.camera.is_none() {
                 let ahead = shop.eye.position + shop.eye.look.forward().with_y(0.0) * 12.0;
                 shop.eye.look.pitch_deg = -22.0;
                 shop.go_to(

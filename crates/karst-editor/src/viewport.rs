@@ -24,9 +24,10 @@ pub enum Grip {
 }
 
 impl Grip {
-    pub fn of(button: &str, input: &Input) -> Self {
+    pub fn of(button: &str, input: &Input, is_flat: bool) -> Self {
         let (keys, is_left) = (input.modifiers(), button == "MouseLeft");
         match button {
+            _ if is_flat && (!is_left || keys.alt) => Self::Panning,
             "MouseRight" => Self::Flying,
             _ if is_left && !keys.alt => Self::Tool,
             _ if keys.shift => Self::Panning,
@@ -39,7 +40,9 @@ impl Workshop {
     /// The camera swings round what is in the middle of the view, however far off that is.
     pub(crate) fn take_pivot(&mut self) {
         let centre = self.active.as_ref().and_then(|id| self.stage.sphere(id)).map(|(centre, _)| centre);
-        if centre.is_none_or(|centre| centre.distance(self.eye.pivot()) > 0.05 * self.eye.distance_m) {
+        if !self.eye.is_flat
+            && centre.is_none_or(|centre| centre.distance(self.eye.pivot()) > 0.05 * self.eye.distance_m)
+        {
             let found = self.surface_under(self.eye.ray(self.eye.area.center()), None);
             self.eye.distance_m =
                 found.map_or(self.eye.distance_m, |own| own.distance(self.eye.position).max(0.5));
@@ -55,8 +58,12 @@ impl Workshop {
         }
     }
 
-    pub(crate) fn scroll(&mut self, notches: f64, is_flying: bool) {
-        if is_flying {
+    pub(crate) fn scroll(&mut self, notches: f64, is_flying: bool, pointer: Pos2) {
+        if let Some(under) = self.ground_under(self.eye.ray(pointer)).filter(|_| self.eye.is_flat) {
+            self.eye.frame(self.eye.pivot(), self.eye.distance_m * 0.85f64.powf(notches));
+            self.eye
+                .go(self.eye.position + under - self.ground_under(self.eye.ray(pointer)).unwrap_or(under));
+        } else if is_flying {
             self.eye.speed_m_per_s = (self.eye.speed_m_per_s * 1.3f64.powf(notches))
                 .clamp(*SPEEDS_M_PER_S.start(), *SPEEDS_M_PER_S.end());
         } else {

@@ -27,6 +27,7 @@ pub struct Workshop {
     pub(crate) active: Option<Id>,
     /// For the step that is under way, which ends when the hand lets go.
     step_name: &'static str,
+    pub(crate) tiles: crate::tools::TileChoice,
     pub(crate) notice: Option<(String, bool, Instant)>,
     /// The scene that the game was last given to start with, and which of its starts the stage has.
     lent: Scene,
@@ -47,6 +48,7 @@ impl Workshop {
             active: None,
             step_name: "Edit",
             notice: None,
+            tiles: Default::default(),
             lent: Scene::default(),
             staged_game: None,
             is_history_behind: false,
@@ -219,6 +221,15 @@ impl Workshop {
         self.authoring(name, |game| game.world_mut().stroke(SpaceId::default(), brush, stroke));
     }
 
+    pub fn set_tiles(
+        &mut self,
+        name: &'static str,
+        layer: &str,
+        cells: impl IntoIterator<Item = (glam::IVec2, karst_core::sheet::Cell)>,
+    ) {
+        self.authoring(name, |game| game.world_mut().set_tiles(SpaceId::default(), layer, cells));
+    }
+
     /// Calls a function of `editing.luau`. What it does to terrain and objects is done to the draft, or on an error not at all.
     pub fn ask(&mut self, name: &'static str, function: &str, arguments: &[Value]) -> Option<Option<Value>> {
         let (scene, selection) =
@@ -276,7 +287,9 @@ impl Workshop {
         fields.insert("at".to_owned(), written_triple(at));
         let id = self.edit("Place").add(fields);
         self.follow();
-        let lift_m = if self.stage.marked.contains_key(&id)
+        let lift_m = if self.eye.is_flat {
+            0.0
+        } else if self.stage.marked.contains_key(&id)
             && self.scene().object(&id).is_some_and(|own| own.fields.contains_key("light"))
         {
             2.0
@@ -326,6 +339,9 @@ impl Workshop {
 
     /// Looks down on a place from a little way off.
     pub(crate) fn go_to(&mut self, place: DVec3) {
+        if self.eye.is_flat {
+            return self.eye.frame(place, self.eye.distance_m);
+        }
         self.eye.look.pitch_deg = self.eye.look.pitch_deg.min(-20.0);
         self.eye.frame(place, self.eye.distance_m.clamp(25.0, 400.0));
         let ground_m = self

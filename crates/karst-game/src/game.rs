@@ -119,6 +119,7 @@ impl Game {
     pub(crate) fn draw(&mut self, player: PlayerId, viewer: Viewer) -> Result<Screen> {
         let mut host = self.host_mut();
         host.marks[1].clear();
+        host.world.sketches.remove(&player);
         host.screen = Screen::new(viewer);
         drop(host);
         self.script()?.run(Hook::Draw(player))?;

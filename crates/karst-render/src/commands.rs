@@ -12,6 +12,8 @@ const TIMED_PASSES: u32 = 256;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Start {
     Cleared,
+    /// Cleared to this colour.
+    Filled(glam::Vec3),
     Kept,
 }
 
@@ -37,10 +39,15 @@ impl<'a> Commands<'a> {
         draw: impl FnOnce(&mut wgpu::RenderPass) -> u32,
     ) {
         fn operations<V>(start: Start, clear: V) -> wgpu::Operations<V> {
-            let load = if start == Start::Cleared { wgpu::LoadOp::Clear(clear) } else { wgpu::LoadOp::Load };
+            let load = if start == Start::Kept { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(clear) };
             wgpu::Operations { load, store: wgpu::StoreOp::Store }
         }
-        let ops = operations(color_start, wgpu::Color::TRANSPARENT);
+        let [r, g, b, a] = if let Start::Filled(color) = color_start {
+            color.extend(1.0).as_dvec4().to_array()
+        } else {
+            [0.0; 4]
+        };
+        let ops = operations(color_start, wgpu::Color { r, g, b, a });
         let attach = |view| {
             Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
         };

@@ -9,6 +9,7 @@ mod decals;
 mod draw_lists;
 mod drawing;
 mod features;
+mod flat;
 mod gpu;
 mod ground;
 mod level_stage;

@@ -175,6 +175,7 @@ macro_rules! ranged {
     )+};
 }
 
+const FLAT_DEPTH_M: f32 = 0.001_1;
 const MAX_SPEED: f64 = 10_000.0;
 const MAX_LENGTH_M: f64 = 100_000.0;
 
@@ -275,6 +276,12 @@ pub struct Extent(pub Vec3);
 
 impl FromScript for Extent {
     fn from_script(value: Val) -> Result<Self> {
+        // In 2D it has no depth.
+        let value = if let Val::Vector(size @ Vec3 { z: 0.0, .. }) = value {
+            Val::Vector(size.with_z(FLAT_DEPTH_M))
+        } else {
+            value
+        };
         number_or_vector(value, 0.001, MAX_LENGTH_M).map(Self)
     }
 }

@@ -2,8 +2,7 @@
 
 use crate::loops::tokens;
 
-const FILE_KINDS: &str =
-    "toml glb gltf fbx obj bsp pk3 png jpg jpeg tga bmp webp wav ogg mp3 flac ttf otf wgsl";
+const FILE_KINDS: &str = "toml glb gltf fbx obj bsp pk3 png jpg jpeg tga bmp webp wav ogg mp3 flac ttf otf wgsl json tmx tmj tsx tsj";
 const CHANGERS: [&str; 5] = ["insert", "remove", "clear", "sort", "move"];
 
 struct Tokens<'a> {

@@ -18,6 +18,8 @@ type Kept = {
 	-- The scene that made each entity, and the one that made the terrain.
 	owners: { [Entity]: string? },
 	terrain_owner: string?,
+	-- The scene that added each layer of tiles.
+	layer_owners: { [string]: string? },
 	-- The scene that began each looping sound that has no entity.
 	loops: { [number]: string? },
 	-- The first is the one that `scene.load` brought in, unless it is `is_added`.
@@ -362,6 +364,7 @@ local function unload(name: string)
 			end
 			prelude.cancel_tasks_of(name)
 			prelude.forget_placed(name)
+			prelude.remove_layers_of(name)
 			if kept.terrain_owner == name then
 				terrain.clear()
 				kept.terrain_owner = nil
@@ -562,6 +565,9 @@ function prelude.after_physics()
 			deliver_contact(contact)
 		end
 	end
+	for _, cue in native.cues() or NONE do
+		table.insert(kept.events, cue)
+	end
 	for _, joint in native.broken() do
 		if joint.exists then
 			table.insert(kept.events, { name = "joint_broken", value = joint })
@@ -611,6 +617,7 @@ function prelude.prepare()
 			"cooldowns",
 			"loops",
 			"placed",
+			"layer_owners",
 		}
 	do
 		local all: Table = kept

@@ -43,6 +43,9 @@ pub struct CameraRig {
     pub focus: Focus,
     /// What the game has added to the player's own look angles.
     pub turn: Look,
+    /// In a 2D space, in place of the rest.
+    #[serde(default)]
+    pub flat: crate::flat::FlatCamera,
 }
 
 impl Default for CameraRig {
@@ -53,6 +56,7 @@ impl Default for CameraRig {
             fov_deg: 55.0,
             focus: Focus { distance_m: 0.0, f_stop: 1.4 },
             turn: Look::default(),
+            flat: Default::default(),
         }
     }
 }
@@ -80,6 +84,9 @@ impl CameraRig {
 impl World {
     /// The camera for these look angles, `progress` of the way through the last finished tick.
     pub fn camera(&self, rig: &CameraRig, input: Look, progress: f64) -> Camera {
+        if let Some(camera) = self.flat_camera(rig, progress) {
+            return camera;
+        }
         let look = rig.look(input);
         let position = match rig.mount {
             CameraMount::Unset => {

@@ -73,6 +73,8 @@ pub struct Physique {
     /// A bit for its layer, and one for each that it passes through.
     pub layer: u32,
     pub passes: u32,
+    #[serde(default)]
+    pub flat: crate::FlatPhysique,
 }
 
 impl Default for Physique {
@@ -91,6 +93,7 @@ impl Default for Physique {
             stays_awake: false,
             layer: 1,
             passes: 0,
+            flat: Default::default(),
         }
     }
 }
@@ -130,6 +133,10 @@ impl Motion {
         self.pose = pose;
     }
 
+    pub fn cut(&mut self) {
+        self.before = self.pose;
+    }
+
     /// Whether the last finished tick moved it.
     pub fn is_moving(&self, next_tick: u64) -> bool {
         self.moved_until == next_tick
@@ -149,6 +156,8 @@ impl Motion {
     }
 }
 
+/// In 2D its model is a box, which stands for its picture.
+#[derive(Clone, Copy)]
 pub(crate) struct Appearance {
     pub model: ModelId,
     /// Takes the model to the entity's size, before the entity's own scale.

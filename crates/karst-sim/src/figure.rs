@@ -29,7 +29,12 @@ impl World {
             });
         }
         let (look, pose) = (self.entity(id).ok()?.get::<&Appearance>()?, self.pose(id).ok()?);
-        let position = pose.position + DVec3::Y * f64::from(look.lift_m * pose.scale.y.abs());
+        let pivot = self.sprite(id).map_or(glam::Vec2::splat(0.5), |sprite| sprite.pivot);
+        let shift = pose.rotation * ((0.5 - pivot).extend(0.0) * look.fit * pose.scale).as_dvec3();
+        // In 2D, what is in front is nearer.
+        let order = self.sprite(id).map_or(0.0, |sprite| 1e-4 * f64::from(sprite.order));
+        let position =
+            pose.position + shift + DVec3::new(0.0, f64::from(look.lift_m * pose.scale.y.abs()), order);
         Some(Figure {
             model: Some(Arc::clone(self.models.get(look.model))),
             bounds: self.models.bounds(look.model),

@@ -11,6 +11,9 @@ use crate::CameraRig;
 /// The actions that hold a player's look angles, in degrees.
 pub const LOOK_YAW: &str = "look_yaw";
 pub const LOOK_PITCH: &str = "look_pitch";
+/// In 2D, where the mouse is: from −1 to 1 across the canvas, right and up.
+pub const POINTER_X: &str = "pointer_x";
+pub const POINTER_Y: &str = "pointer_y";
 
 /// Counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -73,6 +73,16 @@ impl Grounds {
         Ok(Arc::clone(&self.recipes[&origin.name]))
     }
 
+    /// If it has been read.
+    pub fn authored_layer(&self) -> Option<&Layer> {
+        self.authored.as_ref().map(|(authored, _)| &authored.layer)
+    }
+
+    /// If edits go to it.
+    pub fn authoring_layer(&mut self) -> Option<&mut Layer> {
+        self.authored.as_mut().filter(|_| self.is_authoring).map(|(authored, _)| &mut authored.layer)
+    }
+
     fn authored(&mut self, files: &Files) -> Result<Authored> {
         let known = self.authored.take().map_or_else(|| read_authored(files), Ok)?;
         Ok(self.authored.insert(known).0.clone())
@@ -137,6 +147,7 @@ impl World {
 
     /// Replaces the ground, and with it all that was scattered on the old one. Edits are kept, for when their terrain comes back.
     pub fn set_terrain(&mut self, id: SpaceId, origin: Option<Origin>) -> Result<()> {
+        origin.iter().try_for_each(|_| self.check_deep(id, "terrain"))?;
         let terrain = origin.as_ref().map(|origin| self.terrain_from(origin)).transpose()?;
         let space = self.space_mut(id);
         (space.origin, space.terrain) = (origin, terrain.map(Arc::new));

@@ -9,6 +9,7 @@ mod entity;
 mod family;
 mod figure;
 mod fixtures;
+pub mod flat;
 mod input;
 mod landscape;
 mod levels;
@@ -32,14 +33,15 @@ pub use family::Attachment;
 pub use figure::Figure;
 pub use fixtures::Fixtures;
 pub use input::{
-    Input, LOOK_PITCH, LOOK_YAW, Mouse, Player, PlayerId, check_action, control_named, controls, quoted,
+    Input, LOOK_PITCH, LOOK_YAW, Mouse, POINTER_X, POINTER_Y, Player, PlayerId, check_action, control_named,
+    controls, quoted,
 };
 pub use landscape::{Origin, read_recipe};
 pub use levels::{LevelSettings, POOL, Sited, show_level, show_water};
 pub use particles::{Burst, Particles};
 pub use physics::{
-    Blow, Cast, Character, Contact, Driving, Hit, Joint, JointKind, Motor, PHYSICS_VERSION, PhysicsImage,
-    Probed, TERRAIN_LAYER, Vehicle, Wheel,
+    Blow, Cast, Character, Contact, Driving, FlatPhysique, Hit, Joint, JointKind, Motor, PHYSICS_VERSION,
+    Path, PhysicsImage, Platform, Probed, TERRAIN_LAYER, Vehicle, Walker, WalkerSettings, Wheel,
 };
 pub use presenter::{Presenter, Viewpoint};
 pub use shaders::Shaders;

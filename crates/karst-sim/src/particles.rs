@@ -1,6 +1,7 @@
 //! Dust, sparks and rain. A particle's whole path follows from its burst, so none is stepped or stored.
 
 use glam::{DVec3, Vec3};
+use karst_assets::SheetSource;
 use karst_core::frame::Particle;
 use karst_core::random::Random;
 use karst_core::{Error, Result, TICK_SECONDS};
@@ -33,6 +34,11 @@ pub struct Burst {
     pub glow: f32,
     /// Each is drawn as long as it travels in this time.
     pub streak_s: f32,
+    /// In 2D: where they are among sprites, and the frames that each shows over its life.
+    #[serde(default)]
+    pub order: f32,
+    #[serde(default)]
+    pub sheet: Option<Box<SheetSource>>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -68,19 +74,33 @@ impl Particles {
     /// `ticks` is the time, and need not be whole.
     pub(crate) fn show(&self, ticks: f64, shown: &mut Vec<Particle>) {
         shown.clear();
-        for (burst, first, seed) in &self.bursts {
+        shown.extend(self.each(ticks).flat_map(|(_, own)| own).map(|(particle, _)| particle));
+    }
+
+    /// Each burst's particles, with the share of its life that each has lived.
+    pub(crate) fn each(
+        &self,
+        ticks: f64,
+    ) -> impl Iterator<Item = (&Burst, impl Iterator<Item = (Particle, f32)>)> {
+        self.bursts.iter().map(move |(burst, first, seed)| {
             let mut random = Random::keyed(&[*seed, 1]);
             // Spread over their tick, so that a steady stream has no bands.
-            let age_s = |random: &mut Random| ((ticks - *first - random.fraction()) * TICK_SECONDS) as f32;
-            shown.extend(
-                (0..burst.count as u64).filter_map(|_| burst.particle(age_s(&mut random), &mut random)),
-            );
-        }
+            let age_s =
+                move |random: &mut Random| ((ticks - *first - random.fraction()) * TICK_SECONDS) as f32;
+            (
+                burst,
+                (0..burst.count as u64).filter_map(move |_| burst.particle(age_s(&mut random), &mut random)),
+            )
+        })
+    }
+
+    pub(crate) fn sheets(&self) -> impl Iterator<Item = &SheetSource> {
+        self.bursts.iter().filter_map(|(burst, ..)| burst.sheet.as_deref())
     }
 }
 
 impl Burst {
-    fn particle(&self, age_s: f32, random: &mut Random) -> Option<Particle> {
+    fn particle(&self, age_s: f32, random: &mut Random) -> Option<(Particle, f32)> {
         let [x, y, z, turn, rise, strength, luck] = [(); 7].map(|()| random.fraction() as f32);
         let share =
             Some(age_s / (self.life_s * (1.0 - 0.4 * luck))).filter(|share| (0.0..1.0).contains(share))?;
@@ -93,15 +113,18 @@ impl Burst {
         let slowing = self.drag * age_s;
         let coasted_s = if slowing < 0.01 { age_s } else { -(-slowing).exp_m1() / self.drag };
         let fallen_s2 = if slowing < 0.01 { age_s * age_s / 2.0 } else { (age_s - coasted_s) / self.drag };
-        Some(Particle {
-            position: self.at
-                + ((Vec3::new(x, y, z) - 0.5) * self.area_m + thrown * coasted_s + pull * fallen_s2)
-                    .as_dvec3(),
-            streak: (thrown * (1.0 - self.drag * coasted_s) + pull * coasted_s) * self.streak_s,
-            size_m: self.sizes_m[0] + (self.sizes_m[1] - self.sizes_m[0]) * share,
-            color: self.color.extend(self.opacity * (2.5 * (1.0 - share)).min(1.0)),
-            glow: self.glow,
-        })
+        Some((
+            Particle {
+                position: self.at
+                    + ((Vec3::new(x, y, z) - 0.5) * self.area_m + thrown * coasted_s + pull * fallen_s2)
+                        .as_dvec3(),
+                streak: (thrown * (1.0 - self.drag * coasted_s) + pull * coasted_s) * self.streak_s,
+                size_m: self.sizes_m[0] + (self.sizes_m[1] - self.sizes_m[0]) * share,
+                color: self.color.extend(self.opacity * (2.5 * (1.0 - share)).min(1.0)),
+                glow: self.glow,
+            },
+            share,
+        ))
     }
 }
 
@@ -127,6 +150,8 @@ mod tests {
                 opacity: 1.0,
                 glow: 0.0,
                 streak_s: 1.0,
+                order: 0.0,
+                sheet: None,
             };
             (0..1_000).for_each(|_| particles.emit(burst.clone(), 0.0).unwrap());
             particles.show(240.5, &mut shown);

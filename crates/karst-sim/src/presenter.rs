@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use crate::flat::{Letterer, Shot};
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use karst_core::TICK_SECONDS;
 use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Placement, View};
 use karst_core::material::Image;
 use karst_core::view::Camera;
-use karst_world::{Difference, Eye, Pace, ScatterStream, Scenery, Terrain, TerrainStream, Workers};
+use karst_core::{Result, TICK_SECONDS};
+use karst_world::{Difference, Eye, ScatterStream, Scenery, Terrain, TerrainStream, Workers};
 
 use crate::entity::{Appearance, Identity, Motion};
 use crate::physics::{PhysicsView, Ragdoll};
-use crate::{Animator, EntityId, Fixtures, PlayerId, Space, SpaceId, World};
+use crate::{Animator, EntityId, Fixtures, PlayerId, Space, World};
 
 /// How far from the camera the sun casts shadows, with terrain and without.
 const LANDSCAPE_SHADOWS_M: f32 = 3_000.0;
@@ -38,6 +39,7 @@ pub struct Presenter {
     pub shows_physics: bool,
     physics: PhysicsView,
     levels: crate::levels::ShownLevels,
+    flat: crate::flat::show::FlatPresenter,
 }
 
 struct Landscape {
@@ -58,25 +60,38 @@ impl Presenter {
             shows_physics: false,
             physics: PhysicsView::default(),
             levels: Default::default(),
+            flat: Default::default(),
         }
     }
 
     /// Chunks that are loaded for drawing, and those still under way.
     pub fn chunks(&self) -> (usize, usize) {
-        self.landscape
-            .as_ref()
-            .map_or((0, 0), |landscape| (landscape.chunks.loaded(), landscape.chunks.pending()))
+        self.landscape.as_ref().map_or((self.flat.chunks(), 0), |landscape| {
+            (landscape.chunks.loaded(), landscape.chunks.pending())
+        })
     }
 
-    /// Shows `space` as it was `progress` of the way through the last finished tick.
     pub fn fill(
         &mut self,
         frame: &mut FrameData,
         world: &mut World,
-        space: SpaceId,
-        viewpoints: &[Viewpoint],
-        progress: f64,
-        pace: Pace,
+        shot: &Shot,
+        letterer: &mut dyn Letterer,
+    ) -> Result<()> {
+        if world.is_flat(shot.space) {
+            frame.views.clear();
+            return self.flat.fill(frame, world, shot, &self.workers, letterer);
+        }
+        frame.flat = None;
+        self.fill_deep(frame, world, shot);
+        Ok(())
+    }
+
+    fn fill_deep(
+        &mut self,
+        frame: &mut FrameData,
+        world: &mut World,
+        &Shot { space, viewpoints, progress, pace, .. }: &Shot,
     ) {
         let changes = &mut frame.changes;
         for id in

@@ -11,12 +11,13 @@ use karst_world::store::Layer;
 use serde::{Deserialize, Serialize};
 
 use crate::entity::{Appearance, Motion};
+use crate::flat::{Canvas, LayerSpec, Sprite};
 use crate::levels::Site;
 use crate::physics::{Loose, Ragdoll};
 use crate::tags::Tags;
 use crate::{
     Animator, Attachment, Character, EntityId, Fixtures, Flow, Identity, Joint, Particles, PhysicsImage,
-    Player, PlayerId, Pose, Scatter, Sounds, Space, SpaceId, Vehicle, World,
+    Platform, Player, PlayerId, Pose, Scatter, Sounds, Space, SpaceId, Vehicle, Walker, World,
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,6 +46,8 @@ struct SpaceSnapshot {
     gravity: Option<f64>,
     awake_range_m: Option<f64>,
     touching: BTreeSet<(EntityId, EntityId)>,
+    #[serde(default)]
+    flat: Option<(Canvas, Vec<LayerSpec>)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -57,6 +60,8 @@ struct EntitySnapshot {
     /// Linear, then angular.
     velocities: [DVec3; 2],
     is_frozen: bool,
+    #[serde(default)]
+    sprite: Option<Box<Sprite>>,
     /// Boxed, since most entities have none.
     more: Option<Box<More>>,
 }
@@ -73,6 +78,8 @@ struct More {
     vehicle: Option<Vehicle>,
     ragdoll: Option<Ragdoll>,
     site: Option<Site>,
+    walker: Option<Walker>,
+    platform: Option<Platform>,
 }
 
 /// What physics knows beyond a snapshot. With it, a restored world goes on bit for bit.
@@ -89,7 +96,10 @@ impl WorldSnapshot {
     /// Roughly.
     pub fn bytes(&self) -> usize {
         let more = self.entities.iter().filter(|entity| entity.more.is_some()).count();
-        size_of::<Self>() + self.entities.len() * size_of::<EntitySnapshot>() + more * 2 * size_of::<More>()
+        size_of::<Self>()
+            + self.entities.len() * size_of::<EntitySnapshot>()
+            + more * 2 * size_of::<More>()
+            + self.entities.iter().filter(|entity| entity.sprite.is_some()).count() * size_of::<Sprite>()
     }
 
     /// Refuses what no game could have made.
@@ -133,6 +143,9 @@ impl World {
             gravity: space.gravity,
             awake_range_m: space.awake_range_m,
             touching: space.physics.touches.reported.clone(),
+            flat: space.flat.as_ref().map(|flat| {
+                (flat.canvas.clone(), flat.layers.iter().map(|layer| layer.spec.clone()).collect())
+            }),
         });
         type Usual<'a> =
             (&'a EntityId, &'a Arc<Identity>, &'a Motion, Option<&'a Appearance>, Option<&'a Loose>);
@@ -143,16 +156,24 @@ impl World {
             Option<&'a Attachment>,
             Option<&'a Site>,
         );
-        type Moving<'a> =
-            (Option<&'a Character>, Option<&'a Joint>, Option<&'a Vehicle>, Option<&'a Ragdoll>);
+        type Moving<'a> = (
+            Option<&'a Character>,
+            Option<&'a Joint>,
+            Option<&'a Vehicle>,
+            Option<&'a Ragdoll>,
+            Option<&'a Walker>,
+            Option<&'a Platform>,
+        );
         let mut entities = Vec::with_capacity(self.handles.len());
-        for (usual, rare, moving) in &mut self.entities.query::<(Usual, Rare, Moving)>() {
+        for (usual, rare, moving, sprite) in
+            &mut self.entities.query::<(Usual, Rare, Moving, Option<&Sprite>)>()
+        {
             let ((id, identity, motion, look, loose), (tags, fixtures, animator, attachment, site)) =
                 (usual, rare);
             let tags = tags.map(|tags| &tags.0).filter(|tags| !tags.is_empty());
             let is_plain = matches!(
                 (tags, fixtures, animator, attachment, site, moving),
-                (None, None, None, None, None, (None, None, None, None))
+                (None, None, None, None, None, (None, None, None, None, None, None))
             );
             let more = || More {
                 tags: tags.cloned().unwrap_or_default(),
@@ -164,6 +185,8 @@ impl World {
                 vehicle: moving.2.cloned(),
                 ragdoll: moving.3.cloned(),
                 site: site.cloned(),
+                walker: moving.4.cloned(),
+                platform: moving.5.cloned(),
             };
             let moves = identity.physique.body != crate::BodyKind::Static;
             entities.push(EntitySnapshot {
@@ -174,6 +197,7 @@ impl World {
                 visible: look.is_some_and(|look| look.visible),
                 velocities: moves.then(|| self.velocities(*id).ok()).flatten().unwrap_or_default(),
                 is_frozen: loose.is_some_and(|loose| loose.frozen.is_some()),
+                sprite: sprite.cloned().map(Box::new),
                 more: (!is_plain).then(|| Box::new(more())),
             });
         }
@@ -216,6 +240,8 @@ impl World {
         std::mem::swap(&mut self.models, &mut other.models);
         std::mem::swap(&mut self.grounds, &mut other.grounds);
         std::mem::swap(&mut self.shaders, &mut other.shaders);
+        std::mem::swap(&mut self.gallery, &mut other.gallery);
+        std::mem::swap(&mut self.grids, &mut other.grids);
         self.unshown.removals.extend(other.unshown.shown.drain().chain(other.unshown.removals.drain(..)));
     }
 
@@ -236,6 +262,11 @@ impl World {
     pub fn reload_changed(&mut self) -> Result<bool> {
         self.shaders.reread_changed();
         let has_changed = self.models.forget_changed()?;
+        let has_new_art = self.gallery.forget_changed();
+        if has_new_art {
+            self.grids = Default::default();
+        }
+        let has_changed = has_changed || has_new_art;
         if has_changed {
             self.restore(&self.snapshot(), Internals::None)?;
         }
@@ -280,6 +311,10 @@ impl World {
             ..Space::default()
         });
         self.set_terrain(id, saved.terrain.clone())?;
+        if let Some((canvas, layers)) = &saved.flat {
+            self.set_canvas(id, canvas.clone())?;
+            layers.iter().try_for_each(|layer| self.add_layer(id, layer.clone()))?;
+        }
         saved.scatters.iter().try_for_each(|scatter| self.scatter(id, scatter.clone()))
     }
 
@@ -288,6 +323,10 @@ impl World {
         let look = self.appearance(&saved.identity, more.character.is_some())?;
         let look = look.map(|look| Appearance { color: saved.color, visible: saved.visible, ..look });
         self.insert(id, Arc::clone(&saved.identity), saved.pose, look, more.character);
+        saved.sprite.iter().try_for_each(|sprite| self.dress(id, &saved.identity, Sprite::clone(sprite)))?;
+        let is_flat = self.is_flat(saved.identity.space);
+        more.walker.into_iter().filter(|_| is_flat).for_each(|walker| self.add(id, walker));
+        more.platform.into_iter().filter(|_| is_flat).for_each(|platform| self.add(id, platform));
         more.tags.iter().try_for_each(|tag| self.set_tag(id, tag, true))?;
         more.fixtures.into_iter().try_for_each(|fixtures| self.set_fixtures(id, |own| *own = fixtures))?;
         if let Some(attachment) = more.attachment {

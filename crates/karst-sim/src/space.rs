@@ -46,6 +46,8 @@ pub(crate) struct Scenery<'a> {
 pub struct Space {
     pub sky: Sky,
     pub particles: crate::Particles,
+    /// If it is 2D.
+    pub flat: Option<crate::flat::Flat>,
     pub(crate) terrain: Option<Arc<Terrain>>,
     pub(crate) origin: Option<Origin>,
     pub(crate) scatters: Vec<LoadedScatter>,

@@ -21,6 +21,7 @@ pub enum Form {
     Level(String, crate::LevelSettings),
     /// A level's path, and the name of one of its nodes.
     Node(String, String),
+    Flat(Arc<crate::flat::Art>),
 }
 
 #[derive(Debug, Clone)]
@@ -32,6 +33,15 @@ pub struct Spawn {
     pub character: Option<CharacterSettings>,
     /// Linear, then angular.
     pub velocities: [DVec3; 2],
+    pub flat: FlatSpawn,
+}
+
+/// What only an entity in 2D has.
+#[derive(Debug, Clone, Default)]
+pub struct FlatSpawn {
+    pub sprite: crate::flat::Sprite,
+    pub walker: crate::WalkerSettings,
+    pub platform: Option<crate::Platform>,
 }
 
 impl Spawn {
@@ -42,6 +52,7 @@ impl Spawn {
             color: None,
             character: None,
             velocities: [DVec3::ZERO; 2],
+            flat: FlatSpawn::default(),
         }
     }
 }
@@ -49,7 +60,7 @@ impl Spawn {
 impl World {
     pub fn spawn(
         &mut self,
-        Spawn { mut identity, pose, color, character, velocities }: Spawn,
+        Spawn { mut identity, pose, color, character, velocities, flat }: Spawn,
     ) -> Result<EntityId> {
         if self.handles.len() >= MAX_ENTITIES {
             return Err(Error::new(format!("there are already {MAX_ENTITIES} entities"))
@@ -63,6 +74,31 @@ impl World {
         }
         let mut appearance = self.appearance(&identity, character.is_some())?;
         appearance.iter_mut().for_each(|look| look.color = color.unwrap_or(look.color));
+        if self.is_flat(identity.space) {
+            let drawn_m = identity
+                .physique
+                .flat
+                .size_m
+                .or(appearance.map(|look| look.fit.xy()))
+                .or(identity.size_m.map(|own| own.xy()));
+            let drawn_m = drawn_m.unwrap_or(glam::Vec2::ONE) * pose.scale.xy().abs();
+            let walker = character.map(|own| {
+                crate::Walker::new(
+                    own,
+                    flat.walker,
+                    drawn_m.as_dvec2().max(glam::DVec2::splat(0.01)),
+                    velocities[0].xy(),
+                )
+            });
+            self.last_entity.0 += 1;
+            let (id, identity) = (self.last_entity, Arc::new(identity));
+            self.insert(id, Arc::clone(&identity), pose, appearance, None);
+            self.dress(id, &identity, flat.sprite)?;
+            walker.into_iter().for_each(|walker| self.add(id, walker));
+            flat.platform.into_iter().for_each(|platform| self.add(id, platform));
+            self.add_body(id, velocities);
+            return Ok(id);
+        }
         let character = character.map(|settings| {
             let drawn_size_m =
                 appearance.as_ref().map(|look| self.models.bounds(look.model).size() * look.fit);
@@ -105,6 +141,20 @@ impl World {
         is_character: bool,
     ) -> Result<Option<Appearance>> {
         let Some(form) = &identity.form else { return Ok(None) };
+        if self.is_flat(identity.space) && matches!(form, Form::Shape(_) | Form::Flat(_)) {
+            let (size_m, model) = (
+                self.art_size_m(identity.space, form, identity.size_m)?,
+                self.models.shape(Shape::Box, Vec3::ONE).0,
+            );
+            return Ok(Some(Appearance {
+                model,
+                fit: size_m.extend(0.01),
+                lift_m: 0.0,
+                color: Vec3::ONE,
+                visible: true,
+            }));
+        }
+        self.check_deep(identity.space, "models or levels")?;
         let is_cube = |size_m: Vec3| size_m.min_element() == size_m.max_element();
         let (model, fit, lift_m, color) = match form {
             Form::Shape(shape) => {
@@ -118,6 +168,7 @@ impl World {
                 let is_mapped = identity.finish.as_ref().is_some_and(|finish| finish.color_map.is_some());
                 (model, fit, lift_m, Vec3::splat(if is_mapped { 1.0 } else { 0.6 }))
             }
+            Form::Flat(_) => return self.flat(identity.space).map(|_| None),
             Form::Level(path, _) => (self.models.of_level(path, None)?, Vec3::ONE, 0.0, Vec3::ONE),
             Form::Model(path) | Form::Node(path, _) => {
                 let model = if let Form::Node(_, name) = form {

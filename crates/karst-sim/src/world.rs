@@ -48,6 +48,12 @@ pub struct World {
     pub contacts: Vec<Contact>,
     /// The joints that gave way in it. Whoever steps the world despawns them.
     pub broken: Vec<EntityId>,
+    /// The events that clips and platforms sent to their entities in it.
+    pub cues: Vec<(EntityId, String)>,
+    /// What each player's `draw` has put on the canvas. No snapshot holds it.
+    pub sketches: BTreeMap<PlayerId, Vec<crate::flat::Sketch>>,
+    pub gallery: karst_assets::Gallery,
+    pub(crate) grids: crate::flat::Grids,
     pub(crate) spaces: Vec<Space>,
     pub(crate) layers: Vec<String>,
     pub shaders: crate::Shaders,
@@ -76,6 +82,10 @@ impl World {
             sounds: Sounds::default(),
             contacts: Vec::new(),
             broken: Vec::new(),
+            cues: Vec::new(),
+            sketches: BTreeMap::new(),
+            gallery: karst_assets::Gallery::new(&files),
+            grids: Default::default(),
             spaces: vec![Space::default()],
             layers: crate::physics::FIRST_LAYERS.map(str::to_owned).into(),
             shaders: crate::Shaders::new(files.clone()),
@@ -99,8 +109,10 @@ impl World {
         self.flow.elapsed = [elapsed, elapsed + rate];
         self.contacts.clear();
         self.step_animators(rate * TICK_SECONDS);
+        self.cues.clear();
+        self.step_sprites(rate * TICK_SECONDS);
         if rate > 0.0 {
-            self.step_physics(rate * TICK_SECONDS);
+            self.step_physics(rate * TICK_SECONDS)?;
         }
         self.spaces.iter_mut().for_each(|space| space.particles.expire(elapsed));
         Ok(())
@@ -108,6 +120,7 @@ impl World {
 
     pub fn end_tick(&mut self) {
         self.step_attachments();
+        self.step_flat_cameras(self.flow.rate() * TICK_SECONDS);
         self.sounds.forget_gone(|id| self.handles.contains_key(&id));
         if self.unshown.looks.len() > 2 * self.handles.len() {
             self.unshown.looks.retain(|id| self.handles.contains_key(id));
@@ -199,11 +212,13 @@ impl World {
     /// Sets many positions at once. It stops at an entity that has gone.
     pub fn set_positions(&mut self, moves: impl Iterator<Item = (EntityId, DVec3)>) -> Result<()> {
         let mut entangled = Vec::new();
+        let has_flat_bodies = self.spaces.iter().any(|space| space.flat.is_some());
+        let flat_body = |id| self.spaces.iter().any(|space| space.physics.has_flat_body(id));
         let mut parts =
             self.entities.view_mut::<(&mut Motion, hecs::Satisfies<hecs::Or<&Body, &Attachment>>)>();
         for (id, position) in moves {
             match self.handles.get(&id).and_then(|handle| parts.get_mut(*handle)) {
-                Some((motion, false)) => {
+                Some((motion, false)) if !has_flat_bodies || !flat_body(id) => {
                     motion.move_to(Pose { position, ..motion.pose }, self.tick);
                     self.unshown.list(id, motion);
                 }
@@ -287,6 +302,11 @@ impl World {
         let motion =
             self.entities.query_one_mut::<&mut Motion>(self.handles[&id]).expect("every entity has a pose");
         self.unshown.list(id, motion);
+    }
+
+    /// Its move in this tick is not drawn as one.
+    pub(crate) fn skip_journey(&mut self, id: EntityId) {
+        self.entities.query_one_mut::<&mut Motion>(self.handles[&id]).expect("every entity has a pose").cut();
     }
 
     pub(crate) fn record_move(&mut self, id: EntityId, pose: Pose) {

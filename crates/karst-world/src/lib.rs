@@ -16,6 +16,7 @@ pub mod store;
 mod stream;
 mod terrain;
 mod terrain_stream;
+pub mod tiles;
 mod workers;
 
 pub use chunk_mesh::build_chunk_mesh;

@@ -19,7 +19,7 @@ pub const WORLD_FILE: &str = "world.karst";
 pub const AUTHORED_MAP: u32 = 0;
 /// No tile is in it.
 const EMPTY_MAP: u32 = 15;
-const FIRST_PLAYED_MAP: u32 = 16;
+pub(crate) const FIRST_PLAYED_MAP: u32 = 16;
 
 /// What a game's `world.karst` holds.
 #[derive(Clone, Default)]

@@ -21,7 +21,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Plays a game folder, shows a glTF, GLB, FBX or OBJ model, or walks in a level or a Quake III map
+    /// Plays a game folder, shows a glTF, GLB, FBX or OBJ model or a Tiled map, or walks in a level or a Quake III map
     Run {
         #[command(flatten)]
         path: Place,
@@ -64,6 +64,17 @@ pub enum Command {
     /// Looks after world files and generators
     #[command(subcommand)]
     World(crate::world::Command),
+    /// Writes a blank autotiling guide, to paint a tile set over
+    Guide {
+        #[arg(value_name = "F.png")]
+        file: PathBuf,
+        /// How many tiles the set has: 47 heeds corners, and 16 only sides
+        #[arg(long, value_name = "N", default_value = "47", value_parser = ["47", "16"])]
+        tiles: String,
+        /// The side of a tile
+        #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u32).range(3..=512))]
+        tile_px: u32,
+    },
     /// Describes a model, a level or a map
     Info {
         #[command(flatten)]
@@ -117,6 +128,16 @@ pub enum Bench {
         #[command(flatten)]
         options: BenchArguments,
     },
+    /// Moves and draws many sprites, from Luau
+    Sprites {
+        /// How many
+        #[arg(value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4_000_000))]
+        count: u32,
+        #[command(flatten)]
+        options: BenchArguments,
+    },
+    /// Pans over a tile map, with 202,500 tiles in view
+    Tiles(BenchArguments),
     /// Draws a model file through its first camera, by its own lights and with no effects
     Scene {
         #[command(flatten)]
@@ -134,7 +155,7 @@ pub enum Bench {
 
 #[derive(Args)]
 pub struct BenchArguments {
-    /// How many frames to time [default: the whole flight, 120 of a brush, or 60 of a scene]
+    /// How many frames to time [default: the whole flight, 120 of a brush, 60 of a scene, or 100 in 2D]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
     frames: Option<u64>,
     /// The picture's size [default: 1280x720]

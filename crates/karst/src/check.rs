@@ -5,7 +5,8 @@ use std::process::Command;
 use karst_app::Subject;
 use karst_assets::level::Level;
 use karst_assets::scenes::{MAX_SCENE_BYTES, SceneFile};
-use karst_assets::{Files, MAX_SCRIPT_BYTES};
+use karst_assets::tiled::is_tiled_map;
+use karst_assets::{Files, Gallery, MAX_SCRIPT_BYTES};
 use karst_core::{Error, Result};
 use karst_game::Settings;
 use karst_game::settings::SETTINGS_FILE;
@@ -15,6 +16,9 @@ use karst_world::WORLD_FILE;
 pub fn check(Subject { files, model, .. }: &Subject) -> Result<String> {
     let mut findings = Findings::default();
     let counted = match model {
+        Some(path) if is_tiled_map(files, path) => {
+            format!("layers: {}", Gallery::new(files).map(path)?.layer_count)
+        }
         Some(path) => format!("rooms: {}", findings.add_level(Level::load(files, path)?)),
         None => format!("scripts: {}", findings.add_game(files)?),
     };
@@ -56,6 +60,12 @@ impl Findings {
             }
         }
         let Self { errors, warnings } = self;
+        let (mut gallery, all) = (Gallery::new(files), files.below(""));
+        errors.extend(
+            all.iter()
+                .filter(|path| is_tiled_map(files, path))
+                .filter_map(|path| Some(gallery.map(path).err()?.to_string())),
+        );
         errors.extend(Settings::of_game(files).err().map(|error| error.to_string()));
         if let Some(path) = files.place_for(WORLD_FILE).ok().filter(|path| path.exists()) {
             let faults = karst_world::store::check(&path)

@@ -1,6 +1,8 @@
 //! `karst info`.
 
+use karst_assets::Gallery;
 use karst_assets::level::Source;
+use karst_assets::tiled::{TiledMap, is_tiled_map};
 use karst_core::Result;
 use karst_game::Settings;
 use serde_json::json;
@@ -8,6 +10,9 @@ use serde_json::json;
 pub fn describe(file: &crate::arguments::Place, as_json: bool) -> Result<String> {
     karst_app::start_log(&Settings::default().log, "info")?;
     let subject = crate::subject::model(file)?;
+    if let Some(path) = subject.model.as_deref().filter(|path| is_tiled_map(&subject.files, path)) {
+        return Gallery::new(&subject.files).map(path).map(|map| describe_map(&map, as_json));
+    }
     let mut source = Source::load(&subject.files, subject.model.as_deref().unwrap_or_default())?;
     source.mark(source.is_level());
     source.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
@@ -56,4 +61,21 @@ pub fn describe(file: &crate::arguments::Place, as_json: bool) -> Result<String>
         text += &format!("clips      {}\n", clips.join(", ").replace(char::is_control, " "));
     }
     Ok(text)
+}
+
+fn describe_map(map: &TiledMap, as_json: bool) -> String {
+    let cells = map.layers.iter().flat_map(|layer| &layer.blocks).flat_map(|(.., cells)| cells);
+    let facts = [
+        ("size_px", json!((map.picture[1] - map.picture[0]).as_u64vec2().to_array())),
+        ("tile_px", json!(map.tile_px.to_array())),
+        ("layers", map.layers.iter().map(|layer| layer.dress.layer.as_str()).collect()),
+        ("tiles", json!(cells.filter(|cell| cell.id() != 0).count())),
+        ("kinds", json!(map.kinds.len())),
+        ("objects", json!(map.objects.len())),
+    ];
+    if as_json {
+        format!("{}\n", serde_json::Value::from_iter(facts))
+    } else {
+        facts.map(|(name, fact)| format!("{name:<10} {fact}\n")).concat()
+    }
 }

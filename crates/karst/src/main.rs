@@ -3,6 +3,7 @@
 mod arguments;
 mod bake;
 mod check;
+mod guide;
 mod info;
 mod samples;
 mod subject;
@@ -47,6 +48,9 @@ fn main() -> ExitCode {
         }
         Some(Command::Bake(arguments)) => bake::run(*arguments).and_then(|text| print(&text)),
         Some(Command::World(command)) => world::run(command).and_then(|text| print(&text)),
+        Some(Command::Guide { file, tiles, tile_px }) => {
+            guide::write(&file, tiles == "47", tile_px).and_then(|text| print(&text))
+        }
         Some(Command::Info { file, json }) => info::describe(&file, json).and_then(|text| print(&text)),
         Some(Command::Api { definitions: true }) => print(&karst_script::definitions()),
         Some(Command::Api { definitions: false }) => print(&karst_script::reference()),
@@ -62,6 +66,7 @@ fn run(subject: &Subject, arguments: RunArguments) -> Result<()> {
 }
 
 fn measure(bench: Bench, started: Instant) -> Result<serde_json::Value> {
+    let plain = |set| settle(&subject::valley(), Settings::default(), set);
     match bench {
         Bench::Fly { km, options } => {
             let valley = subject::valley();
@@ -73,8 +78,12 @@ fn measure(bench: Bench, started: Instant) -> Result<serde_json::Value> {
             let settings = settle(&valley, own_settings(&valley)?, &options.set)?;
             karst_app::bench_brush(&valley, &settings, radius_m.into(), &options.options(started))
         }
+        Bench::Sprites { count, options } => {
+            karst_app::bench_sprites(count, &plain(&options.set)?, &options.options(started))
+        }
+        Bench::Tiles(options) => karst_app::bench_tiles(&plain(&options.set)?, &options.options(started)),
         Bench::Editor { objects, options } => {
-            let settings = settle(&subject::valley(), Settings::default(), &options.set)?;
+            let settings = plain(&options.set)?;
             karst_editor::bench(objects, &settings, &options.options(started))
         }
         Bench::Scene { file, turn, spin, options } => {

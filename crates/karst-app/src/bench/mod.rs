@@ -1,5 +1,6 @@
 //! `karst bench`: workloads that are drawn off-screen by the ordinary frame, and their figures.
 
+mod flat;
 mod flight;
 mod scene;
 
@@ -7,6 +8,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use cpu_time::{ProcessTime, ThreadTime};
+pub use flat::{bench_sprites, bench_tiles};
 pub use flight::{bench_brush, bench_flight};
 use karst_core::Result;
 use karst_core::frame::FrameData;

@@ -4,11 +4,11 @@ use karst_core::Result;
 use karst_core::frame::FrameData;
 use karst_core::view::Camera;
 use karst_game::Keyframe;
+use karst_sim::flat::Shot;
 use karst_sim::{PlayerId, SpaceId, Viewpoint};
-use karst_world::Pace;
 
 use super::Play;
-use crate::show::{Device, Event};
+use crate::show::{Device, Event, Moment};
 
 impl Play {
     /// Whether it is in a window and still in its folder.
@@ -32,10 +32,21 @@ impl Play {
     }
 
     /// The world alone, through a camera that is no player's.
-    pub fn fill_world(&mut self, frame: &mut FrameData, camera: Camera, area: [f32; 4], pace: Pace) {
+    pub fn fill_world(
+        &mut self,
+        frame: &mut FrameData,
+        camera: Camera,
+        area: [f32; 4],
+        Moment { size, pace, .. }: Moment,
+    ) -> Result<()> {
         let viewpoint = Viewpoint { camera, area, player: PlayerId(0), hidden: None };
         let mut world = self.session.game.world_mut();
         world.sounds.cues.clear();
-        self.presenter.fill(frame, &mut world, SpaceId::default(), &[viewpoint], 1.0, pace);
+        self.presenter.fill(
+            frame,
+            &mut world,
+            &Shot { space: SpaceId::default(), viewpoints: &[viewpoint], size, progress: 1.0, pace },
+            &mut self.ui,
+        )
     }
 }

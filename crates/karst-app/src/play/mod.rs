@@ -69,6 +69,8 @@ pub struct Play {
     presenter: Presenter,
     ui: GameUi,
     mixer: Option<Mixer>,
+    /// The first player's share of the last picture, and that picture's size.
+    canvas_area: Option<([f32; 4], [u32; 2])>,
 }
 
 impl Play {
@@ -115,6 +117,7 @@ impl Play {
             seats: Seats::new(settings),
             recorder: None,
             shaper: None,
+            canvas_area: None,
             developer: is_in_the_making.then(Developer::default),
             presenter: Presenter::new(Arc::clone(&workers), settings.view_distance_m),
             ui: GameUi::new(&files),
@@ -219,7 +222,8 @@ impl Show for Play {
             .players
             .get(&PlayerId::FIRST)
             .map_or(Mouse::Free, |player| player.mouse);
-        let is_wanted = mode == Mouse::Captured || (mode == Mouse::Auto && !self.seats.has_widgets());
+        let is_wanted =
+            mode == Mouse::Captured || (mode == Mouse::Auto && !self.seats.has_widgets() && !self.is_flat());
         if is_wanted && self.shaper.is_none() && self.is_running() && !self.session.is_replaying() {
             MouseUse::Captured
         } else {
@@ -233,9 +237,12 @@ impl Show for Play {
 
     fn hear(&mut self, event: Event) -> Result<()> {
         let is_steering = matches!(event, Event::Steer(..));
+        if let Event::Pointer(Some(pixel)) = event {
+            self.follow_pointer(pixel);
+        }
         if !self.shape(&event)?
             && !self.develop(&event)?
-            && (!is_steering || (self.is_running() && !self.session.is_replaying()))
+            && (!is_steering || (self.is_running() && !self.session.is_replaying() && !self.is_flat()))
         {
             self.seats.hear(event, &mut self.held, &self.session);
         }

@@ -162,7 +162,12 @@ impl Trial<'_> {
     /// Runs the first player's `draw`.
     fn lay_out(&mut self) -> Result<&mut Surface> {
         let (play, player) = (&mut self.play, PlayerId::FIRST);
-        let lens = Lens::new(play.viewpoints(1.0)[0].camera, [0.0, 0.0, 1.0, 1.0], DEFAULT_PICTURE);
+        let view = play.fitted_viewpoints(1.0, DEFAULT_PICTURE)[0];
+        let lens = Lens::new(
+            view.camera,
+            if play.is_flat() { view.area } else { [0.0, 0.0, 1.0, 1.0] },
+            DEFAULT_PICTURE,
+        );
         let pane = Pane {
             screen: play.session.draw(player, play.seats.surface(player).viewer(lens.aspect()))?,
             lens,

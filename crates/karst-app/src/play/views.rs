@@ -1,10 +1,12 @@
 //! Each player's part of the picture, and their UI over it.
 
+use glam::{UVec2, Vec2};
 use karst_core::Result;
 use karst_core::frame::FrameData;
 use karst_core::view::Camera;
 use karst_game::ui::{Lens, Pane};
-use karst_sim::{PlayerId, Viewpoint};
+use karst_sim::flat::Shot;
+use karst_sim::{POINTER_X, POINTER_Y, PlayerId, Viewpoint};
 
 use super::Play;
 use crate::show::Moment;
@@ -48,12 +50,56 @@ impl Play {
         viewpoints.collect()
     }
 
+    /// In 2D each is narrowed to its canvas.
+    pub(super) fn fitted_viewpoints(&self, progress: f64, size: [u32; 2]) -> Vec<Viewpoint> {
+        let (mut views, world) = (self.viewpoints(progress), self.session.game.world());
+        for view in &mut views {
+            world.fit_view(
+                view,
+                &world.players.get(&view.player).map(|player| player.camera).unwrap_or_default(),
+                size,
+                progress,
+            );
+            if let Some(fixed) = self.fixed_camera.filter(|_| self.is_flat()) {
+                view.camera.position = fixed.position.with_z(view.camera.position.z);
+            }
+        }
+        views
+    }
+
+    pub fn is_flat(&self) -> bool {
+        let world = self.session.game.world();
+        world.is_flat(world.players.values().next().map(|player| player.camera.space).unwrap_or_default())
+    }
+
+    /// In 2D, the mouse's place on the canvas is input.
+    pub(super) fn follow_pointer(&mut self, pixel: Vec2) {
+        let world = self.session.game.world();
+        let canvas = world
+            .players
+            .get(&PlayerId::FIRST)
+            .and_then(|player| world.flat(player.camera.space).ok())
+            .map(|flat| &flat.canvas);
+        if let Some((((area, size), canvas), input)) =
+            self.canvas_area.zip(canvas).zip(self.held.get_mut(&PlayerId::FIRST))
+        {
+            let [corner, end] = [0, 2].map(|at| Vec2::from_slice(&area[at..]) * UVec2::from(size).as_vec2());
+            let half_px = canvas.size_px.as_dvec2()
+                * canvas.fitted((end - corner).round().as_uvec2().max(UVec2::ONE)).1
+                / 2.0;
+            let share = ((pixel - corner.midpoint(end)).as_dvec2() / half_px * 1e4).round() / 1e4;
+            input.set(POINTER_X, share.x);
+            input.set(POINTER_Y, -share.y);
+        }
+    }
+
     pub(super) fn fill_views(
         &mut self,
         frame: &mut FrameData,
         Moment { size, progress, pace }: Moment,
     ) -> Result<()> {
-        let viewpoints = self.viewpoints(progress);
+        let viewpoints = self.fitted_viewpoints(progress, size);
+        self.canvas_area = viewpoints.first().map(|view| (view.area, size));
         let space = self
             .session
             .game
@@ -83,7 +129,9 @@ impl Play {
                 },
             ));
         }
-        self.presenter.fill(frame, &mut self.session.game.world_mut(), space, &viewpoints, progress, pace);
+        let shot = Shot { space, viewpoints: &viewpoints, size, progress, pace };
+        let shown = self.presenter.fill(frame, &mut self.session.game.world_mut(), &shot, &mut self.ui);
+        shown.or_else(|error| self.session.fail(error))?;
         loop {
             frame.ui = Default::default();
             self.ui.begin_frame();

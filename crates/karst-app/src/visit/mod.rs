@@ -1,4 +1,4 @@
-//! A lone file: a model to orbit, or a level to walk and fly in.
+//! A lone file: a model to orbit, a level to walk and fly in, or a Tiled map to look over.
 
 mod viewer;
 
@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use karst_assets::MAIN_SCRIPT;
 use karst_assets::level::{Level, Role, Source};
+use karst_assets::tiled::is_tiled_map;
 use karst_core::frame::{Change, FrameData};
 use karst_core::view::{Camera, Look};
 use karst_core::{Error, Result};
@@ -22,6 +23,12 @@ use crate::ui::Overlays;
 const TOUR: &str = include_str!("tour.luau");
 const KEYS: [(&str, &[&str]); 3] =
     [("fly", &["F", "PadNorth"]), ("run", &["ShiftLeft", "LeftStick"]), ("sink", &["C", "PadEast"])];
+const MAP: &str = include_str!("map.luau");
+const MAP_KEYS: [(&str, &[&str]); 3] = [
+    ("drag", &["MouseLeft", "MouseMiddle", "MouseRight"]),
+    ("nearer", &["WheelUp", "Equal", "RightBumper"]),
+    ("farther", &["WheelDown", "Minus", "LeftBumper"]),
+];
 const HINT_TICKS: u64 = 360;
 
 pub struct Visit {
@@ -49,6 +56,26 @@ impl Visit {
         has_input: bool,
         options: PlayOptions,
     ) -> Result<Self> {
+        if is_tiled_map(&subject.files, subject.model.as_deref().unwrap_or_default()) {
+            let hint = options.has_window.then_some("Drag or use the arrows to move; the wheel zooms");
+            // Its faults are the map's own, not a script's.
+            karst_assets::Gallery::new(&subject.files).map(subject.model.as_deref().unwrap_or_default())?;
+            let mut play = built_in(
+                subject,
+                settings,
+                options,
+                &MAP_KEYS,
+                &MAP.replace("return viewer", &format!("return viewer({})", quoted_path(subject))),
+            )?;
+            play.fixed_camera = camera;
+            return Ok(Self {
+                show: Box::new(play),
+                orbit: None,
+                changes: Vec::new(),
+                seen_from: Camera::default(),
+                hint,
+            });
+        }
         let (stamps, has_window) = (karst_assets::Stamps::default(), options.has_window);
         let (level, is_level) = load(&Subject { files: subject.files.noting(&stamps), ..subject.clone() })?;
         let has_spawn = level.outline.nodes.iter().any(|node| node.role == Role::Spawn);
@@ -88,7 +115,32 @@ impl Visit {
     }
 }
 
-/// A small game, written against the public API. The path reaches it as data, byte by byte.
+/// It reaches a script as data, byte by byte.
+fn quoted_path(subject: &Subject) -> String {
+    format!(
+        "\"{}\"",
+        subject
+            .model
+            .iter()
+            .flat_map(|path| path.bytes())
+            .map(|byte| format!("\\{byte:03}"))
+            .collect::<String>()
+    )
+}
+
+/// A small game, written against the public API.
+fn built_in(
+    subject: &Subject,
+    settings: &Settings,
+    options: PlayOptions,
+    keys: &[(&str, &[&str])],
+    script: &str,
+) -> Result<Play> {
+    let (files, mut settings) = (subject.files.with(&[(MAIN_SCRIPT, script.into())]), settings.clone());
+    keys.iter().try_for_each(|(action, controls)| settings.bindings.bind(action, controls))?;
+    Play::new(&Subject { files, ..subject.clone() }, &settings, options)
+}
+
 fn tour(
     subject: &Subject,
     settings: &Settings,
@@ -96,20 +148,16 @@ fn tour(
     start: Camera,
     seeks_spawn: bool,
 ) -> Result<Play> {
-    let path: String =
-        subject.model.iter().flat_map(|path| path.bytes()).map(|byte| format!("\\{byte:03}")).collect();
+    let path = quoted_path(subject);
     let (DVec3 { x, y, z }, Look { yaw_deg, pitch_deg }) = (
         start.position.clamp(DVec3::splat(-1e8), DVec3::splat(1e8)),
         Look::along(start.rotation.as_dquat() * DVec3::NEG_Z),
     );
     let call = format!(
-        "return tour(\"{path}\", position({x:e}, {y:e}, {z:e}), {yaw_deg:e}, {:e}, {seeks_spawn})",
+        "return tour({path}, position({x:e}, {y:e}, {z:e}), {yaw_deg:e}, {:e}, {seeks_spawn})",
         pitch_deg.clamp(-89.0, 89.0)
     );
-    let files = subject.files.with(&[(MAIN_SCRIPT, TOUR.replace("return tour", &call).into_bytes())]);
-    let mut settings = settings.clone();
-    KEYS.into_iter().try_for_each(|(action, controls)| settings.bindings.bind(action, controls))?;
-    Play::new(&Subject { files, ..subject.clone() }, &settings, options)
+    built_in(subject, settings, options, &KEYS, &TOUR.replace("return tour", &call))
 }
 
 impl Show for Visit {

@@ -37,7 +37,7 @@ impl<'a> References<'a> {
         Ok((path, bytes))
     }
 
-    fn find(&self, folder: &str, written: &str) -> Result<String> {
+    pub fn find(&self, folder: &str, written: &str) -> Result<String> {
         limits::PATH_BYTES.check(written.len())?;
         let scheme = written.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"));
         let literal = scheme.map_or(written, |(_, path)| path);

@@ -10,6 +10,12 @@ pub fn normal(corners: &[DVec3]) -> DVec3 {
     fan.sum::<DVec3>().normalize_or_zero()
 }
 
+/// Of a polygon in the plane.
+pub fn triangles_of(points: &[glam::Vec2]) -> Vec<[usize; 3]> {
+    let corners: Vec<DVec3> = points.iter().map(|point| point.as_dvec2().extend(0.0)).collect();
+    Triangulator::default().triangulate(&corners).as_chunks().0.to_vec()
+}
+
 /// Keeps its buffers from one face to the next.
 #[derive(Default)]
 pub struct Triangulator {

@@ -49,6 +49,18 @@ fn is_model(path: &str) -> bool {
     MODEL_ENDINGS.iter().any(|ending| path.to_lowercase().ends_with(ending))
 }
 
+/// An image, or the sheet that is beside it.
+fn is_sprite(files: &Files, path: &str) -> bool {
+    let (stem, ending) = path.rsplit_once('.').unwrap_or_default();
+    match &*ending.to_lowercase() {
+        "json" => files.exists(&format!("{stem}.png")) && !karst_assets::tiled::is_tiled_map(files, path),
+        "png" | "jpg" | "jpeg" | "webp" => {
+            !path.starts_with("tests/") && !files.exists(&format!("{stem}.json"))
+        }
+        _ => false,
+    }
+}
+
 pub fn models_of(files: &Files) -> Vec<String> {
     files.below("").into_iter().filter(|path| is_model(path)).collect()
 }
@@ -78,7 +90,7 @@ impl Assets {
         self.thumbnails.retain(|key, _| !key.ends_with(".luau"));
     }
 
-    fn look(&mut self, files: &Files) {
+    fn look(&mut self, files: &Files, is_flat: bool) {
         let asset = |key: &str, field: &str, value: toml::Value| Asset {
             key: key.to_owned(),
             fields: table([(field, value)]),
@@ -90,10 +102,12 @@ impl Assets {
             .filter_map(|path| Some(asset(path, "blueprint", path.strip_suffix(".luau")?.into())));
         self.all = paths
             .iter()
-            .filter(|path| is_model(path))
-            .map(|path| asset(path, "model", path.as_str().into()))
+            .filter(|path| if is_flat { is_sprite(files, path) } else { is_model(path) })
+            .map(|path| asset(path, if is_flat { "sprite" } else { "model" }, path.as_str().into()))
             .chain(blueprints)
             .collect();
+        // A 2D game's objects are mostly its blueprints.
+        self.all.sort_by_key(|own| is_flat && !own.fields.contains_key("blueprint"));
         self.all.extend(["box", "sphere", "capsule"].map(|shape| asset(shape, "shape", shape.into())));
         self.all.extend([
             asset("light", "light", table([("lumens", 1_500.into())]).into()),
@@ -126,7 +140,7 @@ impl Assets {
 
     pub fn show(&mut self, shop: &mut Workshop, ui: &mut Ui) {
         if self.looked.is_none_or(|when| when.elapsed() > LOOK_EVERY) {
-            self.look(&shop.play.files);
+            self.look(&shop.play.files, shop.eye.is_flat);
         }
         while let Some((key, image)) = (self.pending > 0)
             .then(|| if self.waits { self.drawn.recv().ok() } else { self.drawn.try_recv().ok() })
@@ -216,9 +230,11 @@ impl Assets {
     pub fn import(&mut self, shop: &mut Workshop, file: &Path) {
         let copied = copy_in(&shop.play.files, file);
         match shop.report(copied) {
-            Some(path) if is_model(&path) => {
+            Some(path)
+                if if shop.eye.is_flat { is_sprite(&shop.play.files, &path) } else { is_model(&path) } =>
+            {
                 let at = shop.looked_at();
-                shop.place(table([("model", path.into())]), at);
+                shop.place(table([(if shop.eye.is_flat { "sprite" } else { "model" }, path.into())]), at);
                 shop.settle();
             }
             Some(path) => shop.say(format!("Copied to {path}")),

@@ -43,9 +43,22 @@ const BODY: &[Field] = &[
     ("friction", "0.7", &[]),
     ("bounce", "0", &[]),
 ];
+const SPRITE: &[Field] = &[
+    ("order", "0", &[]),
+    ("color", "'#ffffff'", &[]),
+    ("opacity", "1", &[]),
+    ("flip_x", "false", &[]),
+    ("flip_y", "false", &[]),
+    ("lit", "true", &[]),
+];
+const FLAT_BODY: &[Field] = &[("one_way", "false", &[]), ("ladder", "false", &[])];
 const SCRIPT: &[Field] = &[("behaviour", "''", &[]), ("tags", "''", &[])];
-const FORM: &[Field] =
-    &[("blueprint", "''", &[]), ("model", "''", &[]), ("shape", "'box'", &["box", "sphere", "capsule"])];
+const FORM: &[Field] = &[
+    ("blueprint", "''", &[]),
+    ("model", "''", &[]),
+    ("sprite", "''", &[]),
+    ("shape", "'box'", &["box", "sphere", "capsule"]),
+];
 
 #[derive(Default)]
 pub struct Inspector {
@@ -87,7 +100,10 @@ impl Inspector {
             FORM.iter().filter(|own| piece.fields.contains_key(own.0)).for_each(|own| form.rows(ui, &[*own]));
             form.rows(ui, TRANSFORM);
             form.has("shape").then(|| form.rows(ui, &[("size_m", "1", &[])]));
-            if form.has("model") || form.has("shape") {
+            if form.shop.eye.is_flat {
+                section(ui, "Sprite", true, |ui| form.rows(ui, SPRITE));
+                section(ui, "Body", form.has("body"), |ui| form.rows(ui, &[BODY, FLAT_BODY].concat()));
+            } else if form.has("model") || form.has("shape") {
                 section(ui, "Material", form.has("shape"), |ui| form.rows(ui, LOOK));
                 section(ui, "Body", form.has("body"), |ui| form.rows(ui, BODY));
             }

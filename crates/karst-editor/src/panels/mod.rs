@@ -14,6 +14,7 @@ mod outliner;
 mod palette;
 pub mod theme;
 mod thumbnail;
+mod tiles;
 
 pub use dialogs::Dialog;
 use egui::{Panel, ScrollArea, Ui};
@@ -31,6 +32,7 @@ pub enum Side {
     Inspector,
     Generator,
     Light,
+    Tiles,
     /// The game's own panels.
     Game,
 }
@@ -58,12 +60,13 @@ pub struct Panels {
     generator: generator::Generator,
     inspector: inspector::Inspector,
     outliner: outliner::Outliner,
+    palette: tiles::Palette,
 }
 
 impl Panels {
     pub fn new(shop: &Workshop, render: RenderOptions) -> Self {
         Self {
-            side: Side::Inspector,
+            side: Side::Tiles,
             drawer: Drawer::Assets,
             is_fresh: false,
             dialog: None,
@@ -76,6 +79,7 @@ impl Panels {
             generator: Default::default(),
             inspector: Default::default(),
             outliner: Default::default(),
+            palette: Default::default(),
         }
     }
 
@@ -128,14 +132,29 @@ pub fn show(editor: &mut Editor, ui: &mut Ui) -> Asked {
             (Side::Inspector, "Inspector"),
             (Side::Generator, "Generator"),
             (Side::Light, "Light"),
+            (Side::Tiles, "Tiles"),
             (Side::Game, "Game"),
         ];
-        ui.horizontal(|ui| tabs(ui, &mut panels.side, &all[..3 + usize::from(!tools.panels.is_empty())]));
+        let is_offered = |side: Side| match side {
+            Side::Inspector => true,
+            Side::Generator | Side::Light => !shop.eye.is_flat,
+            Side::Tiles => shop.eye.is_flat,
+            Side::Game => !tools.panels.is_empty(),
+        };
+        panels.side = if is_offered(panels.side) { panels.side } else { Side::Inspector };
+        ui.horizontal(|ui| {
+            tabs(
+                ui,
+                &mut panels.side,
+                &all.into_iter().filter(|(side, _)| is_offered(*side)).collect::<Vec<_>>(),
+            )
+        });
         ScrollArea::vertical().id_salt(panels.side as u8).auto_shrink(false).show(ui, |ui| {
             match panels.side {
                 Side::Inspector => panels.inspector.show(shop, ui),
                 Side::Generator => panels.generator.show(shop, ui),
                 Side::Light => panels.light.show(shop, ui),
+                Side::Tiles => _ = panels.palette.show(shop, ui).then(|| tools.take_a_tile_tool()),
                 Side::Game => tools.panels.iter_mut().for_each(|panel| {
                     theme::heading(ui, panel.name());
                     panel.controls(ui, shop);
@@ -184,7 +203,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui) -> Asked {
     let rest = ui.available_rect_before_wrap();
     shop.eye.area = egui::Rect::from_min_size(rest.min.round(), rest.size().round().max(egui::Vec2::ONE));
     panels.assets.drop_in_view(shop, ui);
-    panels.map.show(shop, ui);
+    (!shop.eye.is_flat).then(|| panels.map.show(shop, ui));
     panels.light.baker.listen();
     asked = dialogs::show(editor, ui).or(asked);
     asked

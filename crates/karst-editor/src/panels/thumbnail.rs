@@ -1,12 +1,15 @@
 //! Small pictures of models. They are drawn on a thread of their own, with no GPU, so that they never hold up a frame.
 
 use egui::{Color32, ColorImage};
+use glam::UVec2;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
+use karst_assets::{Cut, Gallery, SheetSource};
 use karst_assets::{Files, Shape};
 use karst_core::Bounds;
 use karst_core::color::{linear_from_srgb, srgb_from_linear};
 use karst_core::material::{Alpha, Material};
 use karst_core::model::{Model, Vertex};
+use karst_core::sheet::Frame;
 use toml::Table;
 
 const SIDE: usize = 96;
@@ -16,6 +19,9 @@ const MOST_TRIANGLES: usize = 3_000_000;
 
 /// Of what an object with these fields would look like.
 pub fn of(files: &Files, fields: &Table) -> Option<ColorImage> {
+    if let Some(sprite) = fields.get("sprite") {
+        return of_sprite(files, sprite);
+    }
     let shapes = [("box", Shape::Box, 1.0), ("sphere", Shape::Sphere, 1.0), ("capsule", Shape::Capsule, 2.0)];
     let model = match fields.get("model") {
         Some(path) => karst_assets::load_model(files, path.as_str()?).ok()?.model,
@@ -99,4 +105,33 @@ fn draw(model: &Model) -> ColorImage {
         Color32::from_rgba_premultiplied(red, green, blue, alpha)
     };
     ColorImage::new([SIDE; 2], (0..SIDE * SIDE).map(pixel).collect())
+}
+
+/// In the middle of a square. One that fits is enlarged by a whole number.
+pub fn of_frame(frame: &Frame, side: u32) -> ColorImage {
+    let fit = side as f32 / frame.size.max_element() as f32;
+    let (scale, image) = (if fit > 1.0 { fit.floor() } else { fit }, &frame.image);
+    let pixel = |index: u32| {
+        let place = (UVec2::new(index % side, index / side).as_vec2() + 0.5 - side as f32 / 2.0) / scale
+            + frame.size.as_vec2() / 2.0;
+        let own = Some(frame.corner + place.as_uvec2())
+            .filter(|_| place.min_element() >= 0.0 && place.as_uvec2().cmplt(frame.size).all());
+        let [red, green, blue, alpha] =
+            own.map_or([0; 4], |own| image.pixels[(own.y * image.width + own.x) as usize]);
+        Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+    };
+    ColorImage::new([side as usize; 2], (0..side * side).map(pixel).collect())
+}
+
+fn of_sprite(files: &Files, sprite: &toml::Value) -> Option<ColorImage> {
+    let number = |key: &str| {
+        sprite.get(key).and_then(crate::objects::triple).map(|own| own.truncate().as_uvec2().max(UVec2::ONE))
+    };
+    let counts = UVec2::from(["columns", "rows"].map(|key| number(key).map_or(1, |own| own.x)));
+    let (path, cut) = (
+        sprite.get("image").unwrap_or(sprite).as_str()?.to_owned(),
+        Cut { counts: Some(counts), cell_px: number("cell_px"), ..Cut::default() },
+    );
+    let sheet = Gallery::new(files).sheet(&SheetSource { path, cut, ..SheetSource::default() }).ok()?;
+    Some(of_frame(sheet.frames.get(number("frame").map_or(0, |own| own.x as usize - 1))?, 70))
 }

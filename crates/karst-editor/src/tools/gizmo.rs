@@ -49,6 +49,11 @@ impl Gizmo {
         self.rotation * DVec3::AXES[index]
     }
 
+    /// In 2D things move and grow along two, and turn about the third.
+    fn has_axis(&self, eye: &Eye, index: usize) -> bool {
+        !eye.is_flat || (index == 2) == (self.handles == Handles::Rotate)
+    }
+
     /// A handle's line. Of a ring, only the half that faces the eye.
     fn line(&self, eye: &Eye, index: usize) -> Vec<DVec3> {
         let (length_m, axis) = (LENGTH * eye.metres_per_point(self.centre), self.axis(index));
@@ -58,7 +63,7 @@ impl Gizmo {
         let to_eye = (eye.position - self.centre).normalize_or(DVec3::Z);
         let (near, span) = (
             to_eye.reject_from(axis).try_normalize().unwrap_or(axis.any_orthonormal_vector()),
-            if axis.dot(to_eye).abs() > 0.9 { 3.2 } else { 1.9 },
+            if eye.is_flat || axis.dot(to_eye).abs() > 0.9 { 3.2 } else { 1.9 },
         );
         (-24..=24)
             .map(|step| {
@@ -81,6 +86,7 @@ impl Gizmo {
             segments.into_iter().map(|ends| distance_to(pointer, ends)).fold(f32::MAX, f32::min)
         };
         (0..3)
+            .filter(|index| self.has_axis(eye, *index))
             .map(|index| (away(index), index))
             .filter(|own| own.0 < REACH)
             .min_by(|a, b| a.0.total_cmp(&b.0))
@@ -89,7 +95,11 @@ impl Gizmo {
 
     /// How far along an axis the pointer is.
     fn along_m(&self, eye: &Eye, axis: DVec3, pointer: Pos2) -> Option<f64> {
-        let facing = (eye.position - self.centre).reject_from(axis).try_normalize()?;
+        let facing = if eye.is_flat {
+            DVec3::Z
+        } else {
+            (eye.position - self.centre).reject_from(axis).try_normalize()?
+        };
         Some((eye.ray(pointer).on_plane(self.centre, facing)? - self.centre).dot(axis))
     }
 
@@ -115,8 +125,9 @@ impl Gizmo {
                 Box::new(move |pose| Pose { position: pose.position + moved, ..pose })
             }
             (Handles::Move, Handle::Middle) => {
-                let [from, to] = [from, to].map(|pointer| eye.ray(pointer).on_plane(centre, DVec3::Y));
-                let moved = ((centre + to? - from?).map(|own| snapped(own, step)) - centre).with_y(0.0);
+                let up = if eye.is_flat { DVec3::Z } else { DVec3::Y };
+                let [from, to] = [from, to].map(|pointer| eye.ray(pointer).on_plane(centre, up));
+                let moved = ((centre + to? - from?).map(|own| snapped(own, step)) - centre) * (1.0 - up);
                 Box::new(move |pose| Pose { position: pose.position + moved, ..pose })
             }
             (Handles::Rotate, Handle::Axis(index)) => {
@@ -163,7 +174,9 @@ impl Gizmo {
     pub fn sketch(&self, eye: &Eye, lit: Option<Handle>, sketch: &Sketch) {
         let Some(middle) = sketch.lens.project(self.centre) else { return };
         let color = |handle, own| if lit == Some(handle) { Color32::from_rgb(255, 240, 150) } else { own };
-        for (index, own) in AXIS_COLORS.into_iter().enumerate() {
+        for (index, own) in
+            AXIS_COLORS.into_iter().enumerate().filter(|(index, _)| self.has_axis(eye, *index))
+        {
             let (line, color) = (self.line(eye, index), color(Handle::Axis(index), own));
             sketch.path(&line, 2.5, color);
             let Some(tip) = sketch.lens.project(line[1]) else { continue };

@@ -14,12 +14,17 @@ mod ramp;
 mod scripted;
 mod select;
 mod smooth;
+mod tile_box;
+mod tile_brush;
+mod tile_fill;
+mod tiles;
 
 use brush::Brushing;
 use egui::{Modifiers, Pos2, Ui};
 pub use gizmo::AXIS_COLORS;
 use gizmo::Handles;
 pub use scripted::Scripted;
+pub use tiles::TileChoice;
 
 use crate::Workshop;
 use crate::viewport::Sketch;
@@ -66,6 +71,8 @@ pub trait Tool {
 /// The settings that stay as they are from one tool to the next.
 pub struct Shared {
     pub radius_m: f64,
+    /// The side of the tile brush.
+    pub brush_tiles: i32,
     pub strength: f64,
     /// The share of the radius over which a brush fades.
     pub falloff: f64,
@@ -79,6 +86,7 @@ impl Shared {
     pub const RADII_M: std::ops::RangeInclusive<f64> = 1.0..=200.0;
 
     pub fn resize(&mut self, factor: f64) {
+        self.brush_tiles = (self.brush_tiles + if factor > 1.0 { 1 } else { -1 }).clamp(1, 32);
         self.radius_m = (self.radius_m * factor).clamp(*Self::RADII_M.start(), *Self::RADII_M.end());
     }
 }
@@ -86,6 +94,7 @@ impl Shared {
 pub struct Tools {
     all: Vec<Box<dyn Tool>>,
     built_in: usize,
+    is_flat: bool,
     pub chosen: usize,
     pub shared: Shared,
     /// The game's own modules that have only buttons.
@@ -94,13 +103,18 @@ pub struct Tools {
     modules: Option<Vec<String>>,
 }
 
-impl Default for Tools {
-    fn default() -> Self {
-        let all: Vec<Box<dyn Tool>> = vec![
-            Box::new(select::Select::new(None)),
-            Box::new(select::Select::new(Some(Handles::Move))),
-            Box::new(select::Select::new(Some(Handles::Rotate))),
-            Box::new(select::Select::new(Some(Handles::Scale))),
+/// Those for objects come first.
+fn built_in(is_flat: bool) -> Vec<Box<dyn Tool>> {
+    let selects = [None, Some(Handles::Move), Some(Handles::Rotate), Some(Handles::Scale)]
+        .map(|handles| Box::new(select::Select::new(handles)) as Box<dyn Tool>);
+    let others: Vec<Box<dyn Tool>> = if is_flat {
+        vec![
+            Box::new(tile_brush::TileBrush::default()),
+            Box::new(tile_box::TileBox::default()),
+            Box::new(tile_fill::TileFill),
+        ]
+    } else {
+        vec![
             Brushing::tool(raise::Raise::UP),
             Brushing::tool(raise::Raise::DOWN),
             Brushing::tool(smooth::Smooth),
@@ -111,16 +125,32 @@ impl Default for Tools {
             Brushing::tool(hole::Hole),
             Brushing::tool(plants::Plants::default()),
             Box::new(lake::Lake::default()),
-        ];
+        ]
+    };
+    selects.into_iter().chain(others).collect()
+}
+
+impl Default for Tools {
+    fn default() -> Self {
+        let all = built_in(false);
         let shared = Shared {
             radius_m: 8.0,
+            brush_tiles: 1,
             strength: 0.5,
             falloff: 1.0,
             snaps: false,
             snap_steps: [0.5, 15.0, 0.1],
             is_local: false,
         };
-        Self { built_in: all.len(), all, chosen: 1, shared, panels: Vec::new(), modules: None }
+        Self {
+            built_in: all.len(),
+            is_flat: false,
+            all,
+            chosen: 1,
+            shared,
+            panels: Vec::new(),
+            modules: None,
+        }
     }
 }
 
@@ -142,6 +172,21 @@ impl Tools {
         let found =
             self.all().position(|tool| tool.keys().contains(&chord)).or((chord == "Escape").then_some(1));
         found.inspect(|index| self.chosen = *index).is_some()
+    }
+
+    /// Swaps the terrain's tools for the tiles', or back.
+    pub fn suit(&mut self, is_flat: bool) {
+        if std::mem::replace(&mut self.is_flat, is_flat) != is_flat {
+            let own = built_in(is_flat);
+            let old = std::mem::replace(&mut self.built_in, own.len());
+            self.all.splice(..old, own);
+            self.chosen = 1;
+        }
+    }
+
+    /// After a tile has been chosen.
+    pub fn take_a_tile_tool(&mut self) {
+        self.chosen = if (4..self.built_in).contains(&self.chosen) { self.chosen } else { 4 };
     }
 
     pub fn forget_scripted(&mut self) {

@@ -82,7 +82,7 @@ impl Tool for Select {
     }
 
     fn help(&self) -> &str {
-        "Click or drag a box to select, and Shift adds. Ctrl snaps. Right button and WASD flies, and the middle one orbits."
+        "Click or drag a box to select, and Shift adds. Ctrl snaps. The right and middle buttons move the view."
     }
 
     fn options(&mut self, ui: &mut Ui, Work { shared, .. }: Work) {

@@ -204,6 +204,38 @@ impl Fonts {
         Ok(shaped)
     }
 
+    /// All of a text as one image, in white.
+    pub fn picture(&mut self, files: &Files, mut lettering: Lettering) -> Result<Image> {
+        if lettering.width_px.is_none() {
+            lettering.width_px = Some(
+                self.shape_anew(files, &Lettering { align: None, ..lettering.clone() })?.size.x as u32 + 1,
+            );
+        }
+        let shaped = self.shape_anew(files, &lettering)?;
+        let [width, height] =
+            [lettering.width_px.unwrap_or(1), shaped.size.y as u32].map(|side| side.clamp(1, MAX_SIDE));
+        let mut pixels = vec![[255u8, 255, 255, 0]; (width * height) as usize];
+        for (key, origin) in &shaped.glyphs {
+            let Some(image) = self.rasteriser.get_image_uncached(&mut self.system, *key) else { continue };
+            let (placement, channels) =
+                (image.placement, if image.content == SwashContent::Mask { 1 } else { 4 });
+            for (index, own) in (0..).zip(image.data.chunks_exact(channels)) {
+                let x = origin.x as i32 + placement.left + index % placement.width as i32;
+                let y = origin.y as i32 - placement.top + index / placement.width as i32;
+                if (0..width as i32).contains(&x) && (0..height as i32).contains(&y) {
+                    let pixel = &mut pixels[(y as u32 * width + x as u32) as usize];
+                    *pixel = own.try_into().unwrap_or([
+                        255,
+                        255,
+                        255,
+                        pixel[3].saturating_add(strengthened(own[0])),
+                    ]);
+                }
+            }
+        }
+        Ok(Image { name: "text".to_owned(), width, height, pixels })
+    }
+
     /// `None` for one with no pixels, or no room.
     pub fn glyph(&mut self, frame: &mut FrameData, key: CacheKey) -> Option<Glyph> {
         if let Some(known) = self.glyphs.get(&key) {
@@ -219,13 +251,11 @@ impl Fonts {
         self.is_full |= room.is_none();
         let corner = room?.rectangle.min.to_array().map(|place| place as u32);
         let has_own_color = image.content != SwashContent::Mask;
-        // Blending in sRGB thins light text, which is most of a game's.
-        let strengthened =
-            |coverage: &u8| [((f32::from(*coverage) / 255.0).powf(0.7) * 255.0).round() as u8; 4];
+
         let pixels = if has_own_color {
             image.data.as_chunks().0.iter().map(|pixel| super::pictures::premultiplied(*pixel)).collect()
         } else {
-            image.data.iter().map(strengthened).collect()
+            image.data.iter().map(|coverage| [strengthened(*coverage); 4]).collect()
         };
         upload(frame, Some(corner), width, pixels);
         let (size, side) = (Vec2::new(width as f32, height as f32), self.side as f32);
@@ -238,6 +268,11 @@ impl Fonts {
         self.glyphs.insert(key, Some(glyph));
         Some(glyph)
     }
+}
+
+/// Blending in sRGB thins light text, which is most of a game's.
+fn strengthened(coverage: u8) -> u8 {
+    ((f32::from(coverage) / 255.0).powf(0.7) * 255.0).round() as u8
 }
 
 fn upload(frame: &mut FrameData, corner: Option<[u32; 2]>, width: u32, pixels: Vec<[u8; 4]>) {

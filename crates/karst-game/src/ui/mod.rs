@@ -89,3 +89,20 @@ impl GameUi {
         paint::paint(&mut canvas, surface, &screen.theme, lens.area.size().y / screen.theme.height())
     }
 }
+
+impl karst_sim::flat::Letterer for GameUi {
+    fn letter(
+        &mut self,
+        text: &str,
+        font: Option<&String>,
+        size_px: f32,
+        width_px: Option<u32>,
+        align: f32,
+    ) -> Result<karst_core::material::Image> {
+        use karst_script::widgets::Align;
+        let mut lettering = fonts::Lettering::new(text, font, size_px);
+        (lettering.width_px, lettering.align) =
+            (width_px, Some([Align::Start, Align::Center, Align::End][(2.0 * align) as usize]));
+        self.fonts.get_or_insert_with(Fonts::new).picture(&self.files, lettering)
+    }
+}

@@ -93,7 +93,7 @@ declare! {
     /// Whether a character is standing on something, or a vehicle has a wheel on it.
     Get on_ground(call, this: EntityId) -> bool {
         let world = &call.host.world;
-        world.vehicle(this).map(|vehicle| vehicle.wheels_down > 0).or_else(|_| Ok(world.character(this)?.is_on_ground()))
+        world.walker(this).map(|own| own.is_on_ground()).or_else(|_| world.vehicle(this).map(|vehicle| vehicle.wheels_down > 0)).or_else(|_| Ok(world.character(this)?.is_on_ground()))
     }
 
     /// Whether a character is in water too deep to stand in.
@@ -103,12 +103,13 @@ declare! {
     Get crouching(call, this: EntityId) -> bool { call.host.world.character(this).map(|own| own.is_crouching() || own.wants_to_crouch) }
     Set crouching(call, this: EntityId, crouching: bool) -> () { call.host.world.character(this).map(|mut own| own.wants_to_crouch = crouching) }
 
-    /// Moves a character at this velocity, in metres a second, for one tick. `y` counts only in water, to dive.
-    Changes walk(call, this: EntityId, velocity: Velocity) -> () { call.host.world.character(this).map(|mut own| own.walk(velocity.0)) }
+    /// Moves a character at this velocity, in metres a second, for one tick. `y` counts only in water, to dive, and in 2D on a ladder or from above.
+    Changes walk(call, this: EntityId, velocity: Velocity) -> () { let world = &call.host.world;
+        world.walker(this).map(|mut own| own.walk(velocity.0.truncate())).or_else(|_| world.character(this).map(|mut own| own.walk(velocity.0))) }
 
     /// Sends a character upward at `speed` metres a second, and returns whether it left the ground or the water.
     /// Gravity is 9.81 m/s².
-    Changes jump(call, this: EntityId, speed: Speed) -> bool { Ok(call.host.world.character(this)?.jump(speed.0)) }
+    Changes jump(call, this: EntityId, speed: Speed) -> bool { call.host.world.walker(this).map(|mut own| own.jump(speed.0)).or_else(|_| Ok(call.host.world.character(this)?.jump(speed.0))) }
 
     /// Drives a vehicle for one tick. What is left out is 0.
     Changes drive(call, this: EntityId, options: DriveOptions) -> () {

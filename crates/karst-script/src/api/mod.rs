@@ -5,6 +5,7 @@ mod app;
 mod body;
 mod editor;
 mod entity;
+mod flat;
 mod flow;
 mod landscape;
 mod level;
@@ -26,29 +27,36 @@ mod ui;
 mod world;
 
 pub use editor::{Edit, Editing};
+pub use player::input;
 pub use player::is_slip;
-pub use player::{camera, input};
 pub use runtime::add_runtime_functions;
 pub use space::rotation_text;
 
 use crate::declare::Section;
 
+fn joined(mut first: Section, second: Section) -> Section {
+    first.items.extend(second.items);
+    first
+}
+
+pub fn camera() -> Section {
+    joined(player::camera(), flat::camera::camera())
+}
+
 pub fn sections() -> Vec<Section> {
-    let joined = |mut first: Section, second: Section| {
-        first.items.extend(second.items);
-        first
-    };
     vec![
         joined(space::constructors(), app::globals()),
         space::position(),
         space::rotation(),
         world::world(),
-        joined(joined(entity::entity(), body::body()), level::level()),
+        [body::body(), level::level(), flat::entity::entity()].into_iter().fold(entity::entity(), joined),
         physics::physics(),
         animation::animation(),
         particles::particles(),
         landscape::terrain(),
         sky::sky(),
+        flat::canvas::canvas(),
+        flat::tiles::tiles(),
         camera(),
         input(),
         sound::sound(),

@@ -3,6 +3,8 @@
 use glam::Vec3;
 use karst_sim::Burst;
 
+use super::flat::Order;
+use super::flat::art::Picture;
 use crate::convert::{Color, Distance, Fraction, Length, Position, Rate, Room, Speed, Velocity};
 use crate::declare::{declare, options};
 
@@ -36,6 +38,10 @@ options! {
         glow: Option<Speed>,
         /// Draws each as long as it travels in this time, for sparks and rain.
         streak_s: Option<Fraction>,
+        /// In 2D: higher is in front. 0 by default, which is in front of sprites of that order.
+        order: Option<Order>,
+        /// In 2D: a picture in place of a disc. Its frames are played once over each one's life.
+        sprite: Option<Picture>,
     }
 }
 
@@ -61,6 +67,8 @@ declare! {
             opacity: options.opacity.map_or(1.0, |opacity| opacity.0 as f32),
             glow: options.glow.map_or(0.0, |glow| glow.0 as f32),
             streak_s: options.streak_s.map_or(0.0, |streak| streak.0 as f32),
+            order: options.order.map_or(0.0, |order| order.0),
+            sheet: options.sprite.map(|own| own.source(&mut call.host.world, &mut Default::default())).transpose()?.map(Box::new),
         };
         let tick = call.host.world.flow.elapsed[1];
         call.space().particles.emit(burst, tick)

@@ -101,7 +101,7 @@ options! {
         at: Option<Position>,
         /// For a rope or a spring: where its other end is now. The position of `to` by default.
         anchor: Option<Position>,
-        /// In the world, as things are now. Up by default.
+        /// In the world, as things are now. Up by default. In 2D only a slider has one.
         axis: Option<Vec3>,
         /// How far a hinge turns each way from here, in degrees, or a slider moves, in metres.
         limits: Option<Span>,
@@ -124,7 +124,7 @@ options! {
     struct PhysicsOptions {
         /// Downward, in m/s². 9.81 at first.
         gravity: Option<Rate>,
-        /// Dynamic bodies stand still in chunks this far from every camera and character. 256 at first.
+        /// In 3D, dynamic bodies stand still in chunks this far from every camera and character. 256 at first.
         awake_range_m: Option<Distance>,
     }
 }
@@ -191,7 +191,11 @@ impl JointOptions {
                 Error::new("only a hinge or a slider has `limits` or a `motor`").remedy("leave them out")
             );
         }
-        let turn = DQuat::from_rotation_arc(DVec3::X, unit(self.axis.unwrap_or(Vec3::Y), "axis")?);
+        let is_pin = call.host.world.is_flat(call.space_id()) && self.kind != Kind::Slider;
+        let turn = DQuat::from_rotation_arc(
+            DVec3::X,
+            unit(self.axis.filter(|_| !is_pin).unwrap_or(if is_pin { Vec3::Z } else { Vec3::Y }), "axis")?,
+        );
         let limit = |end: f64| {
             if kind == JointKind::Hinge {
                 end.clamp(-180.0, 180.0).to_radians()

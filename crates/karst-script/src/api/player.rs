@@ -2,12 +2,16 @@
 
 use glam::{DVec3, Vec3};
 use karst_core::{Result, WORLD_LIMIT_M, nearest_name};
+use karst_sim::flat::{Following, Subject};
 use karst_sim::{CameraMount, EntityId, Mouse, Player};
 
 use super::app::request;
+use super::flat::Flat;
 use super::ui::Action;
 use crate::compound::Names;
-use crate::convert::{Angle, Coordinate, Count, Distance, FStop, FieldOfView, Pitch, Position, Rate, named};
+use crate::convert::{
+    Angle, Coordinate, Count, Distance, FStop, FieldOfView, Pitch, Position, Rate, Velocity, named,
+};
 use crate::declare::{Call, declare, options};
 use crate::host::{Request, Sent};
 use crate::raw::Val;
@@ -21,6 +25,14 @@ options! {
         height_m: Option<Coordinate>,
         /// Moves it to the right, as over a shoulder.
         side_m: Option<Rate>,
+        /// In 2D, like all that follow: from the entity, or a character's middle, to the middle of the view.
+        offset: Option<Velocity>,
+        /// The entity moves freely in a box this large.
+        dead_zone_m: Option<Flat>,
+        /// It closes two thirds of a gap in this time. 0 by default.
+        smoothing_s: Option<Distance>,
+        /// `false` glides to the entity from where it is.
+        cuts: Option<bool>,
     }
 }
 
@@ -57,9 +69,19 @@ declare! {
     /// is that of the player in `join`, `leave` and `control`, and the first player's elsewhere.
     camera = "camera";
 
-    /// Follows an entity from behind, staying out of the ground and of static entities.
+    /// Follows an entity: in 2D over it, and in 3D from behind, staying out of the ground and of static entities.
     Changes follow(call, entity: EntityId, options: Option<FollowOptions>) -> () {
         call.host.world.pose(entity)?;
+        if call.host.world.is_flat(call.space_id()) {
+            let (offset, dead_zone_m, smoothing_s, cuts) = options.map(|own| (own.offset, own.dead_zone_m, own.smoothing_s, own.cuts)).unwrap_or_default();
+            let following = Following {
+                subject: Subject::Entity(entity),
+                offset: offset.map(|own| own.0.truncate()).unwrap_or_default(),
+                dead_zone_m: dead_zone_m.map(|own| own.0).unwrap_or_default(),
+                smoothing_s: smoothing_s.map_or(0.0, |own| own.0),
+            };
+            return super::flat::camera::follow(call, following, cuts.unwrap_or(true));
+        }
         let (distance_m, height_m, side_m) = options.map_or((None, None, None), |options| (options.distance_m, options.height_m, options.side_m));
         let (distance_m, height_m) = (distance_m.map_or(5.0, |distance| distance.0), height_m.map(|height| height.0));
         call.player()?.camera.mount = CameraMount::Follow { entity, distance_m, height_m, side_m: side_m.map_or(0.0, |side| side.0) };
@@ -70,6 +92,10 @@ declare! {
     Changes set(call, options: CameraOptions) -> () {
         let player = call.player()?;
         let (own, rig) = (player.input.look(), &mut player.camera);
+        if let Some(at) = &options.at {
+            rig.flat.cut_to(at.0.truncate());
+            rig.flat.following = None;
+        }
         rig.mount = options.at.map_or(rig.mount, |at| CameraMount::Fixed(at.0));
         rig.turn.yaw_deg = options.yaw_deg.map_or(rig.turn.yaw_deg, |yaw| yaw.0 - own.yaw_deg);
         rig.turn.pitch_deg = options.pitch_deg.map_or(rig.turn.pitch_deg, |pitch| pitch.0 - own.pitch_deg);
@@ -79,8 +105,11 @@ declare! {
         Ok(())
     }
 
-    /// Turns stick input into a level world vector no longer than 1.
+    /// Turns stick input into a level world vector no longer than 1. In 2D, forward is up.
     Reads heading(call, right: Angle, forward: Angle) -> Vec3 {
+        if call.host.world.is_flat(call.space_id()) {
+            return Ok(DVec3::new(right.0, forward.0, 0.0).clamp_length_max(1.0).as_vec3() + 0.0);
+        }
         let player = call.player()?;
         Ok(player.camera.heading(player.input.look(), right.0, forward.0).as_vec3() + 0.0)
     }
@@ -89,7 +118,8 @@ declare! {
     Get position(call) -> Position {
         let player = call.player()?;
         let (rig, look) = (player.camera, player.input.look());
-        let limit = DVec3::splat(WORLD_LIMIT_M);
+        let depth = if call.host.world.is_flat(rig.space) { 0.0 } else { WORLD_LIMIT_M };
+        let limit = DVec3::splat(WORLD_LIMIT_M).with_z(depth);
         Ok(Position(call.host.world.camera(&rig, look, 1.0).position.clamp(-limit, limit)))
     }
 

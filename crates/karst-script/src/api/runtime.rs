@@ -47,6 +47,14 @@ pub fn add_runtime_functions(
         host.screen.open.truncate(depth.saturating_sub(1));
         Ok(())
     })?;
+    natives.add("cues", |lua, host, ()| {
+        let cue = |(id, name): (EntityId, String)| {
+            lua.create_table_from([("to", Val::Entity(id))])
+                .and_then(|own| own.raw_set("name", name).map(|()| own))
+        };
+        let all = host.world.cues.drain(..).map(cue).collect::<mlua::Result<Vec<_>>>()?;
+        (!all.is_empty()).then(|| lua.create_sequence_from(all)).transpose()
+    })?;
     natives.add("broken", |lua, host, ()| {
         lua.create_sequence_from(host.world.broken.drain(..).map(Val::Entity))
     })?;

@@ -5,16 +5,19 @@ use karst_assets::Shape;
 use karst_core::{Error, Result};
 use karst_sim::{
     Attachment, BodyKind, CharacterSettings, ColliderKind, EntityId, Fixtures, Form, Physique, PlayerId,
-    Spawn, Vehicle, Wheel, World,
+    Spawn, Vehicle, WalkerSettings, Wheel, World,
 };
 use mlua::{Table, Value};
 
+use super::flat::art::{Picture, Words, looks_of};
+use super::flat::movers::PlatformOptions;
+use super::flat::{Order, Share};
 use super::level::{AsLevel, NodeOptions};
 use super::looks::{DecalOptions, LightOptions, MaterialOptions, ProbeOptions};
 use crate::compound::{Blueprint, Children, Name, Names};
 use crate::convert::{
     Color, Distance, Extent, Fraction, FromScript, Gain, Length, Mass, Position, Rate, Scale, Slope, Speed,
-    Typed, Velocity, expected, named, vm_error,
+    Typed, Units, Velocity, expected, named, vm_error,
 };
 use crate::declare::{Call, Options, options};
 use crate::raw::Val;
@@ -133,6 +136,44 @@ options! {
         owner: Option<PlayerId>,
         /// Becomes `entity.data`.
         data: Option<Table>,
+        /// In 2D, like all that follow: an image or a [sheet](2d.md#sprites). It is not solid, unless it is given something of a body.
+        sprite: Option<Picture>,
+        /// Instead of a sprite: its corners, from its position.
+        polygon: Option<Vec<Vec3>>,
+        /// Instead of either.
+        text: Option<Words>,
+        /// Higher is in front. 0 by default.
+        order: Option<Order>,
+        /// 1 by default.
+        opacity: Option<Fraction>,
+        /// Mirrors its picture about its pivot.
+        flip_x: Option<bool>,
+        /// The same, upside down.
+        flip_y: Option<bool>,
+        /// The point of its picture that is at its position, from 0, 0 at the bottom left to 1, 1. Its middle by default, or a character's feet.
+        pivot: Option<Share>,
+        /// The share of the camera's motion that shows in its picture: 0 is far away. 1 by default.
+        parallax: Option<Share>,
+        /// Where the camera is when parallax does not move it. The origin by default.
+        parallax_origin: Option<Position>,
+        /// Whether lights and `ambient` affect it. `true` by default, unless it `adds`.
+        lit: Option<bool>,
+        /// Adds its colour to what is behind, as fire does.
+        adds: Option<bool>,
+        /// Draws only the rim of a shape or a polygon, this wide.
+        outline_m: Option<Distance>,
+        /// Rounds the picture of a box.
+        corner_m: Option<Distance>,
+        /// What it collides as, if that is not the size of its picture.
+        collider_size_m: Option<Extent>,
+        /// From its position to the middle of that.
+        collider_offset: Option<Velocity>,
+        /// It stops only what comes down on it.
+        one_way: Option<bool>,
+        /// Makes it a sensor that characters can climb.
+        ladder: Option<bool>,
+        /// Makes it a [platform](2d.md#platforms) that moves, falls or bounces.
+        platform: Option<PlatformOptions>,
     }
 }
 
@@ -152,6 +193,20 @@ options! {
         air_control: Option<Fraction>,
         /// `true` by default. Otherwise it walks along the bed.
         swims: Option<bool>,
+        /// In 2D, like all that follow: it is seen from above, walks along X and Y, and feels no gravity.
+        top_down: Option<bool>,
+        /// That of its picture by default. In 2D it is a box.
+        width_m: Option<Length>,
+        /// 1 is a double jump. 0 by default.
+        air_jumps: Option<Units>,
+        /// It can still jump this long after it has left a ledge. 0.1 by default.
+        coyote_s: Option<Distance>,
+        /// A jump that is asked for this long before it lands is made then. 0.1 by default.
+        buffer_s: Option<Distance>,
+        /// The share of its rise that `end_jump` leaves. 0.45 by default.
+        jump_cut: Option<Fraction>,
+        /// The fastest that it falls, in metres a second. 50 by default.
+        fall_speed: Option<Speed>,
     }
 }
 
@@ -191,7 +246,7 @@ options! {
     }
 }
 
-struct Character(Option<CharacterSettings>);
+struct Character(Option<CharacterSettings>, WalkerSettings);
 
 impl Typed for Character {
     fn luau_type() -> String {
@@ -205,20 +260,34 @@ impl Typed for Character {
 
 impl FromScript for Character {
     fn from_script(value: Val) -> Result<Self> {
-        let defaults = CharacterSettings::default();
+        let (defaults, usual) = (CharacterSettings::default(), WalkerSettings::default());
         if let Val::Other(Value::Boolean(wanted)) = value {
-            return Ok(Self(wanted.then_some(defaults)));
+            return Ok(Self(wanted.then_some(defaults), usual));
         }
         let options = CharacterOptions::from_script(value)?;
-        Ok(Self(Some(CharacterSettings {
-            height_m: options.height_m.map(|height| height.0),
-            radius_m: options.radius_m.map(|radius| radius.0),
-            max_slope_deg: options.max_slope_deg.map_or(defaults.max_slope_deg, |slope| slope.0),
-            step_m: options.step_m.map(|step| step.0),
-            acceleration: options.acceleration.map(|acceleration| acceleration.0),
-            air_control: options.air_control.map_or(defaults.air_control, |share| share.0),
-            swims: options.swims.unwrap_or(defaults.swims),
-        })))
+        let walker = WalkerSettings {
+            is_top_down: options.top_down.unwrap_or(false),
+            air_jumps: options.air_jumps.map_or(0, |own| own.0 as u32),
+            coyote_s: options.coyote_s.map_or(usual.coyote_s, |own| own.0),
+            buffer_s: options.buffer_s.map_or(usual.buffer_s, |own| own.0),
+            jump_cut: options.jump_cut.map_or(usual.jump_cut, |own| own.0),
+            fall_speed: options.fall_speed.map_or(usual.fall_speed, |own| own.0),
+        };
+        Ok(Self(
+            Some(CharacterSettings {
+                height_m: options.height_m.map(|height| height.0),
+                radius_m: options
+                    .radius_m
+                    .map(|radius| radius.0)
+                    .or(options.width_m.map(|width| width.0 / 2.0)),
+                max_slope_deg: options.max_slope_deg.map_or(defaults.max_slope_deg, |slope| slope.0),
+                step_m: options.step_m.map(|step| step.0),
+                acceleration: options.acceleration.map(|acceleration| acceleration.0),
+                air_control: options.air_control.map_or(defaults.air_control, |share| share.0),
+                swims: options.swims.unwrap_or(defaults.swims),
+            }),
+            walker,
+        ))
     }
 }
 
@@ -285,7 +354,9 @@ impl SpawnOptions {
         spawn.pose.rotation = self.rotation.unwrap_or(spawn.pose.rotation);
         spawn.pose.scale = self.scale.take().map_or(spawn.pose.scale, |scale| scale.0);
         spawn.color = self.color.take().map(|color| color.0);
-        spawn.character = self.character.take().and_then(|character| character.0);
+        (spawn.character, spawn.flat.walker) =
+            self.character.take().map(|own| (own.0, own.1)).unwrap_or_default();
+        let art = self.flat_basics(call, &mut spawn)?;
         let [velocity, spin_deg] =
             [self.velocity.take(), self.spin.take()].map(|given| given.map_or(DVec3::ZERO, |given| given.0));
         spawn.velocities = [velocity, spin_deg.map(f64::to_radians)];
@@ -301,7 +372,7 @@ impl SpawnOptions {
             (None, None) if self.water == Some(true) => {
                 Some(Form::Level(karst_sim::POOL.to_owned(), Default::default()))
             }
-            (None, shape) => shape.map(Form::Shape).or(identity.form.take()),
+            (None, shape) => shape.map(Form::Shape).or(art).or(identity.form.take()),
         };
         (identity.name, identity.space, identity.owner) =
             (identity.name.take().or(self.name.take()), call.space_id(), self.owner);
@@ -332,6 +403,53 @@ impl SpawnOptions {
         Ok(spawn)
     }
 
+    /// Returns its sprite, its polygon or its text. Anything that only 2D has makes the game 2D.
+    fn flat_basics(&mut self, call: &mut Call, spawn: &mut Spawn) -> Result<Option<Form>> {
+        let (looks, space, physique) = (looks_of!(self), call.space_id(), &mut spawn.identity.physique);
+        physique.flat.size_m = self.collider_size_m.take().map(|own| own.0.truncate());
+        physique.flat.offset = self.collider_offset.take().map(|own| own.0.truncate().as_vec2());
+        (physique.flat.is_one_way, physique.flat.is_ladder) =
+            (self.one_way.unwrap_or(false), self.ladder.unwrap_or(false));
+        spawn.flat.platform = self.platform.take().map(PlatformOptions::platform).transpose()?;
+        let has_flat_body = physique.flat != Default::default() || spawn.flat.platform.is_some();
+        if !looks.is_given()
+            && !has_flat_body
+            && !spawn.flat.walker.is_top_down
+            && !call.host.world.is_flat(space)
+        {
+            return Ok(None);
+        }
+        call.host.world.flatten(space)?;
+        if looks.arts() + usize::from(self.shape.is_some()) > 1 {
+            return Err(Error::new("it has more than one of `sprite`, `shape`, `polygon` and `text`")
+                .remedy("keep one"));
+        }
+        let deep = [
+            ("vehicle", self.vehicle.is_some()),
+            ("decal", self.decal.is_some()),
+            ("probe", self.probe.is_some()),
+            ("material", self.material.is_some()),
+            ("shader", self.shader.is_some()),
+            ("first_person", self.first_person.is_some()),
+        ];
+        if let Some((name, _)) = deep.into_iter().find(|(_, is_given)| *is_given) {
+            return Err(Error::new(format!("`{name}` is for 3D games")).remedy("leave it out"));
+        }
+        physique.solid = has_flat_body
+            || looks.arts() == 0
+            || looks.polygon.is_some()
+            || spawn.character.is_some()
+            || self.body.is_some()
+            || self.collider.is_some();
+        physique.sensor = physique.flat.is_ladder;
+        if spawn.flat.platform.as_ref().is_some_and(|own| own.moves()) {
+            physique.body = BodyKind::Kinematic;
+        }
+        let art;
+        (art, spawn.flat.sprite) = looks.read(&mut call.host.world, spawn.character.is_some())?;
+        Ok(art)
+    }
+
     fn physique(&mut self, world: &mut World, usual: Physique) -> Result<Physique> {
         Ok(Physique {
             body: self.body.unwrap_or(if self.vehicle.is_some() { BodyKind::Dynamic } else { usual.body }),
@@ -347,6 +465,7 @@ impl SpawnOptions {
             stays_awake: self.stays_awake.unwrap_or(usual.stays_awake),
             layer: self.layer.take().map_or(Ok(usual.layer), |layer| world.claim_layers(&[layer.0]))?,
             passes: self.passes.take().map_or(Ok(usual.passes), |layers| world.claim_layers(&layers.0))?,
+            flat: usual.flat,
         })
     }
 

@@ -34,7 +34,9 @@ impl World {
         let (mut identity, velocities) = (Identity::clone(&*self.identity(id)?), self.velocities(id)?);
         let before = identity.physique;
         change(&mut identity.physique);
-        if identity.physique.body != before.body && self.entity(id)?.has::<Character>() {
+        if identity.physique.body != before.body
+            && (self.entity(id)?.has::<Character>() || self.walker(id).is_ok())
+        {
             return Err(Error::new("a character is always kinematic")
                 .remedy("make it a ragdoll, or spawn another entity"));
         }
@@ -63,6 +65,9 @@ impl World {
     }
 
     pub(crate) fn add_body(&mut self, id: EntityId, velocities @ [linear, angular]: [DVec3; 2]) {
+        if self.is_in_flat(id) {
+            return self.add_flat_body(id, velocities);
+        }
         let entity = self.entity(id).expect("the entity exists");
         if entity.has::<Ragdoll>() {
             return self.add_limbs(id);
@@ -150,6 +155,9 @@ impl World {
 
     /// After it, or one of its ancestors, has changed parents.
     pub(crate) fn mark_family(&mut self, id: EntityId) {
+        if self.is_in_flat(id) {
+            return self.refit_flat_collider(id);
+        }
         let (family, Some(Body(body))) = (self.forebear(id), self.copy_of(id)) else { return };
         let rapier = self.rapier_mut(id);
         for &handle in rapier.bodies[body].colliders() {
@@ -161,6 +169,9 @@ impl World {
 
     /// Follows a change of pose that did not come from physics.
     pub(crate) fn place_body(&mut self, id: EntityId, before: Pose) {
+        if self.is_in_flat(id) {
+            return self.place_flat_body(id, before);
+        }
         let pose = self.pose(id).expect("it has just moved");
         self.shift_limbs(id, pose.position - before.position);
         let Some(body) = self.copy_of::<Body>(id) else { return };
@@ -191,6 +202,9 @@ impl World {
     }
 
     pub(super) fn remove_bodies(&mut self, id: EntityId) {
+        if self.is_in_flat(id) {
+            return self.remove_flat_body(id);
+        }
         let limbs = self.take::<super::ragdoll::Limbs>(id).into_iter().flat_map(|limbs| limbs.0);
         for body in limbs.chain(self.take::<Body>(id).map(|body| body.0)) {
             self.rapier_mut(id).remove_body(body);

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 use rapier3d_f64::prelude::{
-    Collider, ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, PairFilterContext,
-    PhysicsHooks, PhysicsWorld, RigidBody, RigidBodySet, SoftBodySet, SoftBodyTearEvent, SolverFlags,
+    Collider, ColliderSet, CollisionEvent, ContactPair, EventHandler, PairFilterContext, PhysicsHooks,
+    PhysicsWorld, RigidBody, RigidBodySet, SoftBodySet, SoftBodyTearEvent, SolverFlags,
 };
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,7 @@ pub struct Blow {
 pub(crate) struct Touches {
     /// Those that the game has been told of.
     pub reported: BTreeSet<Pair>,
-    colliders: FxHashMap<(ColliderHandle, ColliderHandle), Pair>,
+    colliders: FxHashMap<[(u32, u32); 2], Pair>,
     counts: FxHashMap<Pair, u32>,
     /// What characters touched in the last step. They look anew in each.
     felt_before: Vec<Pair>,
@@ -95,33 +95,23 @@ impl Touches {
         self.news.clear();
     }
 
-    fn hear(
+    /// Two colliders have begun or ceased to touch. `began` says whose they are, unless that is not for Rapier to tell.
+    pub(super) fn note(
         &mut self,
-        bodies: &RigidBodySet,
-        colliders: &ColliderSet,
-        event: CollisionEvent,
-        manifolds: Option<&ContactPair>,
+        mut key: [(u32, u32); 2],
+        has_stopped: bool,
+        began: impl FnOnce() -> Option<(EntityId, EntityId, Blow)>,
     ) {
-        let handles = (event.collider1(), event.collider2());
-        let key = if handles.0.into_raw_parts() < handles.1.into_raw_parts() {
-            handles
-        } else {
-            (handles.1, handles.0)
-        };
-        if event.stopped() {
+        key.sort_unstable();
+        if has_stopped {
             let Some(pair) = self.colliders.remove(&key) else { return };
             if self.counts.get_mut(&pair).is_some_and(|count| std::mem::replace(count, *count - 1) == 1) {
                 self.counts.remove(&pair);
             }
             return self.news.push((pair, None, false));
         }
-        let (Some(first), Some(second)) = (colliders.get(handles.0), colliders.get(handles.1)) else {
-            return;
-        };
-        let is_character = |collider: &Collider| collider.active_events().is_empty();
-        if !is_character(first) && !is_character(second) && !self.colliders.contains_key(&key) {
-            let (pair, blow) =
-                ordered(entity_of(first), entity_of(second), blow(bodies, [first, second], manifolds));
+        if let Some((first, second, blow)) = began().filter(|_| !self.colliders.contains_key(&key)) {
+            let (pair, blow) = ordered(first, second, blow);
             self.colliders.insert(key, pair);
             *self.counts.entry(pair).or_default() += 1;
             self.news.push((pair, Some(blow), false));
@@ -184,7 +174,19 @@ impl EventHandler for Heard<'_> {
         event: CollisionEvent,
         pair: Option<&ContactPair>,
     ) {
-        self.0.lock().expect("a step has one thread").hear(bodies, colliders, event, pair);
+        let handles = [event.collider1(), event.collider2()];
+        let began = || {
+            let both @ [first, second] = [colliders.get(handles[0])?, colliders.get(handles[1])?];
+            // A character finds its own contacts.
+            both.iter()
+                .all(|own| !own.active_events().is_empty())
+                .then(|| (entity_of(first), entity_of(second), blow(bodies, both, pair)))
+        };
+        self.0.lock().expect("a step has one thread").note(
+            handles.map(|own| own.into_raw_parts()),
+            event.stopped(),
+            began,
+        );
     }
 
     fn handle_contact_force_event(&self, _: f64, _: &RigidBodySet, _: &ColliderSet, _: &ContactPair, _: f64) {

@@ -14,6 +14,9 @@ const MAX_SPEED: f64 = 20_000.0;
 impl World {
     pub fn character(&self, id: EntityId) -> Result<hecs::RefMut<'_, Character>> {
         self.entity(id)?.get::<&mut Character>().ok_or_else(|| {
+            if self.walker(id).is_ok() {
+                return Error::new("this is for characters in 3D").remedy("leave it out");
+            }
             Error::new(format!("entity {} is not a character", id.0))
                 .remedy("spawn it with `character = true`")
         })
@@ -22,6 +25,9 @@ impl World {
     /// Linear, then angular.
     pub fn velocities(&self, id: EntityId) -> Result<[DVec3; 2]> {
         let entity = self.entity(id)?;
+        if self.is_in_flat(id) {
+            return Ok(self.flat_velocities(id));
+        }
         let own = (entity.get::<&Driven>().map(|driven| driven.0))
             .or_else(|| entity.get::<&Loose>()?.frozen)
             .or_else(|| {
@@ -41,6 +47,9 @@ impl World {
 
     /// 0 for what nothing can move.
     pub fn mass_kg(&self, id: EntityId) -> Result<f64> {
+        if self.is_in_flat(id) {
+            return Ok(self.flat_mass_kg(id));
+        }
         let (entity, own) = (self.entity(id)?, self.identity(id)?.physique.mass_kg);
         if entity.has::<Character>() && !entity.has::<Limbs>() {
             return Ok(own.unwrap_or(Character::MASS_KG));
@@ -56,6 +65,9 @@ impl World {
 
     /// `part` 0 is the linear one, and 1 the angular.
     pub fn set_velocity(&mut self, id: EntityId, part: usize, velocity: DVec3) -> Result<()> {
+        if self.is_in_flat(id) {
+            return self.set_flat_velocity(id, part, velocity);
+        }
         let (entity, velocity) = (self.entity(id)?, velocity.clamp_length_max(MAX_SPEED));
         let (mut driven, mut loose) = (entity.get::<&mut Driven>(), entity.get::<&mut Loose>());
         if let Some(kept) = driven
@@ -98,6 +110,10 @@ impl World {
         if mass_kg == 0.0 {
             return Err(Error::new(format!("nothing can push entity {}", id.0))
                 .remedy("spawn it with `body = \"dynamic\"`"));
+        }
+        if self.is_in_flat(id) {
+            self.apply_flat_impulse(id, impulse.truncate(), at.map(DVec3::truncate), twist.z);
+            return Ok(());
         }
         let is_simulated = self.rigid_bodies(id).any(RigidBody::is_dynamic);
         if let Some(mut character) = entity.get::<&mut Character>().filter(|_| !is_simulated) {

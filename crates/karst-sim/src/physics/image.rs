@@ -14,7 +14,7 @@ use crate::entity::Appearance;
 use crate::{BodyKind, EntityId, Identity, World};
 
 /// Saved bytes are used only by a Karst with the same tag. Change it with Rapier's version, or with `Physics`.
-pub const PHYSICS_VERSION: &str = "rapier 0.36.1, layout 1";
+pub const PHYSICS_VERSION: &str = "rapier 0.36.1, layout 2";
 
 /// One for each space.
 #[derive(Clone, Serialize, Deserialize)]
@@ -55,6 +55,7 @@ impl Clone for Physics {
             rapier,
             ground: self.ground.clone(),
             touches: self.touches.clone(),
+            flat: self.flat.clone(),
             model_shapes: self.model_shapes.clone(),
         }
     }
@@ -63,8 +64,9 @@ impl Clone for Physics {
 impl PhysicsImage {
     /// Roughly, from the sizes of Rapier's own types.
     pub fn bytes(&self) -> usize {
-        let bytes = |Physics { rapier, .. }: &Physics| {
-            900 * rapier.bodies.len()
+        let bytes = |Physics { rapier, flat, .. }: &Physics| {
+            flat.as_ref().map_or(0, |flat| flat.bytes())
+                + 900 * rapier.bodies.len()
                 + 600 * rapier.colliders.len()
                 + 1_600 * rapier.narrow_phase.contact_pairs().count()
         };
@@ -126,9 +128,14 @@ impl World {
             .then(|| postcard::from_bytes(&whole).ok())??;
         // Rapier trusts its own indices, so bytes from outside must first survive a step.
         let mut trial = image.clone();
-        catch_unwind(AssertUnwindSafe(|| trial.0.iter_mut().for_each(|physics| physics.rapier.step())))
-            .ok()
-            .map(|()| image)
+        catch_unwind(AssertUnwindSafe(|| {
+            trial.0.iter_mut().for_each(|physics| {
+                physics.rapier.step();
+                physics.flat.iter_mut().for_each(|flat| flat.try_out());
+            })
+        }))
+        .ok()
+        .map(|()| image)
     }
 
     fn shape_from(&mut self, origin: Origin) -> Option<SharedShape> {
@@ -167,7 +174,10 @@ impl World {
             .map(|(handle, body)| (owner(body.user_data), handle))
             .collect();
         bodies.sort_by_key(|(owner, _)| *owner);
-        let has_body = |id: &EntityId| bodies.binary_search_by_key(id, |((id, _), _)| *id).is_ok();
+        let has_body = |id: &EntityId| {
+            bodies.binary_search_by_key(id, |((id, _), _)| *id).is_ok()
+                || image.0.iter().any(|physics| physics.has_flat_body(*id))
+        };
         let moves = |id: &EntityId| {
             self.identity(*id).is_ok_and(|identity| identity.physique.body != BodyKind::Static)
         };
@@ -175,6 +185,9 @@ impl World {
             self.entity(*id).is_ok_and(|entity| entity.has::<Ragdoll>() == (*limb > 0))
         };
         if image.0.len() != self.spaces.len()
+            || image.0.iter().zip(&self.spaces).any(|(physics, space)| {
+                physics.flat.as_ref().map(|flat| flat.fits(self)) != space.flat.as_ref().map(|_| true)
+            })
             || !bodies.iter().all(is_owned)
             || !self.ids().iter().filter(|id| moves(id)).all(has_body)
         {

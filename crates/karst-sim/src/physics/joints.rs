@@ -101,11 +101,15 @@ impl World {
         spawn.identity.space = self.identity(joint.entity)?.space;
         for (end, frame) in joint.ends().zip(&mut joint.frames) {
             let pose = self.pose(end)?;
-            if self.copy_of::<Body>(end).is_none() {
+            if !self.has_body(end) {
                 return Err(Error::new(format!("entity {} has no body to join", end.0))
                     .remedy("give it a shape and leave it solid; a ragdoll cannot be joined"));
             }
-            let turn = if self.character(end).is_ok() { DQuat::IDENTITY } else { pose.rotation.inverse() };
+            let turn = if self.character(end).is_ok() || self.walker(end).is_ok() {
+                DQuat::IDENTITY
+            } else {
+                pose.rotation.inverse()
+            };
             *frame = (turn * (frame.0 - pose.position), turn * frame.1);
         }
         let id = self.spawn(spawn)?;
@@ -137,6 +141,9 @@ impl World {
     /// Puts a joint into Rapier anew, if this is one and its ends have bodies.
     pub(crate) fn link(&mut self, id: EntityId) {
         let Some(mut joint) = self.copy_of::<Joint>(id) else { return };
+        if self.is_in_flat(id) {
+            return self.link_flat(id, &joint);
+        }
         self.unlink(id);
         let body = |end: EntityId| self.copy_of::<Body>(end).map(|body| body.0);
         let (Some(own), other) = (body(joint.entity), joint.to.map(body)) else { return };
@@ -158,6 +165,9 @@ impl World {
     }
 
     pub(super) fn unlink(&mut self, id: EntityId) {
+        if self.is_in_flat(id) {
+            return self.unlink_flat(id);
+        }
         self.take::<Link>(id)
             .into_iter()
             .for_each(|link| _ = self.rapier_mut(id).remove_impulse_joint(link.0));

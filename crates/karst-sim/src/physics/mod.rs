@@ -4,6 +4,7 @@ mod bodies;
 mod character;
 mod colliders;
 mod contacts;
+mod flat;
 mod forces;
 mod ground;
 mod image;
@@ -27,6 +28,7 @@ use rapier3d_f64::prelude::{
 
 pub use character::Character;
 pub use contacts::{Blow, Contact};
+pub use flat::{FlatPhysique, Path, Platform, Walker, WalkerSettings};
 pub use image::{PHYSICS_VERSION, PhysicsImage};
 pub use joints::{Joint, JointKind, Motor};
 pub use queries::{Cast, Hit, Probed};
@@ -49,6 +51,8 @@ pub(crate) struct Physics {
     rapier: PhysicsWorld,
     ground: ground::GroundColliders,
     pub touches: contacts::Touches,
+    /// In a 2D space, in place of the first two.
+    flat: Option<Box<flat::FlatPhysics>>,
     #[serde(skip)]
     model_shapes: colliders::ModelShapes,
 }
@@ -75,12 +79,21 @@ impl Default for Physics {
             rapier,
             ground: Default::default(),
             touches: Default::default(),
+            flat: None,
             model_shapes: Default::default(),
         }
     }
 }
 
 impl Physics {
+    pub fn flatten(&mut self) {
+        self.flat.get_or_insert_default();
+    }
+
+    pub fn has_flat_body(&self, id: EntityId) -> bool {
+        self.flat.as_ref().is_some_and(|flat| flat.has_body(id))
+    }
+
     /// Drops the ground's colliders; the next step builds those that it needs.
     pub fn forget_ground(&mut self) {
         self.ground.forget(&mut self.rapier, &Difference::Everywhere);

@@ -43,6 +43,9 @@ pub struct Hit {
 impl World {
     /// The nearest surface. What it starts inside is passed over.
     pub fn cast(&self, space: SpaceId, cast: &Cast) -> Option<Hit> {
+        if let Some(flat) = &self.space(space).physics.flat {
+            return self.flat_cast(space, flat, cast);
+        }
         let (space, wanted) = (self.space(space), self.wanted(&cast.probed));
         let (pose, direction) = (pose_of(&cast.probed), to_rapier(cast.direction));
         let shape = cast.probed.shape.map(|(kind, size_m, _)| primitive(kind, size_m));
@@ -74,6 +77,9 @@ impl World {
 
     /// In order of id.
     pub fn overlaps(&self, space: SpaceId, probed: &Probed) -> Vec<EntityId> {
+        if let Some(flat) = &self.space(space).physics.flat {
+            return self.flat_overlaps(flat, probed);
+        }
         let wanted = self.wanted(probed);
         let (is_wanted, shape) = (
             |_, collider: &Collider| wanted(collider),

@@ -24,7 +24,7 @@ pub(crate) const AWAKE_RANGE_M: f64 = 256.0;
 const SELDOM: u64 = 16;
 
 impl World {
-    pub(crate) fn step_physics(&mut self, step_s: f64) {
+    pub(crate) fn step_physics(&mut self, step_s: f64) -> karst_core::Result<()> {
         if self.tick.is_multiple_of(SELDOM) {
             self.freeze_far_bodies();
         }
@@ -33,7 +33,7 @@ impl World {
         self.step_vehicles(step_s);
         let waters: Vec<Waters> =
             (0..self.spaces.len() as u32).map(|space| self.waters(SpaceId(space))).collect();
-        for (space, waters) in self.spaces.iter_mut().zip(&waters) {
+        for (space, waters) in self.spaces.iter_mut().zip(&waters).filter(|(space, _)| space.flat.is_none()) {
             let gravity = space.gravity.unwrap_or(GRAVITY_M_PER_S2);
             let Physics { rapier, touches, .. } = &mut space.physics;
             if rapier.gravity.y != -gravity {
@@ -49,7 +49,11 @@ impl World {
         self.follow_limbs();
         self.step_characters(step_s, &waters);
         self.break_joints(step_s);
+        for space in (0..self.spaces.len() as u32).map(SpaceId) {
+            self.is_flat(space).then(|| self.step_flat_physics(space, step_s)).transpose()?;
+        }
         self.spaces.iter_mut().for_each(|space| space.physics.touches.report(&mut self.contacts));
+        Ok(())
     }
 
     /// Fixes the bodies in chunks that nobody is near, and frees them when someone comes. They stay

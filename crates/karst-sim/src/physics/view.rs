@@ -134,6 +134,9 @@ fn outline(shape: &dyn Shape) -> (Vec<Vector>, Vec<[u32; 2]>) {
 impl World {
     /// The contacts, joints and names near a place.
     pub fn physics_marks(&self, space: SpaceId, eye: DVec3, marks: &mut Vec<Mark>) {
+        if self.is_flat(space) {
+            return self.flat_marks(space, eye, marks);
+        }
         let (rapier, is_near) =
             (&self.space(space).physics.rapier, |point: DVec3| point.distance(eye) < MARKED_M);
         for manifold in rapier.narrow_phase.contact_pairs().flat_map(|pair| pair.solver_manifolds()) {

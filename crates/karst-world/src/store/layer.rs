@@ -145,7 +145,14 @@ impl Layer {
 
     /// Every tile, each before its children.
     pub fn keys(&self) -> impl Iterator<Item = TileKey> {
-        let mut open: Vec<TileKey> = self.summary.roots.iter().copied().collect();
+        self.below(self.summary.roots.iter().copied().collect())
+    }
+
+    pub fn keys_of(&self, map: u32) -> impl Iterator<Item = TileKey> {
+        self.below(self.summary.roots.iter().copied().filter(|root| root.map == map).collect())
+    }
+
+    fn below(&self, mut open: Vec<TileKey>) -> impl Iterator<Item = TileKey> {
         std::iter::from_fn(move || {
             open.pop().inspect(|key| {
                 open.extend(
@@ -182,7 +189,9 @@ impl Layer {
             summary.digest.wrapping_sub(checksum(old.as_deref())).wrapping_add(checksum(chunk.as_ref()));
         summary.chunks =
             summary.chunks.wrapping_add(chunk.is_some().into()).wrapping_sub(old.is_some().into());
-        if let Some(chunk) = &chunk {
+        // A tile map has no coarser samples, and nothing under it to meet.
+        let is_ground = chunk.as_ref().or(old.as_deref()).is_some_and(|own| own.cells.is_empty());
+        if let Some(chunk) = chunk.as_ref().filter(|_| is_ground) {
             summary.unders.insert(chunk.under);
             summary.models.extend(chunk.placed.iter().map(|placed| placed.model.clone()));
             summary.largest_scale =
@@ -194,7 +203,7 @@ impl Layer {
         let (mut child, mut is_there) = (key, chunk.is_some());
         while let Some((parent, bit)) = child.parent() {
             let old = self.get(parent);
-            let samples = sampled_at(key, parent.level);
+            let samples = if is_ground { sampled_at(key, parent.level) } else { Vec::new() };
             if samples.is_empty() && old.as_ref().is_some_and(|old| (old.children & bit != 0) == is_there) {
                 return;
             }

@@ -16,6 +16,8 @@ pub const TOP_LEVEL: u8 = 9;
 /// Those above it only say which of their children there are.
 pub const LAST_SAMPLED_LEVEL: u8 = 2;
 const RIM: usize = 4 * SIDE as usize;
+/// In the byte that says whether there are heights.
+const HAS_CELLS: u8 = 2;
 const MAX_BYTES: usize = 16 << 20;
 
 /// Level 0 is a chunk, with a sample at each whole metre from its corner.
@@ -179,6 +181,8 @@ pub struct Tile {
     /// The heights along its edges when it was first edited: the first and last row, then the first and last column.
     pub rim_m: Vec<f32>,
     pub placed: Vec<Placed>,
+    /// In place of all those, for a chunk of a tile map. Its rows go up.
+    pub cells: Vec<u32>,
 }
 
 impl Tile {
@@ -234,6 +238,7 @@ impl Tile {
             [self.heights_m.len(), self.coats.len(), self.covers.len(), self.rim_m.len()]
                 .map(|count| u8::from(count > 0)),
         );
+        bytes[16] |= HAS_CELLS * u8::from(!self.cells.is_empty());
         let mut last = 0;
         let steps: Vec<u32> = self
             .heights_m
@@ -244,6 +249,7 @@ impl Tile {
         (0..7).for_each(|plane| bytes.extend(self.coats.iter().map(|coat| coat.0[plane])));
         (0..2).for_each(|plane| bytes.extend(self.covers.iter().map(|cover| (cover.0 >> (8 * plane)) as u8)));
         (0..4).for_each(|plane| bytes.extend(self.rim_m.iter().map(|height| height.to_le_bytes()[plane])));
+        (0..4).for_each(|plane| bytes.extend(self.cells.iter().map(|cell| cell.to_le_bytes()[plane])));
         bytes.extend(super::encode(&self.placed));
         bytes
     }
@@ -274,9 +280,10 @@ impl Tile {
             .filter(|raw| xxh3_64_with_seed(raw, key.seed()) == u64::from_le_bytes(*checksum))?;
         let (header, mut rest) = raw.split_first_chunk::<20>()?;
         let mut planes =
-            |list: usize, bytes: usize| rest.split_off(..if header[16 + list] == 0 { 0 } else { bytes });
+            |list: usize, bytes: usize| rest.split_off(..if header[16 + list] & 1 == 0 { 0 } else { bytes });
         let (heights, coats, covers, rim) =
             (planes(0, 4 * SAMPLES)?, planes(1, 7 * SAMPLES)?, planes(2, 2 * SAMPLES)?, planes(3, 4 * RIM)?);
+        let cells = rest.split_off(..if header[16] & HAS_CELLS == 0 { 0 } else { 4 * SAMPLES })?;
         fn gathered<const N: usize>(planes: &[u8]) -> impl Iterator<Item = [u8; N]> {
             (0..planes.len() / N)
                 .map(|index| std::array::from_fn(|plane| planes[plane * planes.len() / N + index]))
@@ -294,6 +301,7 @@ impl Tile {
             covers: gathered(covers).map(|bytes| Cover(u16::from_le_bytes(bytes))).collect(),
             rim_m: gathered(rim).map(f32::from_le_bytes).collect(),
             placed: rmp_serde::from_slice(rest).ok()?,
+            cells: gathered(cells).map(u32::from_le_bytes).collect(),
         };
         let is_height = |height: &f32| height.abs() <= MAX_HEIGHT_M || (key.level > 0 && height.is_nan());
         let is_placed = |it: &Placed| {
@@ -301,7 +309,7 @@ impl Tile {
                 && it.rotation.is_normalized()
                 && (1e-3..=1e3).contains(&it.scale)
         };
-        ((key.level > 0 || !tile.heights_m.is_empty())
+        ((key.level > 0 || tile.heights_m.is_empty() != tile.cells.is_empty())
             && tile.heights_m.iter().chain(&tile.rim_m).all(is_height)
             && tile.placed.iter().all(is_placed))
         .then_some(tile)

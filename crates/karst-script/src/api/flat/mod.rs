@@ -1,0 +1,13 @@
+//! The calls that only 2D games have.
+
+pub mod art;
+pub mod camera;
+pub mod canvas;
+pub mod entity;
+mod kinds;
+mod maps;
+pub mod movers;
+pub mod tiles;
+mod values;
+
+pub use values::{Flat, Order, Share};

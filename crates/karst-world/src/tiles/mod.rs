@@ -1,0 +1,175 @@
+//! Endless grids of tiles: what their source has, under the author's layer, under the player's.
+//!
+//! A layer's chunk holds only the cells that were set, so a later change below shows everywhere else.
+
+mod edges;
+mod looks;
+
+use std::sync::Arc;
+
+pub use edges::{Edge, EdgeCache, PATCH_TILES, Patch};
+use glam::{IVec2, UVec2};
+use karst_core::sheet::{Cell, Collision, TileKinds};
+pub use looks::{Look, Looks};
+use rustc_hash::FxHashMap;
+
+use crate::store::{Layer, SIDE, Tile, TileKey};
+
+const CELLS: usize = (SIDE * SIDE) as usize;
+/// In a layer's chunk: the cell is as it is below.
+const UNSET: u32 = u32::MAX;
+
+/// What a map holds before any edit.
+#[derive(Default)]
+pub struct Source {
+    chunks: FxHashMap<IVec2, Vec<Cell>>,
+    /// Every row below this one is filled, where nothing else is.
+    pub floor: Option<(i32, Cell)>,
+}
+
+impl Source {
+    pub fn set(&mut self, place: IVec2, cell: Cell) {
+        if cell != Cell::EMPTY {
+            let (chunk, index) = split(place);
+            self.chunks.entry(chunk).or_insert_with(|| vec![Cell::EMPTY; CELLS])[index] = cell;
+        }
+    }
+
+    fn get(&self, chunk: Option<&Vec<Cell>>, index: usize, row: i32) -> Cell {
+        let own = chunk.map(|cells| cells[index]).filter(|cell| *cell != Cell::EMPTY);
+        own.or(self.floor.filter(|(top, _)| row < *top).map(|(_, cell)| cell)).unwrap_or_default()
+    }
+}
+
+/// One layer of a tile map, apart from its edits. A copy is cheap.
+#[derive(Clone)]
+pub struct Grid {
+    /// Its edits' map in a world file.
+    pub map: u32,
+    pub kinds: Arc<TileKinds>,
+    pub source: Arc<Source>,
+    pub tile_px: UVec2,
+    /// In place of each tile's own.
+    pub collision: Option<Collision>,
+}
+
+/// A grid as it is now.
+#[derive(Clone, Copy)]
+pub struct Tiles<'a> {
+    pub grid: &'a Grid,
+    /// The author's, and the player's.
+    pub layers: [&'a Layer; 2],
+}
+
+/// A box of cells, in rows from the bottom.
+#[derive(Clone, PartialEq)]
+pub struct Block {
+    pub first: IVec2,
+    pub size: IVec2,
+    pub cells: Vec<Cell>,
+}
+
+impl Block {
+    /// It is empty outside.
+    pub fn get(&self, place: IVec2) -> Cell {
+        let own = place - self.first;
+        let is_inside = own.cmpge(IVec2::ZERO).all() && own.cmplt(self.size).all();
+        if is_inside { self.cells[(own.y * self.size.x + own.x) as usize] } else { Cell::EMPTY }
+    }
+}
+
+/// The places of a box, with both its corners, in rows from the bottom.
+pub fn places([first, last]: [IVec2; 2]) -> impl Iterator<Item = IVec2> {
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+}
+
+pub fn chunk_of(place: IVec2) -> IVec2 {
+    place >> SIDE.ilog2()
+}
+
+fn split(place: IVec2) -> (IVec2, usize) {
+    let within = place & (SIDE - 1);
+    (chunk_of(place), (within.y * SIDE + within.x) as usize)
+}
+
+impl Grid {
+    /// Edits belong to these two names.
+    pub fn map_named(map: &str, layer: &str) -> u32 {
+        (xxhash_rust::xxh3::xxh3_64(&crate::store::encode(&("tiles", map, layer))) as u32)
+            .max(crate::terrain::FIRST_PLAYED_MAP)
+    }
+
+    /// The id of a kind that a script declares.
+    pub fn id_named(name: &str) -> u32 {
+        (xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32 % Cell::NUMBERED).max(1)
+    }
+
+    fn key(&self, chunk: IVec2) -> TileKey {
+        TileKey { map: self.map, level: 0, x: chunk.x, z: chunk.y }
+    }
+
+    pub fn collision_of(&self, cell: Cell) -> Collision {
+        self.kinds.get(&cell.id()).map_or(Collision::None, |kind| self.collision.unwrap_or(kind.collision))
+    }
+
+    /// Sets cells in a layer. It takes the same time whatever else the layer holds.
+    pub fn set(&self, layer: &mut Layer, cells: impl IntoIterator<Item = (IVec2, Cell)>) {
+        let mut cells: Vec<_> = cells.into_iter().map(|(place, cell)| (split(place), cell)).collect();
+        cells.sort_by_key(|((chunk, _), _)| chunk.to_array());
+        for same in cells.chunk_by(|a, b| a.0.0 == b.0.0) {
+            let key = self.key(same[0].0.0);
+            let old = layer.get(key).filter(|old| !old.cells.is_empty());
+            let mut own = old.as_ref().map_or_else(|| vec![UNSET; CELLS], |old| old.cells.clone());
+            same.iter().for_each(|((_, index), cell)| own[*index] = cell.0);
+            if old.is_none_or(|old| old.cells != own) {
+                layer.put(key, Some(Tile { cells: own, ..Tile::default() }));
+            }
+        }
+    }
+
+    /// Takes all its edits out of a layer, and returns how many chunks had any.
+    pub fn revert(&self, layer: &mut Layer) -> usize {
+        let own: Vec<TileKey> = layer.keys_of(self.map).filter(|key| key.level == 0).collect();
+        own.iter().for_each(|key| layer.put(*key, None));
+        own.len()
+    }
+}
+
+impl Tiles<'_> {
+    pub fn get(self, place: IVec2) -> Cell {
+        self.block([place; 2]).cells[0]
+    }
+
+    pub fn block(self, [first, last]: [IVec2; 2]) -> Block {
+        let (size, source) = (last - first + 1, &self.grid.source);
+        let mut cells = vec![Cell::EMPTY; size.element_product() as usize];
+        for chunk in places([first, last].map(chunk_of)) {
+            let edited = self
+                .layers
+                .map(|layer| (!layer.is_empty()).then(|| layer.get(self.grid.key(chunk))).flatten());
+            let below = source.chunks.get(&chunk);
+            for place in places([(chunk * SIDE).max(first), (chunk * SIDE + SIDE - 1).min(last)]) {
+                let (index, own) = (split(place).1, place - first);
+                let set = edited
+                    .iter()
+                    .rev()
+                    .flatten()
+                    .find_map(|own| own.cells.get(index).filter(|cell| **cell != UNSET));
+                cells[(own.y * size.x + own.x) as usize] =
+                    set.map_or_else(|| source.get(below, index, place.y), |cell| Cell(*cell));
+            }
+        }
+        Block { first, size, cells }
+    }
+
+    /// The chunks that may differ from those under the `old` layers, or `None` if any may.
+    pub fn changes_since(self, old: [&Layer; 2]) -> Option<Vec<IVec2>> {
+        let keys = [self.layers[0].changes_since(old[0])?, self.layers[1].changes_since(old[1])?].concat();
+        Some(
+            keys.iter()
+                .filter(|key| (key.map, key.level) == (self.grid.map, 0))
+                .map(|key| IVec2::new(key.x, key.z))
+                .collect(),
+        )
+    }
+}
