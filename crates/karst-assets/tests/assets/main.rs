@@ -6,6 +6,7 @@ mod corpus;
 mod damage;
 mod fbx;
 mod files;
+mod flat;
 mod generated;
 mod gltf_geometry;
 mod gltf_materials;

@@ -4,6 +4,8 @@ use glam::{DVec3, Vec3};
 use karst_assets::Files;
 use karst_core::frame::{Change, FrameData};
 use karst_core::view::Camera;
+use karst_game::ui::GameUi;
+use karst_sim::flat::Shot;
 use karst_sim::{PlayerId, Presenter, Viewpoint};
 use karst_world::{Pace, Workers};
 use serde_json::json;
@@ -130,14 +132,15 @@ fn a_level_is_solid_and_drawn_only_while_someone_is_near() {
         let (mut frame, camera) =
             (FrameData::default(), Camera { position: DVec3::X * x, ..Camera::default() });
         let view = Viewpoint { camera, area: [0.0, 0.0, 1.0, 1.0], player: PlayerId::FIRST, hidden: None };
-        presenter.fill(
-            &mut frame,
-            &mut run.game.world_mut(),
-            Default::default(),
-            &[view],
-            1.0,
-            Pace::Complete,
-        );
+        let shot = Shot {
+            space: Default::default(),
+            viewpoints: &[view],
+            size: [64; 2],
+            progress: 1.0,
+            pace: Pace::Complete,
+        };
+        let mut ui = GameUi::new(&run.game.host().files);
+        presenter.fill(&mut frame, &mut run.game.world_mut(), &shot, &mut ui).unwrap();
         let still = frame.changes.iter().find_map(|change| {
             if let Change::AddStill(_, still) = change { Some(Arc::downgrade(still)) } else { None }
         });

@@ -125,3 +125,40 @@ fn a_place_is_built_played_saved_and_opened_again() {
     let (printed, logged) = desk.run("run game --headless --ticks 6");
     assert!((printed + &logged).contains("hill true, basin true"));
 }
+
+#[test]
+fn tiles_are_brushed_boxed_filled_and_undone_and_the_game_then_has_them() {
+    let desk = Desk::with(
+        "return { start = function(state)
+            canvas.set { size_px = vector.create(320, 320) }
+            tiles.add_layer { name = 'ground', kinds = { rock = {} } }
+            local all = tiles.find { layer = 'ground', x = -50, y = -50, columns = 100, rows = 100 }
+            local first, last = all[1] or { x = 0, y = 0 }, all[#all] or { x = 0, y = 0 }
+            state.count, state.box = #all, (last.x - first.x + 1) * (last.y - first.y + 1)
+        end }",
+    );
+    let screen = Screen::of_size("800x600");
+    let editor = Playing::start(&desk, &screen, "edit game --size 800x600");
+    editor.wait_for("editing");
+    let author = Author { desk: &desk, screen: &screen, editor };
+    let saved = || {
+        let before = std::fs::read(desk.path("game/world.karst")).ok();
+        author.keys("ctrl+s");
+        crate::baking::wait_for(|| std::fs::read(desk.path("game/world.karst")).ok() != before);
+        let state = &desk.stats("run game --ticks 1")["state"];
+        ["count", "box"].map(|key| state[key].as_f64().unwrap())
+    };
+    author.keys("b");
+    let corners = [[200, 150], [400, 150], [400, 300], [200, 300], [200, 150]];
+    corners.windows(2).for_each(|side| author.drag([side[0], side[1]]));
+    let [ring, area] = saved();
+    assert!(ring > 20.0 && ring < area);
+    author.keys("3");
+    author.drag([[300, 220]; 2]);
+    assert_eq!(saved(), [area; 2]);
+    author.keys("ctrl+z");
+    assert_eq!(saved(), [ring, area]);
+    author.keys("2");
+    author.drag([corners[0], corners[2]]);
+    assert_eq!(saved(), [area; 2]);
+}

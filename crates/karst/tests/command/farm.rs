@@ -23,6 +23,14 @@ struct Farm {
     port: u16,
 }
 
+impl Drop for Farm {
+    fn drop(&mut self) {
+        for log in ["coordinator", "late", "server"].into_iter().filter(|_| std::thread::panicking()) {
+            eprintln!("{log}: {}", std::fs::read_to_string(self.desk.path(log)).unwrap_or_default());
+        }
+    }
+}
+
 impl Farm {
     fn new() -> Self {
         Self {
@@ -69,7 +77,8 @@ impl Farm {
 
     fn wait_for_progress(&self) {
         let before = self.journal_bytes();
-        wait_for(|| self.journal_bytes() > before + 20_000);
+        // On a fast machine the bake may end before all the kills are done.
+        wait_for(|| self.journal_bytes() > before + 20_000 || self.desk.path("level.glb.bake").exists());
     }
 
     fn finish(&self, mut coordinator: Running, words: &str) -> String {

@@ -4,6 +4,7 @@ mod blockout;
 #[cfg(target_os = "linux")]
 mod editor;
 mod farm;
+mod flat;
 mod headless;
 mod levels;
 mod making;
