@@ -1,11 +1,13 @@
-"""Rewrites `games/hopper/assets`: `PYTHONPATH=art python -m hopper`."""
+"""Rewrites `games/hopper/assets` and `games/hopper/levels`: `PYTHONPATH=art python -m hopper`."""
 
 from build import ROOT, write_file
 from hopper import backdrops, landmarks, props, sounds, terrain
 from hopper.aseprite import write_sprite
 from hopper.creatures import bat, beetle, firefly
 from hopper.fixtures import flag, spring, torch
+from hopper.font import write_font
 from hopper.frog import frog
+from hopper.levels import write_levels
 from hopper.logo import logo
 from hopper.pixels import write_png
 from hopper.tiles import tiles
@@ -27,6 +29,8 @@ def main() -> None:
         write_sprite(ASSETS / f"{animate.__name__}.png", animate())
     for make in *sounds.ALL, music:
         write_file(ASSETS / f"{make.__name__}.wav", make)
+    write_font(ASSETS / "pixels.ttf")
+    write_levels(ASSETS.parent)
 
 
 main()

@@ -1,0 +1,13 @@
+--!strict
+-- The second level is lit by torches, crystals and the frog's own lantern.
+
+local level = require("level")
+
+return level.scene {
+	title = "Glimmer Cave",
+	place = "cave",
+	size_m = vector.create(120, 22),
+	look = { backdrop = "cave", ambient = "#6a6890" },
+	is_dark = true,
+	next_scene = "scenes/sunset",
+}

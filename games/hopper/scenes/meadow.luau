@@ -1,0 +1,12 @@
+--!strict
+-- The first level teaches the moves, and has no way to fall out of it.
+
+local level = require("level")
+
+return level.scene {
+	title = "Clover Meadow",
+	place = "meadow",
+	size_m = vector.create(120, 20),
+	look = { backdrop = "meadow", ambient = "#ffffff" },
+	next_scene = "scenes/cave",
+}

@@ -1,0 +1,61 @@
+--!strict
+-- Builds a place from its paintings: the backdrop, the tiles, and the things that are marked on it.
+
+local kinds = require("./kinds")
+
+export type Look = { backdrop: string, ambient: string }
+
+local SCREEN_MIDDLE = position(12, 6.75)
+local CRYSTAL_LIGHTS: { [string]: string } = { blue_crystal = "#50c8ff", violet_crystal = "#d070ff" }
+local BACKDROPS = {
+	{ name = "sky", parallax = vector.create(0.02, 0) },
+	{ name = "far", parallax = vector.create(0.15, 0.06) },
+	{ name = "near", parallax = vector.create(0.35, 0.15) },
+}
+
+local stage = {}
+
+local function hang_backdrop(name: string)
+	for depth, layer in BACKDROPS do
+		world.spawn {
+			sprite = { image = `assets/{name}_{layer.name}.png`, repeats_x = true },
+			at = SCREEN_MIDDLE,
+			parallax = layer.parallax,
+			parallax_origin = SCREEN_MIDDLE,
+			order = depth - 20,
+		}
+	end
+end
+
+local function add_tiles(place: string, layer: string, order: number)
+	tiles.add_layer {
+		name = layer,
+		painting = `levels/{place}/{layer}.png`,
+		image = "assets/tiles.png",
+		kinds = kinds.TILES,
+		order = order,
+	}
+end
+
+function stage.build(place: string, size_m: vector, look: Look)
+	canvas.set { ambient = look.ambient }
+	camera.set_limits { from = position(0, 0), to = position(size_m.x, size_m.y) }
+	camera.set { at = SCREEN_MIDDLE }
+	hang_backdrop(look.backdrop)
+	add_tiles(place, "back", -10)
+	add_tiles(place, "ground", -2)
+	add_tiles(place, "water", 5)
+	tiles.add_layer { name = "marks", painting = `levels/{place}/marks.png`, kinds = kinds.MARKS }
+
+	for _, tile in tiles.find { layer = "ground", x = 0, y = 0, columns = size_m.x, rows = size_m.y } do
+		local color = CRYSTAL_LIGHTS[tile.tile or ""]
+		if color then
+			world.spawn { at = tile.at, light = { color = color, range_m = 4.5, lumens = 800 } }
+		end
+	end
+	for _, mark in tiles.find { layer = "marks", x = 0, y = 0, columns = size_m.x, rows = size_m.y } do
+		world.spawn { blueprint = `blueprints/{mark.tile}`, at = position(mark.x + 0.5, mark.y) }
+	end
+end
+
+return stage
