@@ -41,16 +41,22 @@ SLOPES = {"/": "rising", "\\": "falling"}
 WALL, WATER, PLANK, AIR = ":", "~", "=", "."
 
 
+def cell(rows: list[str], x: int, y: int) -> str:
+    """Past its edges, a drawing goes on as it is there."""
+    return rows[min(max(y, 0), len(rows) - 1)][min(max(x, 0), len(rows[0]) - 1)]
+
+
 class Sketch:
     """A drawing in characters. A second one, after a blank line, shows where the back wall is."""
 
     def __init__(self, path: Path) -> None:
         front, _, back = path.read_text().partition("\n\n")
         self.rows, self.back = front.split(), back.split()
-        self.width, self.height = len(self.rows[0]), len(self.rows)
+        # A painting has one more tile all round.
+        self.width, self.height = len(self.rows[0]) + 2, len(self.rows) + 2
 
     def at(self, x: int, y: int) -> str:
-        return self.rows[min(max(y, 0), self.height - 1)][min(max(x, 0), self.width - 1)]
+        return cell(self.rows, x, y)
 
     def ground(self, x: int, y: int, chance: float) -> str | None:
         here, above, below = self.at(x, y), self.at(x, y - 1), self.at(x, y + 1)
@@ -62,8 +68,8 @@ class Sketch:
             if self.at(x - 1, y) != PLANK:
                 return "plank_left"
             return "plank" if self.at(x + 1, y) == PLANK else "plank_right"
-        if here == AIR and below == "#" and chance < 0.65:
-            return "flower" if chance < 0.25 else "tuft"
+        if here == AIR and below == "#" and chance < 0.8:
+            return "flower" if chance < 0.35 else "tuft"
         if here == AIR and above == "%" and chance < 0.35:
             return "stalactite"
         return GROUND.get(here)
@@ -72,7 +78,7 @@ class Sketch:
         here = self.at(x, y)
         depth = "water" if self.at(x, y - 1) == WATER else "waves"
         return {
-            "back": "wall" if self.back and self.back[y][x] == WALL else None,
+            "back": "wall" if self.back and cell(self.back, x, y) == WALL else None,
             "ground": self.ground(x, y, chance),
             "water": depth if here == WATER else None,
             "marks": MARKS.get(here),
@@ -87,7 +93,7 @@ def write_levels(game: Path) -> None:
         chances = np.random.default_rng(1).random((sketch.height, sketch.width))
         paintings = {layer: blank(sketch.width, sketch.height) for layer in sketch.layers(0, 0, 1)}
         for (y, x), chance in np.ndenumerate(chances):
-            for layer, kind in sketch.layers(x, y, float(chance)).items():
+            for layer, kind in sketch.layers(x - 1, y - 1, float(chance)).items():
                 if kind:
                     paintings[layer][y, x] = colours[kind]
         folder = game / "levels" / path.stem

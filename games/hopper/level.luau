@@ -21,7 +21,7 @@ export type Level = {
 	next_scene: string,
 }
 
-local LANTERN = { color = "#ffe6b0", range_m = 7, lumens = 550, casts_shadow = true }
+local LANTERN = { color = "#ffb870", range_m = 7, lumens = 300, casts_shadow = true }
 local GLOW = { color = "#ffe070", range_m = 2, lumens = 450 }
 
 local level = {}
@@ -58,7 +58,7 @@ local function start(state: State, about: Level)
 	if about.is_dark then
 		world.spawn { parent = state.frog, at = position(0, 0.7), light = LANTERN }
 	end
-	camera.follow(state.frog, { offset = vector.create(2, 1), dead_zone_m = vector.create(2, 3), smoothing_s = 0.15 })
+	camera.follow(state.frog, { offset = vector.create(2, 1.5), dead_zone_m = vector.create(2, 3), smoothing_s = 0.15 })
 	camera.scroll = vector.create(about.scroll_speed or 0, 0)
 end
 

@@ -3,9 +3,11 @@
 
 local kinds = require("./kinds")
 
-export type Look = { backdrop: string, ambient: string }
+export type Look = { backdrop: string, ambient: string, backdrop_tint: string? }
 
 local SCREEN_MIDDLE = position(12, 6.75)
+-- Paintings reach one tile past the camera's limits, so that autotiles show no rim there.
+local CORNER = position(-1, -1)
 local CRYSTAL_LIGHTS: { [string]: string } = { blue_crystal = "#50c8ff", violet_crystal = "#d070ff" }
 local BACKDROPS = {
 	{ name = "sky", parallax = vector.create(0.02, 0) },
@@ -15,14 +17,17 @@ local BACKDROPS = {
 
 local stage = {}
 
-local function hang_backdrop(name: string)
+local function hang_backdrop(look: Look)
 	for depth, layer in BACKDROPS do
 		world.spawn {
-			sprite = { image = `assets/{name}_{layer.name}.png`, repeats_x = true },
+			sprite = { image = `assets/{look.backdrop}_{layer.name}.png`, repeats_x = true },
 			at = SCREEN_MIDDLE,
 			parallax = layer.parallax,
 			parallax_origin = SCREEN_MIDDLE,
 			order = depth - 20,
+			color = look.backdrop_tint,
+			-- It is too far off for lights and shadows.
+			lit = false,
 		}
 	end
 end
@@ -32,6 +37,7 @@ local function add_tiles(place: string, layer: string, order: number)
 		name = layer,
 		painting = `levels/{place}/{layer}.png`,
 		image = "assets/tiles.png",
+		at = CORNER,
 		kinds = kinds.TILES,
 		order = order,
 	}
@@ -41,20 +47,20 @@ function stage.build(place: string, size_m: vector, look: Look)
 	canvas.set { ambient = look.ambient }
 	camera.set_limits { from = position(0, 0), to = position(size_m.x, size_m.y) }
 	camera.set { at = SCREEN_MIDDLE }
-	hang_backdrop(look.backdrop)
+	hang_backdrop(look)
 	add_tiles(place, "back", -10)
 	add_tiles(place, "ground", -2)
 	add_tiles(place, "water", 5)
-	tiles.add_layer { name = "marks", painting = `levels/{place}/marks.png`, kinds = kinds.MARKS }
+	tiles.add_layer { name = "marks", painting = `levels/{place}/marks.png`, at = CORNER, kinds = kinds.MARKS }
 
-	for _, tile in tiles.find { layer = "ground", x = 0, y = 0, columns = size_m.x, rows = size_m.y } do
+	for _, tile in tiles.find { layer = "ground", x = 1, y = 1, columns = size_m.x, rows = size_m.y } do
 		local color = CRYSTAL_LIGHTS[tile.tile or ""]
 		if color then
-			world.spawn { at = tile.at, light = { color = color, range_m = 4.5, lumens = 800 } }
+			world.spawn { at = tile.at, light = { color = color, range_m = 3.5, lumens = 450 } }
 		end
 	end
-	for _, mark in tiles.find { layer = "marks", x = 0, y = 0, columns = size_m.x, rows = size_m.y } do
-		world.spawn { blueprint = `blueprints/{mark.tile}`, at = position(mark.x + 0.5, mark.y) }
+	for _, mark in tiles.find { layer = "marks", x = 1, y = 1, columns = size_m.x, rows = size_m.y } do
+		world.spawn { blueprint = `blueprints/{mark.tile}`, at = mark.at - vector.create(0, 0.5) }
 	end
 end
 

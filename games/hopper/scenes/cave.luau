@@ -7,7 +7,7 @@ return level.scene {
 	title = "Glimmer Cave",
 	place = "cave",
 	size_m = vector.create(120, 22),
-	look = { backdrop = "cave", ambient = "#6a6890" },
+	look = { backdrop = "cave", ambient = "#706c8c", backdrop_tint = "#c0c0d4" },
 	is_dark = true,
 	next_scene = "scenes/sunset",
 }

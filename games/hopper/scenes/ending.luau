@@ -8,7 +8,7 @@ local types = require("types")
 local ending = {}
 
 function ending.start(_state: types.State)
-	stage.build("home", vector.create(24, 14), { backdrop = "sunset", ambient = "#e0c0d0" })
+	stage.build("home", vector.create(24, 14), { backdrop = "sunset", ambient = "#ffe4dc" })
 	animation.play(world.find({ tag = "frog" })[1], { clip = "cheer" })
 end
 
@@ -37,7 +37,7 @@ function ending.draw(state: types.State)
 	for _, count in state.totals do
 		total += count
 	end
-	ui.panel({ anchor = "top", offset = vector.create(0, 20), width = 170 }, function()
+	ui.panel({ anchor = "top", offset = vector.create(0, 20), width = 190 }, function()
 		theme.heading("Home at last!")
 		row("Fireflies", `{state.fireflies} of {total}`)
 		row("Tumbles", `{state.tumbles}`)

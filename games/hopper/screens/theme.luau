@@ -13,7 +13,7 @@ function theme.apply()
 		height = 216,
 		accent = theme.GOLD,
 		text = { font = "assets/pixels.ttf", text_size = 8, color = "#fff0c2", shadow = INK },
-		panel = { image = "assets/panel.png", slice = 8, background = "#ffffff", corner = 0, padding = 10, gap = 3 },
+		panel = { image = "assets/panel.png", slice = 8, background = "#ffffff", corner = 0, padding = 10, gap = 5 },
 		button = { background = "#4c4b7e", corner = 0, padding = vector.create(6, 3) },
 		hover = { background = "#2c7a52" },
 		field = { background = INK, corner = 0 },

@@ -36,10 +36,14 @@ function bot.named(name: string): Entity
 	return world.find({ name = name })[1]
 end
 
+local function expect_unhurt(state: State)
+	assert(state.phase ~= "hurt", `the frog was hurt at {state.frog.position} in {scene.name}`)
+end
+
 -- Heads for `x` in one tick, letting go early enough to stop there.
 local function steer(state: State, x: number)
 	local frog = state.frog
-	assert(state.phase ~= "hurt", `the frog was hurt at {frog.position} in {scene.name}, on its way to {x}`)
+	expect_unhurt(state)
 	local gap_m = x - frog.position.x - frog.velocity.x * 0.06
 	bot.hold("right", if math.abs(gap_m) < 0.15 then 0 else math.sign(gap_m))
 	test.step()
@@ -56,9 +60,11 @@ local function steer_until(state: State, target: () -> number, is_done: () -> bo
 end
 
 function bot.wait(state: State, is_done: () -> boolean)
-	steer_until(state, function()
-		return state.frog.position.x
-	end, is_done)
+	bot.hold("right", 0)
+	test.step_until(function()
+		expect_unhurt(state)
+		return is_done()
+	end, 900)
 end
 
 function bot.run(state: State, x: number)
@@ -108,12 +114,12 @@ function bot.board(state: State, platform: Entity)
 	end)
 end
 
--- Jumps on the nearest enemy.
+-- Jumps on the nearest beetle.
 function bot.stomp(state: State)
 	local frog = state.frog
-	local enemy = world.find({ tag = "enemy", near = frog.position })[1]
+	local beetle = world.find({ tag = "beetle", near = frog.position })[1]
 	local function at(): Position
-		return enemy.position
+		return beetle.position
 	end
 	steer_until(state, function()
 		return at().x
@@ -121,7 +127,7 @@ function bot.stomp(state: State)
 		return math.abs(at().x - frog.position.x) < 3.2
 	end)
 	leap(state, at, function()
-		return animation.time_s(enemy, "flat") ~= nil
+		return animation.time_s(beetle, "flat") ~= nil
 	end)
 end
 

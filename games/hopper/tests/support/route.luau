@@ -70,12 +70,13 @@ function route.cave(state: State)
 	bot.hold("forward", 0)
 	bot.run(state, 66.5)
 	cross_beam(state, "beam")
+	bot.run(state, 73.5)
 	bot.hop(state, 78, 6)
 	bot.run(state, 81.5)
 	bot.hop(state, 84.5, 5)
 	local lift = bot.named("lift")
 	bot.wait(state, function()
-		return lift.position.y < 6.5 and lift.velocity.y < 0
+		return lift.position.y < 5.6
 	end)
 	bot.board(state, lift)
 	bot.wait(state, function()
@@ -117,7 +118,7 @@ function route.sunset(state: State)
 	bot.run(state, 76.5)
 	local ferry = bot.named("ferry")
 	bot.wait(state, function()
-		return ferry.position.x < 82 and ferry.velocity.x < 0 and camera.view.to.x > 81
+		return ferry.position.x < 80.5 and camera.view.to.x > 81
 	end)
 	bot.board(state, ferry)
 	bot.wait(state, function()
