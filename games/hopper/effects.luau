@@ -53,4 +53,21 @@ function effects.spray(at: Position, color: string, count: number)
 	}
 end
 
+-- Specks that drift through the view. Call it in every tick.
+function effects.motes(color: string)
+	particles.emit {
+		at = camera.position,
+		area_m = vector.create(40, 16),
+		count = 0.2,
+		velocity = vector.create(-0.5, -0.2),
+		scatter_speed = 0.4,
+		life_s = 4,
+		size_m = 0.02,
+		last_size_m = 0.16,
+		color = color,
+		glow = 0.6,
+		order = -4,
+	}
+end
+
 return effects

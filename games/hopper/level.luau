@@ -1,6 +1,7 @@
 --!strict
 -- The rules that all levels share. `level.scene` makes a scene's hooks from a description.
 
+local effects = require("./effects")
 local frog = require("./behaviours/frog")
 local hud = require("./screens/hud")
 local pause = require("./screens/pause")
@@ -15,6 +16,7 @@ export type Level = {
 	place: string,
 	size_m: vector,
 	look: stage.Look,
+	mote_color: string,
 	is_dark: boolean?,
 	-- In metres a second.
 	scroll_speed: number?,
@@ -62,12 +64,13 @@ local function start(state: State, about: Level)
 	camera.scroll = vector.create(about.scroll_speed or 0, 0)
 end
 
-local function tick(state: State)
+local function tick(state: State, about: Level)
 	pause.tick()
 	if state.phase ~= "playing" or time.paused then
 		return
 	end
 	state.played_ticks += 1
+	effects.motes(about.mote_color)
 	local at = state.frog.position
 	if at.y < -1 or at.x < camera.view.from.x - 1 then
 		frog.hurt(state)
@@ -75,10 +78,14 @@ local function tick(state: State)
 end
 
 function level.scene(about: Level)
-	local hooks = { tick = tick, on = {} }
+	local hooks = { on = {} }
 
 	function hooks.start(state: State)
 		start(state, about)
+	end
+
+	function hooks.tick(state: State)
+		tick(state, about)
 	end
 
 	function hooks.stop(_state: State)

@@ -49,6 +49,8 @@ function stage.build(place: string, size_m: vector, look: Look)
 	camera.set { at = SCREEN_MIDDLE }
 	hang_backdrop(look)
 	add_tiles(place, "back", -10)
+	-- The wall is drawn blue, and would turn grey in firelight.
+	tiles.set_layer("back", { color = "#ffd0b8" })
 	add_tiles(place, "ground", -2)
 	add_tiles(place, "water", 5)
 	tiles.add_layer { name = "marks", painting = `levels/{place}/marks.png`, at = CORNER, kinds = kinds.MARKS }

@@ -8,6 +8,7 @@ return level.scene {
 	place = "cave",
 	size_m = vector.create(120, 22),
 	look = { backdrop = "cave", ambient = "#706c8c", backdrop_tint = "#c0c0d4" },
+	mote_color = "#6fd0ec",
 	is_dark = true,
 	next_scene = "scenes/sunset",
 }

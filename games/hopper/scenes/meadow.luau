@@ -8,5 +8,6 @@ return level.scene {
 	place = "meadow",
 	size_m = vector.create(120, 20),
 	look = { backdrop = "meadow", ambient = "#ffffff" },
+	mote_color = "#fffdf5",
 	next_scene = "scenes/cave",
 }

@@ -13,14 +13,16 @@ function hud.draw(state: types.State, title: string)
 		image = "assets/firefly.png",
 		columns = 6,
 		cell = 1,
-		style = { anchor = "top_left", offset = vector.create(4, 3), width = 16 },
+		style = { anchor = "top_left", offset = vector.create(4, 4), width = 16 },
 	}
 	ui.label(`{state.fireflies}`, { anchor = "top_left", offset = vector.create(22, 7) })
 	ui.label(theme.clock(state.played_ticks), { anchor = "top_right", offset = vector.create(-7, 7) })
 
 	local left_s = state.level_began_s + TITLE_S - time.seconds
 	if left_s > 0 and not state.checkpoint then
-		ui.label(title, { anchor = "top", offset = vector.create(0, 30), text_size = 16, opacity = math.min(2 * left_s, 1) })
+		ui.panel({ anchor = "top", offset = vector.create(0, 14), opacity = math.min(2 * left_s, 1) }, function()
+			theme.heading(title)
+		end)
 	end
 
 	local sign = world.find({ tag = "sign", near = state.frog.position, within_m = 3 })[1]
