@@ -14,7 +14,6 @@ export type Level = {
 	title: string,
 	-- Its folder in `levels/`.
 	place: string,
-	size_m: vector,
 	look: stage.Look,
 	mote_color: string,
 	is_dark: boolean?,
@@ -51,7 +50,7 @@ local function release_fireflies(state: State, about: Level)
 end
 
 local function start(state: State, about: Level)
-	stage.build(about.place, about.size_m, about.look)
+	stage.build(about.place, about.look)
 	release_fireflies(state, about)
 	state.phase, state.level_began_s = "playing", time.seconds
 	state.frog = world.find({ tag = "frog" })[1]

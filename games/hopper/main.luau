@@ -19,7 +19,7 @@ game.defaults = {
 function game.start(_state: types.State)
 	canvas.set { size_px = vector.create(384, 216), pixels_per_m = 16, scaling = "whole" }
 	physics.set { gravity = 40 }
-	sound.music { file = "assets/music.wav", volume = 0.5 }
+	sound.music { file = "assets/music.wav", volume = 0.4 }
 	scene.load("scenes/title")
 end
 

@@ -43,10 +43,8 @@ local function add_tiles(place: string, layer: string, order: number)
 	}
 end
 
-function stage.build(place: string, size_m: vector, look: Look)
+function stage.build(place: string, look: Look)
 	canvas.set { ambient = look.ambient }
-	camera.set_limits { from = position(0, 0), to = position(size_m.x, size_m.y) }
-	camera.set { at = SCREEN_MIDDLE }
 	hang_backdrop(look)
 	add_tiles(place, "back", -10)
 	-- The wall is drawn blue, and would turn grey in firelight.
@@ -55,13 +53,17 @@ function stage.build(place: string, size_m: vector, look: Look)
 	add_tiles(place, "water", 5)
 	tiles.add_layer { name = "marks", painting = `levels/{place}/marks.png`, at = CORNER, kinds = kinds.MARKS }
 
-	for _, tile in tiles.find { layer = "ground", x = 1, y = 1, columns = size_m.x, rows = size_m.y } do
+	local far_corner = assert(tiles.bounds("ground")).to + vector.create(-1, -1)
+	camera.set_limits { from = position(0, 0), to = far_corner }
+	camera.set { at = SCREEN_MIDDLE }
+
+	for _, tile in tiles.find { layer = "ground", x = 1, y = 1, columns = far_corner.x, rows = far_corner.y } do
 		local color = CRYSTAL_LIGHTS[tile.tile or ""]
 		if color then
 			world.spawn { at = tile.at, light = { color = color, range_m = 3.5, lumens = 450 } }
 		end
 	end
-	for _, mark in tiles.find { layer = "marks", x = 1, y = 1, columns = size_m.x, rows = size_m.y } do
+	for _, mark in tiles.find { layer = "marks", x = 1, y = 1, columns = far_corner.x, rows = far_corner.y } do
 		world.spawn { blueprint = `blueprints/{mark.tile}`, at = mark.at - vector.create(0, 0.5) }
 	end
 end

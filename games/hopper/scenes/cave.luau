@@ -6,7 +6,6 @@ local level = require("level")
 return level.scene {
 	title = "Glimmer Cave",
 	place = "cave",
-	size_m = vector.create(120, 22),
 	look = { backdrop = "cave", ambient = "#706c8c", backdrop_tint = "#c0c0d4" },
 	mote_color = "#6fd0ec",
 	is_dark = true,

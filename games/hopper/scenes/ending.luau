@@ -8,7 +8,7 @@ local types = require("types")
 local ending = {}
 
 function ending.start(_state: types.State)
-	stage.build("home", vector.create(24, 14), { backdrop = "sunset", ambient = "#ffe4dc" })
+	stage.build("home", { backdrop = "sunset", ambient = "#ffe4dc" })
 	animation.play(world.find({ tag = "frog" })[1], { clip = "cheer" })
 end
 

@@ -6,7 +6,6 @@ local level = require("level")
 return level.scene {
 	title = "Clover Meadow",
 	place = "meadow",
-	size_m = vector.create(120, 20),
 	look = { backdrop = "meadow", ambient = "#ffffff" },
 	mote_color = "#fffdf5",
 	next_scene = "scenes/cave",

@@ -6,7 +6,6 @@ local level = require("level")
 return level.scene {
 	title = "Race the Sun",
 	place = "sunset",
-	size_m = vector.create(156, 14),
 	look = { backdrop = "sunset", ambient = "#ffe4dc" },
 	mote_color = "#ffdfc6",
 	scroll_speed = 3.2,

@@ -7,7 +7,7 @@ local theme = require("screens/theme")
 local title = {}
 
 function title.start(_state: unknown)
-	stage.build("home", vector.create(24, 14), { backdrop = "meadow", ambient = "#ffffff" })
+	stage.build("home", { backdrop = "meadow", ambient = "#ffffff" })
 	local logo = world.spawn { sprite = "assets/logo.png", at = position(12, 10.25), order = 10 }
 	tween.start { target = logo, to = { position = position(12, 10.6) }, ticks = 100, loops = true }
 end

@@ -61,6 +61,15 @@ function tests.the_pause_holds_the_scroll_and_the_clock(state: types.State)
 	test.expect(time.paused, false)
 end
 
+function tests.the_pause_menu_leads_back_to_the_title(state: types.State)
+	bot.enter(state, "scenes/meadow")
+	test.press("pause")
+	test.click("Back to title")
+	test.step(2)
+	test.expect(scene.name, "scenes/title")
+	test.expect(time.paused, false)
+end
+
 function tests.the_title_starts_the_meadow(_state: types.State)
 	test.step()
 	test.click("Play")
