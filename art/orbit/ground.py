@@ -61,14 +61,14 @@ def soil(body: str, cap: str, fringe: str) -> Painter:
 
     def painter(solid: Mask) -> Pixels:
         inward, down, up = depth(solid), cover(solid), cover(solid, -1)
-        hem, ragged = by_column(fringe), by_column("3345666543233443")
+        hem, ragged = by_column(fringe) + 3, by_column("3345666543233443")
         return paint(
             recoloured(repeated(GRAIN), "Bcd", body),
             ((up <= ragged + 1) | (down <= hem + 2) | rim(solid, 1, 0) | rim(solid, -1, 0), body[0]),
             (up <= ragged, "."),
             (down <= hem, cap[1]),
             (down < hem, cap[2]),
-            (down <= hem - 3, cap[3]),
+            (down <= hem - 4, cap[3]),
             (down <= 2, cap[4]),
             ((inward == 1) & (down <= hem), cap[0]),
             (~solid, "."),
@@ -108,6 +108,7 @@ PAINTERS: dict[str, Painter] = {
     "magma": rock("rso", "osr", "q"),
     "core": rock("oyx", "xyo", "s"),
     "grass": soil("bBc", "12345", "6787665678876567"),
+    "earth": soil("bBc", "aBBBd", "3333333333333333"),
     "sand": soil("dex", "cdexw", "5556665555666555"),
     "snow": soil("ijw", "hjzww", "7788877667788776"),
     "rust": soil("qrs", "aqsoy", "5566555566655555"),

@@ -12,7 +12,7 @@ from orbit.shading import dithered, veil
 def sky() -> Pixels:
     """From 48 m above the sea to 16 m below it."""
     height = np.linspace(48, -16, 256)[:, None] + np.zeros(16)
-    return veil(smoothstep(48, 8, height) ** 1.7)
+    return veil(smoothstep(48, 12, height) ** 2)
 
 
 def haze() -> Pixels:
@@ -70,25 +70,34 @@ def clouds() -> Pixels:
     return sheet([cloud(reach) for reach in (46, 34, 24)], 1)
 
 
-def range_of(seed: int, waves: tuple[int, ...], tall: float, sharp: bool) -> Pixels:
-    """It repeats sideways, and fades toward its foot as if into mist."""
-    cut, rng = Stencils(768, 224), np.random.default_rng(seed)
+def peaks() -> Pixels:
+    """It repeats sideways. Slopes that face left are lit, and the tops have snow."""
+    cut, rng = Stencils(768, 224), np.random.default_rng(2)
+    waves = 4, 7, 17, 41
     phases = [cut.x * np.pi * k / 768 + rng.uniform(0, np.pi) for k in waves]
-    bumps = [1 - 2 / np.pi * np.arcsin(abs(np.sin(p))) if sharp else np.sin(p) ** 2 for p in phases]
+    bumps = [1 - 2 / np.pi * np.arcsin(abs(np.sin(p))) for p in phases]
     line = sum(bump * waves[0] / k for bump, k in zip(bumps, waves, strict=True))
-    top = 4 + tall * (np.max(line) - line)
+    top = 4 + 62 * (np.max(line) - line)
     slanted = (cut.x + (cut.y - top) * 0.6 + 2 * np.sin(cut.y / 3)).astype(int) % 768
-    is_lit = (np.roll(top, -7) < np.roll(top, 7))[0][slanted] & (cut.y < top + 46) & sharp
-    grey = np.where(is_lit | (cut.y < top + 1), 246, 214) + np.round(smoothstep(30, 150, cut.y) * 4) * 2
+    is_lit = (np.roll(top, -7) < np.roll(top, 7))[0][slanted]
+    grey = np.where(is_lit | (cut.y < top + 1), 232, 208) + 23 * (cut.y < 40 + 4 * np.sin(cut.x / 2.5))
     return np.where(cut.y >= top, grey.astype(np.uint32) * 0x01010100 + 255, 0).astype(np.uint32)
 
 
-def peaks() -> Pixels:
-    return range_of(2, (4, 7, 17, 41), 62, True)
-
-
 def hills() -> Pixels:
-    return range_of(6, (3, 5, 11, 64), 26, False)
+    """Three wooded ridges, each darker than the one behind it."""
+    cut, rng, picture = Stencils(768, 224, wraps=True), np.random.default_rng(6), blank(768, 224)
+    for level, grey in (36, 255), (58, 232), (80, 206):
+        waves = (np.sin(cut.x * 2 * np.pi * k / 768 + rng.uniform(0, 7)) * 22 / k for k in (2, 3, 7))
+        top = level + np.sum(list(waves), axis=0)
+        shape = cut.y >= top
+        for x in (rng.integers(0, 768, 14)[:, None] + rng.integers(-22, 22, (14, 7))).ravel() % 768:
+            tip = top[0, x] - rng.integers(5, 8 + level // 7)
+            shape |= (abs(cut.right_of(x + 0.5)) < (cut.y - tip) / 3 - (cut.y - tip) % 3 / 3 + 0.6) & (
+                cut.y > tip
+            )
+        picture[shape] = rgb(grey * 0x010101)
+    return picture
 
 
 ALL = sky, haze, glow, stars, sun, clouds, peaks, hills

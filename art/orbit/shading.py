@@ -28,7 +28,9 @@ def dithered(level: Floats, colours: str) -> Pixels:
     """`level` runs from 0 to 1. Neighbouring colours are mixed only near their border."""
     rows, columns = np.indices(level.shape)
     steps = level * (len(colours) - 1) + 0.5 + 0.5 * (BAYER[rows % 4, columns % 4] - 0.5)
-    return np.take(np.array(ramp(colours), dtype=np.uint32), np.clip(steps.astype(int), 0, len(colours) - 1))
+    return np.asarray(
+        np.take(np.array(ramp(colours), dtype=np.uint32), np.clip(steps.astype(int), 0, len(colours) - 1))
+    )
 
 
 def veil(opacity: Floats, colour: int = 0xFFFFFF) -> Pixels:

@@ -12,8 +12,8 @@ CUT = Stencils(TILE, TILE)
 NUGGETS = (
     ((4, 4, 2.6), (11, 7, 3.2), (5, 12, 2.2)),
     ((11, 4, 2.4), (5, 8, 3.3), (12, 12, 2.2)),
-    ((7, 4, 2.9), (4, 11, 2.3), (11, 11, 2.9)),
-    ((4, 5, 2.1), (12, 4, 2.1), (8, 11, 3.4)),
+    ((7, 5, 2.9), (10, 11, 2.9)),
+    ((4, 5, 2.1), (8, 11, 3.4)),
 )
 
 
@@ -21,16 +21,17 @@ def ore(variant: int, colours: str, glint: str, is_sharp: bool = False) -> Pixel
     picture = blank(TILE, TILE)
     for x, y, radius in NUGGETS[variant]:
         gem = 1.3 * abs(CUT.x + 0.5 - x) + abs(CUT.y + 0.5 - y) <= radius + 1.2
-        part(picture, gem if is_sharp else CUT.oval(x, y, radius + 0.3, radius - 0.3), colours)
+        lump = CUT.oval(x, y, radius + 0.3, radius) & (abs(CUT.x - x + CUT.y - y + 1) < radius + 0.4)
+        part(picture, gem if is_sharp else lump, colours)
         paint(picture, (CUT.box(x - 1, y - 1, 1, 1), glint))
     return picture
 
 
 def water(frame: int, is_top: bool) -> Pixels:
-    picture = np.full((TILE, TILE), rgb(0x2F7FD0, 190), dtype=np.uint32)
+    picture = np.full((TILE, TILE), rgb(0x1F62C0, 215), dtype=np.uint32)
     if is_top:
         crest = 3 + np.round(np.sin((CUT.x / TILE + frame / 4) * 2 * np.pi))
-        picture[CUT.y < crest + 4] = rgb(0x4FB0E8, 200)
+        picture[CUT.y < crest + 4] = rgb(0x3F94D6, 215)
         paint(picture, (CUT.y <= crest, "z"), (CUT.y < crest, "."))
     return picture
 
@@ -66,7 +67,7 @@ def pebbles(variant: int) -> Pixels:
 def trim() -> Pixels:
     rng, four = np.random.default_rng(5), range(4)
     rows = (
-        [ore(i, "ijw", "w") for i in four],
+        [ore(i, "hij", "w") for i in four],
         [ore(i, "rso", "x") for i in four],
         [ore(i, "kkf", "h") for i in four],
         [ore(i, "uvp", "w", is_sharp=True) for i in four],
