@@ -3,13 +3,13 @@
 from hopper.pixels import Pixels, grids, layered, outlined, sheet
 
 RAW = """
-    ........ ..jw.... ...oy... ...gG... ...w.... ........
-    ..iih... .jwwji.. .ooxos.. .GgGfF.. ..wpv... ..wwwww.
-    .iihhhg. .jwjjih. osooss.. GgGffFF. ..ppvu.w .wjjjjjw
-    ihhhhhg. hjjihhjw ssssr3oy GGffFgGF w.pvvu.v wwwwwwji
-    ihhhhggg hiihgjwj rss32osr fffFGffF vupvvuvu jjjjjjih
-    hhhhgggG ghhggiih rr3rrssr FffFffFF vuvvuuvu iiiiiih.
-    .ggggGG. .gggghh. .qrrqrq. .FFFFFF. .uvuutu. ........
+    ........ ..jw.... ...oy... ...ih... ...w.... ........
+    ..iih... .jwwji.. .ooxos.. .higGF.. ..wpv... ..wwwww.
+    .iihhhg. .jwjjih. osooss.. ghGFFkk. ..ppvu.w .wjjjjjw
+    ihhhhhg. hjjihhjw ssssr3oy gGFFkihk w.pvvu.v wwwwwwji
+    ihhhhggg hiihgjwj rss32osr GFFkhGFk vupvvuvu jjjjjjih
+    hhhhgggG ghhggiih rr3rrssr kFFkFFkk vuvvuuvu iiiiiih.
+    .ggggGG. .gggghh. .qrrqrq. .kkkkkk. .uvuutu. ........
     ........ ........ ........ ........ ..uutt.. ........
 """
 MADE = """

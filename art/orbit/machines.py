@@ -23,7 +23,7 @@ def belt(frame: int, is_bend: bool) -> Pixels:
         (across < 7, "o"),
         ((across < 7) & (along % 8 < 2), "c"),
         (across < 6, "k"),
-        (across < 5, "F"),
+        (across < 5, "f"),
         ((across < 5) & (tread < 2), "g"),
     )
 

@@ -6,11 +6,12 @@ local items = require("factory/items")
 local rooms = require("base/rooms")
 local works = require("factory/works")
 
-type State = { factory: works.Factory, chests: { number }, sink: works.Tally, machines: number, items: number }
+type State =
+	{ factory: works.Factory, chests: { number }, sink: works.Tally, machines: number, items: number }
 
 local LINES, CABLE_TICKS = 5000, 640
--- Drills are too slow to crowd a belt, so the rest of the items ride round in loops.
-local LOOPS, LOOP_TILES, LOOP_ITEMS = 1000, 40, 50
+-- The lines carry most of the items, and the rest crowd these loops.
+local LOOPS, LOOP_TILES, LOOP_ITEMS = 250, 40, 50
 local WARM_UP_TICKS, CENSUS_TICKS = 1000, 600
 
 local function chain(factory: works.Factory, from: number, tiles: number): number
@@ -56,11 +57,15 @@ function game.start(state: State)
 	end
 	for tick = 1, WARM_UP_TICKS do
 		-- Lines and loops start at different times, as a player's would.
-		for _ = 1, math.min(63, LINES - #state.chests) do
+		for _ = 1, math.min(112, LINES - #state.chests) do
 			add_line(state, grid)
 		end
 		for i, mouth in mouths do
-			if tick > i % 24 and loads[i] < LOOP_ITEMS and works.put(factory, mouth, items.NUMBERS.gear, 1) then
+			if
+				tick > i % 24
+				and loads[i] < LOOP_ITEMS
+				and works.put(factory, mouth, items.NUMBERS.gear, 1)
+			then
 				loads[i] += 1
 			end
 		end

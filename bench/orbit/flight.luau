@@ -1,6 +1,6 @@
 --!strict
--- Replaces `main.luau` in a copy of `games/orbit`: starts in a fuelled ship, flies by autopilot through take-off,
--- transit and landing on the ice planet, and quits.
+-- Replaces `main.luau` in a copy of `games/orbit`: starts in a fuelled ship, flies by autopilot through take-
+-- off, transit and landing on the ice planet, and quits.
 
 local aboard = require("play/aboard")
 local autopilot = require("flight/autopilot")

@@ -1,6 +1,6 @@
 --!strict
--- Replaces `main.luau` in a copy of `games/orbit`: lands on a new planet every 30 ticks, digs a tile, and leaves.
--- `state.visited` counts them.
+-- Replaces `main.luau` in a copy of `games/orbit`: lands on a new planet every 30 ticks, digs a tile, and
+-- leaves. `state.visited` counts them.
 
 local autopilot = require("flight/autopilot")
 local crossing = require("flight/crossing")

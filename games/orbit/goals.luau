@@ -17,6 +17,8 @@ export type Goal = {
 	needs: number?,
 	-- What an arrow points to: an ore's outcrop, "workshop" or "ship".
 	points_to: string?,
+	-- Meeting it passes over any earlier goals, for a player who goes their own way.
+	is_milestone: boolean?,
 }
 
 local function dug(name: string): (State) -> number
@@ -42,11 +44,13 @@ local function built(kind: string, product: string?): (State) -> number
 		for _, base in state.bases do
 			for _, site in base.sites do
 				local recipe = site.node and works.recipe(state.factory, site.node)
-				if site.kind == kind and (not product or recipe and recipe.makes == items.NUMBERS[product]) then
+				if
+					site.kind == kind and (not product or recipe and recipe.makes == items.NUMBERS[product])
+				then
 					return true
 				end
 				local pieces: { types.Piece } = if site.room then site.room.pieces else {}
-for _, piece in pieces do
+				for _, piece in pieces do
 					if piece.kind == kind then
 						return true
 					end
@@ -60,7 +64,10 @@ end
 local function is_in_a_crate(state: State): boolean
 	for _, base in state.bases do
 		for _, site in base.sites do
-			if site.room and works.count(state.factory, site.room.depot, works.tally())[items.NUMBERS.iron] > 0 then
+			if
+				site.room
+				and works.count(state.factory, site.room.depot, works.tally())[items.NUMBERS.iron] > 0
+			then
 				return true
 			end
 		end
@@ -77,7 +84,7 @@ end
 local LIST: { Goal } = {
 	{
 		text = "Dig stone",
-		hint = "Hold [work] on the ground. A and D walk, and [jump] flies.",
+		hint = "[work] and hold on the ground. [right]: walk. [jump]: fly.",
 		count = dug("stone"),
 		needs = 12,
 	},
@@ -88,7 +95,11 @@ local LIST: { Goal } = {
 		needs = 4,
 		points_to = "iron_ore",
 	},
-	{ text = "Build a workshop", hint = "Press [slot_1], then [work] on clear ground.", count = built("workshop") },
+	{
+		text = "Build a workshop",
+		hint = "Press [slot_1], then [work] on clear ground.",
+		count = built("workshop"),
+	},
 	{
 		text = "Build a smelter inside",
 		hint = "[use] at the door. Then [slot_2], and [work] near the top green hatch.",
@@ -99,7 +110,7 @@ local LIST: { Goal } = {
 		text = "Smelt iron",
 		hint = "[work] on the smelter to load it, and again to take the iron.",
 		count = function(state)
-			return if built("drill")(state) > 0 then 4 else pack.count(state, "iron")
+			return pack.count(state, "iron")
 		end,
 		needs = 4,
 		points_to = "workshop",
@@ -108,6 +119,7 @@ local LIST: { Goal } = {
 		text = "Build a drill over iron",
 		hint = "[use] goes outside. The drill is [slot_2].",
 		count = built("drill", "iron_ore"),
+		is_milestone = true,
 		points_to = "iron_ore",
 	},
 	{
@@ -129,8 +141,17 @@ local LIST: { Goal } = {
 		needs = 7,
 		points_to = "workshop",
 	},
-	{ text = "Build a solar panel", hint = "Machines slow down when power is short.", count = built("solar") },
-	{ text = "Build an assembler", hint = "It goes in the workshop. Set it to make fuel.", count = built("assembler") },
+	{
+		text = "Build a solar panel",
+		hint = "Machines slow down when power is short.",
+		count = built("solar"),
+	},
+	{
+		text = "Build an assembler",
+		hint = "It goes in the workshop. Set it to make fuel.",
+		count = built("assembler"),
+		is_milestone = true,
+	},
 	{
 		text = "Make fuel",
 		hint = "It takes coal and iron, by belt or by hand.",
@@ -144,19 +165,26 @@ local LIST: { Goal } = {
 		count = function(state)
 			return state.launches
 		end,
+		is_milestone = true,
 		points_to = "ship",
 	},
 	{
 		text = "Land on an ice planet",
-		hint = "Pick it from the list. [work] on its rim to say where.",
+		hint = "Pick it from the list. When near, [work] on it to say where.",
 		count = is_on_foot_on("ice"),
 	},
-	{ text = "Dig crystal", hint = "It is violet, and lies just under the snow.", count = dug("crystal"), needs = 16 },
+	{
+		text = "Dig crystal",
+		hint = "It is violet, and lies just under the snow.",
+		count = dug("crystal"),
+		needs = 20,
+	},
 	{
 		text = "Fly home",
 		hint = "Your factory has been busy.",
 		count = when(function(state)
-			return state.hero and state.planet and state.planet.id == state.home.planet.id or made("core")(state) > 0
+			return state.hero and state.planet and state.planet.id == state.home.planet.id
+				or made("core")(state) > 0
 		end),
 		points_to = "ship",
 	},
@@ -164,18 +192,27 @@ local LIST: { Goal } = {
 		text = "Make cores",
 		hint = "Circuits first, then cores. [turn] on an assembler changes its recipe.",
 		count = made("core"),
-		needs = 8,
+		is_milestone = true,
+		needs = 10,
 	},
-	{ text = "Build the beacon", hint = "It needs gears and iron too. Outside, press [slot_4].", count = built("beacon") },
+	{
+		text = "Build the beacon",
+		hint = "It needs gears and iron too. Outside, press [slot_4].",
+		count = built("beacon"),
+		is_milestone = true,
+	},
 }
 
 local goals = { LIST = LIST }
 
 function goals.tick(state: State)
-	local goal = LIST[state.goal]
-	if goal and goal.count(state) >= (goal.needs or 1) then
-		state.goal += 1
-		sound.play { file = "assets/goal.wav" }
+	for number = #LIST, state.goal, -1 do
+		local goal = LIST[number]
+		if (number == state.goal or goal.is_milestone) and goal.count(state) >= (goal.needs or 1) then
+			state.goal = number + 1
+			sound.play { file = "assets/goal.wav" }
+			return
+		end
 	end
 end
 

@@ -35,7 +35,11 @@ end
 
 function game.tick(state: State, dt: number)
 	menus.tick(state)
-	sound.music { file = if state.planet then "assets/music.wav" else "assets/drift.wav", volume = 0.5, fade_s = 3 }
+	sound.music {
+		file = if state.planet then "assets/music.wav" else "assets/drift.wav",
+		volume = 0.5,
+		fade_s = 3,
+	}
 	if time.paused or dt == 0 or state.phase == "title" then
 		return
 	end

@@ -22,13 +22,14 @@ function story.open(state: types.State)
 	planets.keep_near(state, planet.at)
 	state.home = homestead(state, planet)
 
-	local at = autopilot.place({ planet = planet, x = state.home.x - 75 }, TITLE_RISE_M)
+	local at = autopilot.place({ planet = planet, x = state.home.x - 62 }, TITLE_RISE_M)
 	local up = autopilot.place(state.home, 0) - planet.at
 	local upright = rotation { roll_deg = math.deg(math.atan2(-up.x, up.y)) }
-	state.ship = ship.spawn(at, upright.roll_deg - 55)
+	state.ship = ship.spawn(at, upright.roll_deg - 40)
 	-- The planet is to the right, which leaves room for the menu.
 	local eye = planet.at + upright * vector.create(-85, 12)
 	state.shot = { rise_m = TITLE_RISE_M, lead = eye - at, roll_deg = upright.roll_deg }
+	state.ship.thrust, state.ship.flame.visible = 0.7, true
 	shot.fit_ship(state)
 	shot.show(state, at)
 end

@@ -47,7 +47,7 @@ local PLANS: { [string]: Plan } = {
 		icon = 4,
 		width = 4,
 		height = 7,
-		cost = { iron = 20, gear = 12, core = 8 },
+		cost = { iron = 50, gear = 20, core = 10 },
 	},
 	belt = { title = "Belt", about = "Drag to lay a line.", icon = 5, width = 1, height = 1, cost = {} },
 	smelter = {

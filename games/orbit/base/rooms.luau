@@ -12,6 +12,8 @@ type Piece = types.Piece
 type Room = types.Room
 
 local BELT_TICKS = 24
+-- The sides of a belt, in quarter turns from its way.
+local LEFT, BEHIND, RIGHT = 1, 2, 3
 local WAYS = { [0] = vector.create(1, 0), vector.create(0, 1), vector.create(-1, 0), vector.create(0, -1) }
 
 local rooms = { WAYS = WAYS, BELT_TICKS = BELT_TICKS }
@@ -30,7 +32,8 @@ function rooms.is_belt(found: Piece): boolean
 end
 
 function rooms.new(state: types.State, space: string, grid: number): Room
-	local room: Room = { space = space, grid = grid, pieces = {}, inlets = {}, depot = works.add_chest(state.factory) }
+	local room: Room =
+		{ space = space, grid = grid, pieces = {}, inlets = {}, depot = works.add_chest(state.factory) }
 	for i, y in interior.INLET_ROWS do
 		room.inlets[i] = works.add_belt(state.factory, BELT_TICKS)
 		table.insert(room.pieces, piece("inlet", -1, y, 0, room.inlets[i]))
@@ -75,6 +78,19 @@ local function is_fed(room: Room, belt: Piece, turns: number): boolean
 	return other ~= nil and rooms.is_belt(other) and other.way == (belt.way + turns + 2) % 4
 end
 
+-- The machine or chest that a belt draws from, and on which side. Only the first belt of a line looks
+-- sideways.
+local function source_of(room: Room, belt: Piece): (Piece?, number?)
+	local is_first = not (is_fed(room, belt, LEFT) or is_fed(room, belt, BEHIND) or is_fed(room, belt, RIGHT))
+	for _, side in { BEHIND, LEFT, RIGHT } do
+		local other = neighbour(room, belt, side)
+		if other and not rooms.is_belt(other) and other.kind ~= "outlet" and (side == BEHIND or is_first) then
+			return other, side
+		end
+	end
+	return nil, nil
+end
+
 local function relink(state: types.State, room: Room)
 	local outlets: { [number]: { number } } = {}
 	for _, found in room.pieces do
@@ -84,16 +100,18 @@ local function relink(state: types.State, room: Room)
 		if not rooms.is_belt(belt) then
 			continue
 		end
-		local ahead, behind = neighbour(room, belt, 0), neighbour(room, belt, 2)
+		local ahead = neighbour(room, belt, 0)
 		if ahead and not is_fed(room, belt, 0) then
 			table.insert(outlets[belt.node], ahead.node)
 		end
-		local is_drawing = behind ~= nil and not rooms.is_belt(behind) and behind.kind ~= "outlet"
-		if behind and is_drawing then
-			table.insert(outlets[behind.node], belt.node)
+		local source, side = source_of(room, belt)
+		if source then
+			table.insert(outlets[source.node], belt.node)
 		end
-		local left, right = is_fed(room, belt, 1), is_fed(room, belt, 3)
-		belt.bend = if is_drawing or is_fed(room, belt, 2) or left == right then 0 elseif left then 1 else 2
+		local left, right =
+			side == LEFT or is_fed(room, belt, LEFT), side == RIGHT or is_fed(room, belt, RIGHT)
+		local is_straight = side == BEHIND or is_fed(room, belt, BEHIND) or left == right
+		belt.bend = if is_straight then 0 elseif left then 1 else 2
 		belt.is_dead_end = #outlets[belt.node] == 0
 	end
 	for node, targets in outlets do

@@ -120,7 +120,12 @@ function sites.build(state: State, planet: Planet, kind: string, x: number, y: n
 	local site: Site = { kind = kind, x = x % planet.around_m, y = y, body = body }
 	if kind == "drill" then
 		local node = works.add_machine(state.factory, kind, base.grid)
-		works.set_product(state.factory, node, ground.ore_under(x, y, width) or items.NUMBERS.stone, state.pack)
+		works.set_product(
+			state.factory,
+			node,
+			ground.ore_under(x, y, width) or items.NUMBERS.stone,
+			state.pack
+		)
 		site.node = node
 	elseif kind == "workshop" then
 		site.room = rooms.new(state, `workshop-{body.id}`, base.grid)

@@ -1,12 +1,14 @@
 --!strict
--- A planet's four layers of tiles. Only `ground` collides: `cover` is soil over it, and `trim` is ore, water and plants.
+-- A planet's four layers of tiles. Only `ground` collides: `cover` is soil over it, and `trim` is ore, water
+-- and plants.
 
 type Kinds = { [string]: KindOptions }
 
 local function joined(names: { string }, collides: "solid" | "none"): Kinds
 	local kinds: Kinds = {}
 	for _, name in names do
-		kinds[name] = { image = `assets/ground/{name}.png`, autotile = true, joins = names, collides = collides }
+		kinds[name] =
+			{ image = `assets/ground/{name}.png`, autotile = true, joins = names, collides = collides }
 	end
 	return kinds
 end
@@ -39,6 +41,10 @@ local ROCKS = { "stone", "ice", "shale", "slate", "mantle", "magma", "core", "de
 return {
 	{ name = "back", order = -8, kinds = joined({ "wall", "earth_wall", "ice_wall" }, "none") },
 	{ name = "ground", order = 2, kinds = joined(ROCKS, "solid") },
-	{ name = "cover", order = 3, kinds = joined({ "grass", "earth", "sand", "snow", "rust", "moss" }, "none") },
+	{
+		name = "cover",
+		order = 3,
+		kinds = joined({ "grass", "earth", "sand", "snow", "rust", "moss" }, "none"),
+	},
 	{ name = "trim", order = 4, kinds = TRIM },
 }

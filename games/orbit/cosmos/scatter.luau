@@ -44,7 +44,8 @@ return function(planet: Planet, felled: { [number]: boolean })
 	for slot = 0, planet.around_m - 4, 4 do
 		local x, roll, pick = slot + random.next(dice, 0, 2), random.next(dice), random.next(dice)
 		local middle = position(x + 0.5, 0)
-		local y, wood = math.round(tiles.sample("ground", "height", middle)), WOODS[tiles.biome("ground", middle) or ""]
+		local y, wood =
+			math.round(tiles.sample("ground", "height", middle)), WOODS[tiles.biome("ground", middle) or ""]
 		if wood and roll < wood.chance and y >= 2 and y < TREE_LINE_M and not felled[x] then
 			world.spawn {
 				sprite = {

@@ -125,7 +125,12 @@ local function run_belt(factory: Factory, nodes: buffer, belt: number)
 		buffer.writei32(nodes, belt + COUNT, buffer.readi32(nodes, belt + COUNT) - 1)
 		buffer.writei32(nodes, belt + DUE, now + GAP_TICKS)
 		if second ~= 0 then
-			wake(factory, nodes, belt, math.max(buffer.readi32(parcels, second + PARCEL_DUE) - now, GAP_TICKS))
+			wake(
+				factory,
+				nodes,
+				belt,
+				math.max(buffer.readi32(parcels, second + PARCEL_DUE) - now, GAP_TICKS)
+			)
 		end
 	else
 		wake(factory, nodes, belt, RETRY_TICKS)

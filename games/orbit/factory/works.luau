@@ -1,5 +1,6 @@
 --!strict
--- Builds and reads a factory: a graph of belts, chests and machines, which knows nothing of places or pictures.
+-- Builds and reads a factory: a graph of belts, chests and machines, which knows nothing of places or
+-- pictures.
 
 local flow = require("./flow")
 local items = require("./items")
@@ -101,7 +102,8 @@ end
 -- Visits a belt's items from the front, each with the share of the way that it has come.
 function works.each_item(factory: Factory, belt: number, visit: (item: number, share: number) -> ())
 	local nodes, parcels, now = factory.nodes.bytes, factory.parcels.bytes, factory.now
-	local parcel, length = buffer.readi32(nodes, belt + NODE.HEAD), buffer.readi32(nodes, belt + NODE.LENGTH_TICKS)
+	local parcel, length =
+		buffer.readi32(nodes, belt + NODE.HEAD), buffer.readi32(nodes, belt + NODE.LENGTH_TICKS)
 	local nearest = math.max(buffer.readi32(nodes, belt + NODE.DUE) - now, 0)
 	while parcel ~= 0 do
 		local left = math.max(buffer.readi32(parcels, parcel + PARCEL.DUE) - now, nearest)
@@ -122,6 +124,10 @@ function works.count(factory: Factory, node: number, tally: Tally): Tally
 		end
 	end
 	return tally
+end
+
+function works.is_empty(factory: Factory, node: number): boolean
+	return math.max(table.unpack(works.count(factory, node, works.tally()))) == 0
 end
 
 -- Moves all that a node holds to a tally. A job that was under way is dropped, and its ingredients are whole.

@@ -57,7 +57,9 @@ local function cruise(state: State, course: Course): (number, number)
 	local here_deg = bearing_deg(at - target.at)
 	local to_go_deg = ease.wrapped(spot_deg(course) - here_deg, 360)
 	local radius_m = target.radius_m + 30 + 130 * ease.step(math.abs(to_go_deg), 8, 40)
-	local way = target.at + rotation { roll_deg = here_deg + math.clamp(to_go_deg, -40, 40) } * UP * radius_m - at
+	local way = target.at
+		+ rotation { roll_deg = here_deg + math.clamp(to_go_deg, -40, 40) } * UP * radius_m
+		- at
 
 	local distance_m = vector.magnitude(way)
 	local way_deg = round(bearing_deg(way), system.at - at, galaxy.SUN_RADIUS_M + BERTH_M, distance_m)

@@ -1,6 +1,6 @@
 --!strict
--- Takes the ship between a planet's space and open space. At this height the planet is bent into the very disc
--- that space shows, so the ship and the camera are mapped across and the picture does not change.
+-- Takes the ship between a planet's space and open space. At this height the planet is bent into the very
+-- disc that space shows, so the ship and the camera are mapped across and the picture does not change.
 
 local galaxy = require("cosmos/galaxy")
 local ground = require("cosmos/ground")

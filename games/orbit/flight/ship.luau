@@ -14,6 +14,7 @@ type State = types.State
 
 local HALF_HEIGHT_M = 2.2
 local TURN_DEG_PER_S = 170
+local NOZZLE = vector.create(0, -1.8)
 local UP = vector.create(0, 1)
 
 local ship = { TANK = 12, LAUNCH_FUEL = 4, HALF_HEIGHT_M = HALF_HEIGHT_M }
@@ -29,7 +30,6 @@ function ship.spawn(at: Position, heading_deg: number): Ship
 	local flame = world.spawn {
 		sprite = { image = "assets/flame.json", clip = "burn" },
 		parent = body,
-		at = position(0, -1.8),
 		pivot = vector.create(0.5, 1),
 		order = -3,
 		visible = false,
@@ -47,6 +47,13 @@ function ship.spawn(at: Position, heading_deg: number): Ship
 		rest_y = 0,
 		floor_y = 0,
 	}
+end
+
+-- A child does not take its parent's scale, so the flame is fitted here too.
+function ship.resize(craft: Ship, scale: number)
+	craft.body.scale = vector.one * scale
+	craft.flame.scale = vector.create(1, 0.2 + 0.8 * craft.thrust, 1) * scale
+	craft.flame.offset, craft.flame.local_rotation = NOZZLE * scale, rotation {}
 end
 
 function ship.shut_down(craft: Ship)
@@ -147,7 +154,9 @@ end
 -- `thrust` and `steer` are from -1 to 1.
 function ship.fly(state: State, thrust: number, steer: number, dt: number)
 	local craft, planet = state.ship, state.planet
-	local burn = if planet then fly_over_planet(craft, thrust, steer, dt) else fly_in_space(state, thrust, steer, dt)
+	local burn = if planet
+		then fly_over_planet(craft, thrust, steer, dt)
+		else fly_in_space(state, thrust, steer, dt)
 
 	local at = craft.body.position
 	if planet and at.y > crossing.HEIGHT_M then
@@ -166,7 +175,6 @@ function ship.fly(state: State, thrust: number, steer: number, dt: number)
 	craft.thrust = math.lerp(craft.thrust, burn, ease.share(10, dt))
 	craft.body.rotation = rotation { roll_deg = craft.heading_deg }
 	craft.flame.visible = craft.thrust > 0.1
-	craft.flame.scale = vector.create(1, 0.3 + craft.thrust, 1)
 	sound.adjust(craft.roar, { volume = 0.7 * craft.thrust, pitch = 0.8 + 0.4 * craft.thrust })
 end
 

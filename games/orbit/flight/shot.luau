@@ -1,10 +1,11 @@
 --!strict
--- The camera in flight. Its zoom and its bend follow from one number, the rise, which means the same on both sides
--- of the crossing.
+-- The camera in flight. Its zoom and its bend follow from one number, the rise, which means the same on both
+-- sides of the crossing.
 
 local crossing = require("./crossing")
 local ease = require("ease")
 local galaxy = require("cosmos/galaxy")
+local ship = require("./ship")
 local types = require("types")
 
 local EDGE_M = crossing.HEIGHT_M
@@ -20,7 +21,7 @@ end
 
 -- How far the view looks down from the ship, to keep the ground in it.
 local function lead_m(rise_m: number): number
-	return 0.52 * (half_view_m(rise_m) - HALF_CANVAS_M) * ease.step(rise_m, 420, 200)
+	return 0.6 * (half_view_m(rise_m) - HALF_CANVAS_M) * ease.step(rise_m, 420, 200)
 end
 
 function shot.show(state: types.State, subject: Position)
@@ -34,7 +35,7 @@ function shot.show(state: types.State, subject: Position)
 end
 
 function shot.fit_ship(state: types.State)
-	state.ship.body.scale = vector.one * (half_view_m(state.shot.rise_m) / HALF_CANVAS_M) ^ 0.66
+	ship.resize(state.ship, (half_view_m(state.shot.rise_m) / HALF_CANVAS_M) ^ 0.62)
 end
 
 function shot.follow_ship(state: types.State, dt: number)
@@ -51,7 +52,8 @@ function shot.follow_ship(state: types.State, dt: number)
 	end
 	local upright_deg = math.deg(math.atan2(-up.x, up.y))
 	view.roll_deg += ease.wrapped(upright_deg - view.roll_deg, 360) * ease.share(roll_rate, dt)
-	view.lead = vector.lerp(view.lead, -up * lead_m(view.rise_m), ease.share(if state.planet then 7 else 3.5, dt))
+	view.lead =
+		vector.lerp(view.lead, -up * lead_m(view.rise_m), ease.share(if state.planet then 7 else 3.5, dt))
 	shot.fit_ship(state)
 	shot.show(state, at)
 end

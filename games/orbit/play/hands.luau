@@ -8,7 +8,8 @@ local SLOTS = { "slot_1", "slot_2", "slot_3", "slot_4", "slot_5", "slot_6", "slo
 
 local hands = {}
 
--- The mouse points, until a stick or the keys move the cursor instead. It then keeps its offset from `origin`.
+-- The mouse points, until a stick or the keys move the cursor instead. It then keeps its offset from
+-- `origin`.
 function hands.aim(cursor: types.Cursor, origin: Position, dt: number)
 	local mouse = vector.create(input.axis("pointer_x"), input.axis("pointer_y"))
 	local push = vector.create(input.axis("aim_right"), input.axis("aim_up"))

@@ -61,7 +61,11 @@ function hero.walk_outside(body: Entity, planet: Planet, dt: number)
 		}
 	end
 	body.flip_x = if right == 0 then body.flip_x else right < 0
-	local clip = if is_jetting then "fly" elseif not body.on_ground then "fall" elseif right ~= 0 then "run" else "idle"
+	local clip = if is_jetting
+		then "fly"
+		elseif not body.on_ground then "fall"
+		elseif right ~= 0 then "run"
+		else "idle"
 	animation.play(body, { clip = clip })
 end
 

@@ -19,7 +19,7 @@ type Room = types.Room
 type State = types.State
 
 -- A machine that is loaded by hand takes enough for this many jobs.
-local HAND_JOBS = 12
+local HAND_JOBS = 20
 
 local ASSEMBLED = {}
 for _, recipe in recipes do
@@ -39,7 +39,13 @@ end
 function inside.objection(state: State, room: Room, body: Entity, kind: string): string?
 	local x, y = inside.spot(state, kind)
 	local size, box = rooms.size(kind), body.bounds
-	if kind ~= "belt" and box.to.x > x and box.from.x < x + size and box.to.y > y and box.from.y < y + size then
+	if
+		kind ~= "belt"
+		and box.to.x > x
+		and box.from.x < x + size
+		and box.to.y > y
+		and box.from.y < y + size
+	then
 		return "You are in the way"
 	end
 	return rooms.objection(state, room, kind, x, y)
@@ -115,7 +121,11 @@ end
 
 local function handle(state: State, room: Room, piece: Piece)
 	local is_unset = not works.recipe(state.factory, piece.node)
-	if input.held("remove") and catalog.PLANS[piece.kind] and (piece.kind == "belt" or input.pressed("remove")) then
+	if
+		input.held("remove")
+		and catalog.PLANS[piece.kind]
+		and (piece.kind == "belt" or input.pressed("remove"))
+	then
 		rooms.remove(state, room, piece)
 		sound.play { file = "assets/click.wav", pitch = 0.6 }
 	elseif piece.kind == "assembler" and (input.pressed("turn") or is_unset and input.pressed("work")) then

@@ -4,7 +4,8 @@
 local items = require("factory/items")
 
 local ROW_SIZE, MOST_ROWS = 16, 2048
-local COLUMNS: { "x" | "y" | "roll_deg" | "scale" | "frame" | "color" | "_" } = { "x", "y", "frame", "roll_deg" }
+local COLUMNS: { "x" | "y" | "roll_deg" | "scale" | "frame" | "color" | "_" } =
+	{ "x", "y", "frame", "roll_deg" }
 -- Scratch, which `draw_many` has copied by the time that it returns.
 local rows = buffer.create(ROW_SIZE * MOST_ROWS)
 

@@ -70,8 +70,16 @@ local function draw_motes(state: types.State)
 	local opacity = 0.5 * ease.step(vector.magnitude(velocity), 60, 250)
 	local streak = velocity * math.min(0.04, 70 / math.max(vector.magnitude(velocity), 1))
 	for i = 1, if opacity > 0 then 50 else 0 do
-		local mote = at + vector.create(ease.wrapped(i * i * 131 - at.x, 1100), ease.wrapped(i * 419 - at.y, 1100))
-		canvas.line { from = mote, to = mote + streak, width_m = 1.2, color = "#9ba9cc", opacity = opacity, order = -20 }
+		local mote = at
+			+ vector.create(ease.wrapped(i * i * 131 - at.x, 1100), ease.wrapped(i * 419 - at.y, 1100))
+		canvas.line {
+			from = mote,
+			to = mote + streak,
+			width_m = 1.2,
+			color = "#9ba9cc",
+			opacity = opacity,
+			order = -20,
+		}
 	end
 end
 
@@ -79,7 +87,14 @@ function heavens.draw_space(state: types.State)
 	draw_stars(camera.roll_deg)
 	draw_motes(state)
 	local sun, sun_m = state.systems[1].at, 2 * galaxy.SUN_RADIUS_M
-	canvas.draw { sprite = "assets/glow.png", at = sun, size_m = 2.6 * sun_m, color = state.systems[1].color, adds = true, order = -12 }
+	canvas.draw {
+		sprite = "assets/glow.png",
+		at = sun,
+		size_m = 2.6 * sun_m,
+		color = state.systems[1].color,
+		adds = true,
+		order = -12,
+	}
 	canvas.draw { sprite = "assets/sun.png", at = sun, size_m = sun_m, order = -11 }
 
 	local seen_m = 20 / camera.zoom + ATMOSPHERE_M

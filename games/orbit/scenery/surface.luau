@@ -1,5 +1,6 @@
 --!strict
--- Draws what is on a planet but is no entity: cableways and their loads, the beam, the cursor and the goal's arrow.
+-- Draws what is on a planet but is no entity: cableways and their loads, the beam, the cursor and the goal's
+-- arrow.
 
 local batch = require("./batch")
 local catalog = require("base/catalog")
@@ -54,7 +55,14 @@ local function draw_beam(state: State, beacon: types.Site)
 	local gem = beacon.body.position + vector.create(0, 5.9)
 	local grown, pulse = ease.step(state.ending_ticks, 0, 80), 1 + 0.1 * math.sin(5 * time.seconds)
 	local width_m = grown * pulse / camera.zoom ^ 0.7
-	canvas.draw { sprite = "assets/glow.png", at = gem, size_m = 9 * width_m, color = "#e0a0ff", adds = true, order = 5 }
+	canvas.draw {
+		sprite = "assets/glow.png",
+		at = gem,
+		size_m = 9 * width_m,
+		color = "#e0a0ff",
+		adds = true,
+		order = 5,
+	}
 	for i, color in { "#8a4bb0", "#c585e3", "#ffffff" } do
 		canvas.draw {
 			shape = "box",
@@ -102,13 +110,32 @@ local function draw_cursor(state: State, planet: Planet, body: Entity)
 	local middle, digging = position(x + 0.5, y + 0.5), state.digging
 	local can_dig = outside.dig_ticks(state, planet, body) ~= nil
 	if can_dig or state.cursor.offset then
-		canvas.draw { shape = "box", at = middle, outline_m = 1 / 16, opacity = if can_dig then 0.9 else 0.3, order = 6 }
+		canvas.draw {
+			shape = "box",
+			at = middle,
+			outline_m = 1 / 16,
+			opacity = if can_dig then 0.9 else 0.3,
+			order = 6,
+		}
 	end
 	if digging then
 		local hand = body.position + vector.create(if body.flip_x then -0.3 else 0.3, 0.6)
-		canvas.line { from = hand, to = middle, width_m = 0.16 + 0.05 * (time.tick % 3), color = "#f46a55", order = 6 }
+		canvas.line {
+			from = hand,
+			to = middle,
+			width_m = 0.16 + 0.05 * (time.tick % 3),
+			color = "#f46a55",
+			order = 6,
+		}
 		canvas.line { from = hand, to = middle, width_m = 0.07, color = "#fff0c2", order = 6 }
-		canvas.draw { shape = "box", at = middle, size_m = digging.ticks / digging.needs, color = "#ffd95e", opacity = 0.6, order = 6 }
+		canvas.draw {
+			shape = "box",
+			at = middle,
+			size_m = digging.ticks / digging.needs,
+			color = "#ffd95e",
+			opacity = 0.6,
+			order = 6,
+		}
 	end
 end
 

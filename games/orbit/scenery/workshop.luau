@@ -13,6 +13,7 @@ local works = require("factory/works")
 type Room = types.Room
 type State = types.State
 
+local SHADOW = "#2a1b3d"
 local BELT_FRAMES, MACHINE_FRAMES = 8, 5
 local BELTS: SpriteOptions = { image = "assets/belts.png", columns = BELT_FRAMES, rows = 3 }
 local MACHINE_ROWS: { [string]: number } = { smelter = 0, assembler = 1, chest = 2 }
@@ -32,6 +33,33 @@ local function draw_item(item: number, at: Position, order: number)
 	batch.draw({ sprite = batch.ITEMS, at = at, order = order }, function(add)
 		add(0, 0, item)
 	end)
+end
+
+-- The walls' shadows, and pools of light from the lamps.
+local function draw_shade()
+	local corner = position(0, interior.HEIGHT)
+	for _, size_m in { vector.create(interior.WIDTH, 0.5), vector.create(0.3, interior.HEIGHT) } do
+		canvas.draw {
+			shape = "box",
+			at = corner,
+			pivot = vector.create(0, 1),
+			size_m = size_m,
+			color = SHADOW,
+			opacity = 0.25,
+			order = -4,
+		}
+	end
+	for x = 2, interior.WIDTH, 4 do
+		canvas.draw {
+			sprite = "assets/glow.png",
+			at = corner + vector.create(x, -2),
+			size_m = 8,
+			color = "#fff0c2",
+			opacity = 0.2,
+			adds = true,
+			order = -4,
+		}
+	end
 end
 
 local function draw_belts(state: State, room: Room)
@@ -69,12 +97,15 @@ local function draw_machine(state: State, piece: types.Piece, body: Entity)
 		pivot = 0,
 		size_m = size,
 		corner_m = 0.2,
-		color = "#2a1b3d",
+		color = SHADOW,
 		opacity = 0.3,
 		order = -4,
 	}
 	canvas.draw {
-		sprite = machine_sprite(piece.kind, if is_working then 2 + (state.factory.now // 7 + piece.x) % 4 else 1),
+		sprite = machine_sprite(
+			piece.kind,
+			if is_working then 2 + (state.factory.now // 7 + piece.x) % 4 else 1
+		),
 		at = corner,
 		pivot = 0,
 		order = order,
@@ -127,6 +158,7 @@ end
 
 function workshop.draw(state: State, site: types.Site)
 	local room, body = must(site.room), must(state.hero)
+	draw_shade()
 	draw_belts(state, room)
 	for _, piece in room.pieces do
 		if MACHINE_ROWS[piece.kind] then

@@ -7,20 +7,25 @@ local ship = require("flight/ship")
 local theme = require("./theme")
 local types = require("types")
 
+local OUT_OF_SIGHT_M, BEARING_UNITS = 16, 260
+
 local helm = {}
 
 local function distance_text(metres: number): string
-	return if metres < 1000 then `{math.round(math.max(metres, 0))} m` else string.format("%.1f km", metres / 1000)
+	return if metres < 1000
+		then `{math.round(math.max(metres, 0))} m`
+		else string.format("%.1f km", metres / 1000)
 end
 
--- A planet that is out of sight has its name at the edge of the picture.
+-- A planet that is out of sight has its name on a circle round the middle of the picture.
 local function draw_bearing(planet: Planet, slot: number)
-	local half = ui.size() / 2 - vector.create(90, 110)
 	local offset = rotation { roll_deg = -camera.roll_deg } * (planet.at - camera.position)
-	local units = offset * vector.create(1, -1) * camera.zoom * 16 * 720 / 270
-	local beyond = math.max(math.abs(units.x) / half.x, math.abs(units.y) / half.y)
-	if beyond > 1.5 then
-		ui.label(`{slot} {planet.name}`, { anchor = "center", offset = units / beyond, color = planet.sky })
+	if vector.magnitude(offset) * camera.zoom > OUT_OF_SIGHT_M then
+		local way = vector.normalize(offset * vector.create(1, -1))
+		ui.label(
+			`{slot} {planet.name}`,
+			{ anchor = "center", offset = way * BEARING_UNITS, color = planet.sky }
+		)
 	end
 end
 
@@ -36,7 +41,8 @@ function helm.draw(state: types.State)
 		theme.bar(craft.fuel / ship.TANK, theme.RED)
 		for slot, planet in destinations do
 			local is_course = craft.course ~= nil and craft.course.planet.id == planet.id
-			local look: Style = { padding = vector.create(10, 5), image = if is_course then "assets/button_lit.png" else nil }
+			local look: Style =
+				{ padding = vector.create(10, 5), image = if is_course then "assets/button_lit.png" else nil }
 			ui.button({ action = `slot_{slot}`, style = look }, function()
 				ui.label(tostring(slot), { color = theme.GOLD, width = 12 })
 				local kind = if planet.id == state.home.planet.id then "home" else planet.kind
@@ -49,7 +55,7 @@ function helm.draw(state: types.State)
 	local hint = if craft.course
 		then `Autopilot to {craft.course.planet.name}`
 		elseif craft.is_landed then "Hold [forward] to take off, or pick a planet.   [use]: get out"
-		else "[forward]: thrust   A D: steer"
+		else "[forward]: thrust   [right]: steer"
 	ui.label(theme.with_keys(hint), { anchor = "bottom", offset = vector.create(0, -20) })
 end
 

@@ -59,7 +59,11 @@ local function draw_plan(state: State, plan: catalog.Plan)
 		theme.row(function()
 			ui.label(plan.title, { color = theme.GOLD })
 			for name, count in plan.cost do
-				theme.chip(items.NUMBERS[name], tostring(count), if pack.count(state, name) < count then theme.RED else nil)
+				theme.chip(
+					items.NUMBERS[name],
+					tostring(count),
+					if pack.count(state, name) < count then theme.RED else nil
+				)
 			end
 		end, 12)
 		ui.label(plan.about, { width = 400 })
@@ -68,23 +72,32 @@ end
 
 local function draw_build_bar(state: State, tools: { string })
 	local shown = state.tool
-	ui.panel({ anchor = "bottom", offset = vector.create(0, -MARGIN), direction = "row", padding = 6 }, function()
-		for slot, kind in tools do
-			local is_pointed_at = ui.button({
-				action = `slot_{slot}`,
-				icon = {
-					image = "assets/tools.png",
-					columns = 8,
-					cell = catalog.PLANS[kind].icon,
-					style = { width = 60, opacity = if pack.lack(state, kind) then 0.4 else 1 },
-				},
-				style = { padding = 5, image = if kind == state.tool then "assets/button_lit.png" else nil },
-			}, function()
-				ui.label(tostring(slot), { anchor = "top_left", offset = vector.create(7, 3), color = theme.GOLD })
-			end)
-			shown = if is_pointed_at then kind else shown
+	ui.panel(
+		{ anchor = "bottom_right", offset = vector.create(-MARGIN, -MARGIN), direction = "row", padding = 6 },
+		function()
+			for slot, kind in tools do
+				local is_pointed_at = ui.button({
+					action = `slot_{slot}`,
+					icon = {
+						image = "assets/tools.png",
+						columns = 8,
+						cell = catalog.PLANS[kind].icon,
+						style = { width = 60, opacity = if pack.lack(state, kind) then 0.4 else 1 },
+					},
+					style = {
+						padding = 5,
+						image = if kind == state.tool then "assets/button_lit.png" else nil,
+					},
+				}, function()
+					ui.label(
+						tostring(slot),
+						{ anchor = "top_left", offset = vector.create(7, 3), color = theme.GOLD }
+					)
+				end)
+				shown = if is_pointed_at then kind else shown
+			end
 		end
-	end)
+	)
 	if shown then
 		draw_plan(state, catalog.PLANS[shown])
 	end
@@ -94,16 +107,19 @@ local function draw_recipes()
 	ui.panel({ anchor = "center", padding = 20, gap = 6 }, function()
 		ui.label("What shall it make?", { text_size = 30, color = theme.GOLD, align = "center" })
 		for slot, recipe in inside.ASSEMBLED do
-			ui.button({ action = `slot_{slot}`, focus = slot == 1, style = { justify = "start", gap = 12 } }, function()
-				ui.label(tostring(slot), { color = theme.GOLD, width = 12 })
-				ui.panel({ width = 120, align = "start" }, function()
-					theme.chip(recipe.makes, pack.title(recipe.makes))
-				end)
-				ui.label("from", { color = theme.FAINT })
-				for _, ingredient in recipe.takes do
-					theme.chip(ingredient.item, `{ingredient.count} {pack.title(ingredient.item)}`)
+			ui.button(
+				{ action = `slot_{slot}`, focus = slot == 1, style = { justify = "start", gap = 12 } },
+				function()
+					ui.label(tostring(slot), { color = theme.GOLD, width = 12 })
+					ui.panel({ width = 120, align = "start" }, function()
+						theme.chip(recipe.makes, pack.title(recipe.makes))
+					end)
+					ui.label("from", { color = theme.FAINT })
+					for _, ingredient in recipe.takes do
+						theme.chip(ingredient.item, `{ingredient.count} {pack.title(ingredient.item)}`)
+					end
 				end
-			end)
+			)
 		end
 	end)
 end
@@ -131,7 +147,7 @@ function hud.draw(state: State)
 
 	local notice = state.notice
 	if notice and time.tick - notice.tick < NOTICE_TICKS then
-		ui.panel({ anchor = "bottom", offset = vector.create(0, -110) }, function()
+		ui.panel({ anchor = "bottom", offset = vector.create(0, -120) }, function()
 			ui.label(app.save_error() or notice.text, { color = theme.GOLD })
 		end)
 	end

@@ -39,10 +39,14 @@ end
 local function draw_sites(state: State, planet: Planet)
 	for _, site in sites.on(state, planet) do
 		local room = site.room
-		if room then
-			theme.floating(above(sites.corner(site) + sites.CRATE, 1.3) + vector.create(0.7, 0), function()
-				draw_stock(state, room.depot)
-			end)
+		if room and not works.is_empty(state.factory, room.depot) then
+			local at = above(sites.corner(site) + sites.CRATE, -1.1)
+			ui.panel(
+				{ at = at, anchor = "top", direction = "row", padding = vector.create(10, 6), gap = 10 },
+				function()
+					draw_stock(state, room.depot)
+				end
+			)
 		elseif site.node and not site.cable then
 			ui.label("No workshop has room", { at = above(site.body.position, 3.6), color = theme.RED })
 		end
@@ -78,7 +82,10 @@ local function draw_piece(state: State, piece: types.Piece)
 	local is_machine = plan and plan.needs_kw ~= nil
 	ui.panel({ anchor = "bottom_left", offset = vector.create(10, -10), gap = 0 }, function()
 		theme.row(function()
-			local title = if plan then plan.title elseif piece.kind == "inlet" then "From a drill" else "To the crate"
+			local title = if plan
+				then plan.title
+				elseif piece.kind == "inlet" then "From a drill"
+				else "To the crate"
 			ui.label(title, { color = theme.GOLD })
 			draw_stock(state, piece.node)
 		end, 12)
@@ -90,7 +97,10 @@ local function draw_piece(state: State, piece: types.Piece)
 			ui.label(`{table.concat(parts, " + ")} > {pack.title(recipe.makes)}`)
 		end
 		local keys = (if is_machine then "[work]: load, take" else "[work]: take")
-			.. (if piece.kind == "assembler" then "   [turn]: recipe" elseif piece.kind == "belt" then "   [turn]: turn" else "")
+			.. (if piece.kind == "assembler"
+				then "   [turn]: recipe"
+				elseif piece.kind == "belt" then "   [turn]: turn"
+				else "")
 			.. (if plan then "   [remove]: remove" else "")
 		ui.label(theme.with_keys(keys), { color = theme.FAINT })
 	end)

@@ -1,5 +1,6 @@
 --!strict
--- The title, the pause menu and the ending. `draw` shows widgets, and `tick` hears the actions that they send.
+-- The title, the pause menu and the ending. `draw` shows widgets, and `tick` hears the actions that they
+-- send.
 
 local notice = require("play/notice")
 local story = require("story")
@@ -7,7 +8,7 @@ local theme = require("./theme")
 local types = require("types")
 
 local CONTROLS = {
-	{ "A D", "Walk, steer" },
+	{ "[right]", "Walk, steer" },
 	{ "[jump]", "Jet pack, thrust" },
 	{ "[work]", "Dig, build, load" },
 	{ "[remove]", "Take down" },
@@ -61,8 +62,13 @@ local function button(text: string, action: string, focus: boolean?)
 end
 
 local function draw_title()
-	local look: Style =
-		{ anchor = "left", offset = vector.create(30, 0), background = "#ffffff00", align = "center", gap = 10 }
+	local look: Style = {
+		anchor = "left",
+		offset = vector.create(30, 0),
+		background = "#ffffff00",
+		align = "center",
+		gap = 10,
+	}
 	ui.panel(look, function()
 		ui.image { image = "assets/logo.png", style = { width = 460 } }
 		ui.label("Dig. Automate. Take off.", { color = theme.FAINT, padding = 10 })
@@ -84,7 +90,12 @@ local function draw_pause()
 			button("Title screen", "to_title")
 			theme.row(function()
 				ui.label("Volume")
-				ui.slider { action = "volume", value = sound.volume("master"), step = 0.05, style = { width = 180 } }
+				ui.slider {
+					action = "volume",
+					value = sound.volume("master"),
+					step = 0.05,
+					style = { width = 180 },
+				}
 			end, 12)
 		end)
 		ui.panel({ gap = 10 }, function()
@@ -103,13 +114,16 @@ local function draw_ending(state: types.State)
 	for _, count in state.factory.made do
 		made += count
 	end
-	ui.panel({ anchor = "left", offset = vector.create(40, 0), padding = 24, gap = 10, align = "center" }, function()
-		ui.label("The beacon is lit", { text_size = 40, color = theme.GOLD })
-		ui.label(`The fleet is on its way to {state.home.planet.name}.`)
-		ui.label(`Time {theme.clock(state.played_ticks)}   Items made {made}`, { color = theme.FAINT })
-		button("Keep playing", "play_on", true)
-		button("Title screen", "to_title")
-	end)
+	ui.panel(
+		{ anchor = "left", offset = vector.create(40, 0), padding = 24, gap = 10, align = "center" },
+		function()
+			ui.label("The beacon is lit", { text_size = 40, color = theme.GOLD })
+			ui.label(`The fleet is on its way to {state.home.planet.name}.`)
+			ui.label(`Time {theme.clock(state.played_ticks)}   Items made {made}`, { color = theme.FAINT })
+			button("Keep playing", "play_on", true)
+			button("Title screen", "to_title")
+		end
+	)
 end
 
 function menus.draw(state: types.State)

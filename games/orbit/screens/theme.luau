@@ -22,7 +22,14 @@ function theme.apply()
 	ui.theme {
 		accent = theme.GOLD,
 		text = { font = "assets/font.ttf", text_size = 20, color = "#fffdf5", shadow = theme.INK },
-		panel = { image = "assets/panel.png", slice = 8, background = "#ffffff", corner = 0, padding = 12, gap = 4 },
+		panel = {
+			image = "assets/panel.png",
+			slice = 8,
+			background = "#ffffff",
+			corner = 0,
+			padding = 12,
+			gap = 4,
+		},
 		button = { image = "assets/button.png", slice = 8, background = "#ffffff", corner = 0, padding = 10 },
 		hover = { image = "assets/button_lit.png", background = "#ffffff" },
 		field = { background = theme.INK, corner = 0 },
@@ -37,6 +44,9 @@ end
 function theme.with_keys(text: string): string
 	return (
 		text:gsub("%[([%w_]+)%]", function(action: string): string
+			if action == "right" then
+				return if ui.uses_gamepad() then "Left stick" else "A/D"
+			end
 			for _, control in input.bound_to(action) do
 				local is_pad = control:find("^Pad") or control:find("Trigger") or control:find("Stick")
 				if (is_pad ~= nil) == ui.uses_gamepad() then

@@ -28,7 +28,7 @@ function tests.a_factory_makes_the_same_watched_or_not(state: State)
 	-- A whole number of the drill's jobs.
 	local function made_in_a_while(): number
 		local before = in_crate(state, workshop)
-		test.step(800)
+		test.step(450)
 		return in_crate(state, workshop) - before
 	end
 

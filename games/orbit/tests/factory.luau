@@ -108,7 +108,7 @@ function tests.half_the_power_makes_half_as_much()
 	for supply_kw, expected in { [0] = 0, [10] = 10, [20] = 20, [40] = 20 } do
 		local factory = powered(supply_kw, 20)
 		works.set_product(factory, works.add_machine(factory, "drill", 1), ITEM.coal, works.tally())
-		run(factory, 20 * 80 + 1)
+		run(factory, 20 * 45 + 1)
 		test.expect(factory.made[ITEM.coal], expected)
 	end
 end

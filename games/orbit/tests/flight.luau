@@ -53,7 +53,8 @@ function tests.the_picture_never_jumps(state: State)
 	scenes.board(state)
 	test.press("slot_2")
 	while true do
-		local place, zoom, heading_deg = on_screen(state), camera.zoom, state.ship.heading_deg - camera.roll_deg
+		local place, zoom, heading_deg =
+			on_screen(state), camera.zoom, state.ship.heading_deg - camera.roll_deg
 		test.step()
 		if state.hero then
 			break

@@ -78,7 +78,13 @@ function bot.go(state: State, x: number): number
 			break
 		end
 		bot.hold("right", way)
-		bot.hold("jump", if ground.top(math.floor(body.position.x + way)) > body.position.y + (if body.on_ground then 1.2 else 0) then 1 else 0)
+		bot.hold(
+			"jump",
+			if ground.top(math.floor(body.position.x + way))
+					> body.position.y + (if body.on_ground then 1.2 else 0)
+				then 1
+				else 0
+		)
 		bot.step(1)
 	end
 	bot.hold("right", 0)
@@ -87,16 +93,28 @@ function bot.go(state: State, x: number): number
 	return x
 end
 
--- Digs the nearest tiles of an item, except those that bear the hero. Returns whether there were enough in reach.
+-- Digs the nearest tiles of an item, except those that bear the hero. Returns whether there were enough in
+-- reach.
 function bot.dig(state: State, name: string, count: number): boolean
 	local body, item = must(state.hero), items.NUMBERS[name]
 	while state.pack[item] < count do
 		local feet, best, best_m = body.position, nil :: Position?, 6
-		local box = { layer = "ground", x = math.floor(feet.x) - 6, y = math.floor(feet.y) - 6, columns = 13, rows = 10 }
+		local box = {
+			layer = "ground",
+			x = math.floor(feet.x) - 6,
+			y = math.floor(feet.y) - 6,
+			columns = 13,
+			rows = 10,
+		}
 		for _, tile in tiles.find(box) do
 			local is_wanted = (ground.ore(tile.x, tile.y) or items.NUMBERS.stone) == item
-			local is_buried = tile.y < ground.top(tile.x) - 1 or name ~= "stone"
-			if is_wanted and is_buried and math.abs(tile.at.x - feet.x) > 1.2 and feet:distance(tile.at) < best_m then
+			local is_buried = tile.y < ground.natural_y(tile.x) - 2 or name ~= "stone"
+			if
+				is_wanted
+				and is_buried
+				and math.abs(tile.at.x - feet.x) > 1.2
+				and feet:distance(tile.at) < best_m
+			then
 				best, best_m = tile.at, feet:distance(tile.at)
 			end
 		end

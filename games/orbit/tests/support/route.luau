@@ -113,7 +113,7 @@ local function fetch_crystal(state: State)
 	fly(state, 2)
 	for stop = 1, 20 do
 		bot.go(state, state.ship.body.position.x + 9 * stop)
-		if bot.dig(state, "crystal", 16) then
+		if bot.dig(state, "crystal", 20) then
 			break
 		end
 	end
@@ -122,12 +122,12 @@ end
 
 local function light_beacon(state: State)
 	go_in(state)
-	collect(state, "iron", 24)
-	assemble(state, GEARS, "gear", 12)
+	collect(state, "iron", 40)
+	assemble(state, GEARS, "gear", 20)
 	collect(state, "iron", 12)
-	assemble(state, CIRCUITS, "circuit", 8)
-	assemble(state, CORES, "core", 8)
-	collect(state, "iron", 20)
+	assemble(state, CIRCUITS, "circuit", 10)
+	assemble(state, CORES, "core", 10)
+	collect(state, "iron", 50)
 	bot.press("use")
 	build_outside(state, 4, 30.5)
 end
