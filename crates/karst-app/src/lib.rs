@@ -17,7 +17,7 @@ mod visit;
 mod window;
 
 pub use bench::{
-    BenchOptions, bench_brush, bench_flight, bench_scene, bench_show, bench_sprites, bench_tiles,
+    BenchOptions, bench_brush, bench_flight, bench_game, bench_scene, bench_show, bench_sprites, bench_tiles,
     scene_settings,
 };
 pub use log::{Line, report_error, start_log, take_lines};

@@ -189,7 +189,7 @@ fn play(
     write_picture(path, &picture.read(&studio.gpu)?)
 }
 
-fn read_playback(path: &Path) -> Result<Playback> {
+pub(crate) fn read_playback(path: &Path) -> Result<Playback> {
     Playback::parse(&karst_assets::read_text_file(path, MAX_INPUT_BYTES)?)
         .map_err(|error| error.in_file(path.display()))
 }

@@ -22,6 +22,8 @@ pub struct TerrainPanel {
     pub range: [Vec2; 2],
     /// Where the camera is, as shares of the map.
     pub eye: Vec2,
+    /// Whether the map is twice as wide as it is high.
+    pub is_wide: bool,
     pub legend: String,
     pub note: String,
     /// Pixels to a unit.
@@ -52,20 +54,24 @@ impl TerrainPanel {
         (self.points, self.range) = (points, [min - room, max + room]);
     }
 
+    fn map_size(&self) -> egui::Vec2 {
+        if self.is_wide { vec2(0.72, 0.36) * self.screen.y } else { egui::Vec2::splat(self.screen.y * 0.42) }
+    }
+
     fn area(&self) -> Rect {
-        let width = NAMES_WIDTH + 3.0 * GAP + self.screen.y * 0.42;
+        let width = NAMES_WIDTH + 3.0 * GAP + self.map_size().x;
         Rect::from_min_size(pos2(self.screen.x - width, 0.0), vec2(width, self.screen.y))
     }
 
     fn map(&self) -> Rect {
-        Rect::from_min_size(
-            self.area().min + vec2(NAMES_WIDTH + 2.0 * GAP, GAP),
-            egui::Vec2::splat(self.screen.y * 0.42),
-        )
+        Rect::from_min_size(self.area().min + vec2(NAMES_WIDTH + 2.0 * GAP, GAP), self.map_size())
     }
 
     fn graph(&self) -> Rect {
-        Rect::from_min_size(self.map().left_bottom() + vec2(0.0, 44.0), self.map().size() * vec2(1.0, 0.8))
+        Rect::from_min_size(
+            self.map().left_bottom() + vec2(0.0, 44.0),
+            vec2(self.map_size().x, self.screen.y * 0.336),
+        )
     }
 
     fn name(&self, index: usize) -> Rect {

@@ -16,7 +16,12 @@ pub fn decode_image(name: &str, bytes: &[u8]) -> Result<Image> {
 }
 
 pub fn load_image(files: &crate::Files, path: &str) -> Result<Image> {
-    decode_image(&files.display(path), &files.read(path, limits::IMAGE_FILE_BYTES)?)
+    let (path, ring) = crate::bent::split(path).map_or((path, None), |(path, ring)| (path, Some(ring)));
+    let image = decode_image(&files.display(path), &files.read(path, limits::IMAGE_FILE_BYTES)?)?;
+    match ring {
+        Some(ring) => crate::bent::bend(&image, ring).map_err(|error| error.in_file(&image.name)),
+        None => Ok(image),
+    }
 }
 
 /// Scaled to a square. What is clear takes the mean colour of the rest, so that filtering leaves no dark fringe.

@@ -4,6 +4,7 @@
 //! in `docs/limits.md`.
 
 mod aseprite;
+mod bent;
 mod builder;
 mod fbx;
 mod files;
@@ -29,6 +30,7 @@ mod sounds;
 mod text;
 pub mod tiled;
 
+pub use bent::{bent_name, unbent_path};
 pub use builder::LoadedModel;
 pub use files::{Files, Stamps};
 pub use finish::{Finish, refinished};

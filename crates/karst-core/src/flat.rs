@@ -1,10 +1,12 @@
 //! A 2D frame, as the renderer is told it. Places are in pixels from the top left of the output.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
+use crate::mixing::Level;
 use crate::sheet::Frame;
 
 /// Along a side of a page of the atlas.
@@ -20,14 +22,15 @@ pub enum Filter {
     #[default]
     Crisp,
     Smooth,
-    /// These two take one sample, whatever the scale.
+    /// One sample, whatever the scale.
     Nearest,
-    Linear,
 }
 
 #[derive(Debug, Default)]
 pub struct FlatFrame {
     pub filter: Filter,
+    /// sRGB. A view that has more has a light for that.
+    pub ambient: Vec3,
     pub views: Vec<FlatView>,
     pub quads: Vec<Quad>,
     pub lights: Vec<FlatLight>,
@@ -39,9 +42,8 @@ pub struct FlatFrame {
 pub struct FlatView {
     /// Left, top, width and height.
     pub area: [u32; 4],
-    /// Both are sRGB.
+    /// sRGB.
     pub background: Vec3,
-    pub ambient: Vec3,
     pub lights: Range<u32>,
     /// From back to front.
     pub draws: Vec<FlatDraw>,
@@ -53,9 +55,15 @@ pub enum FlatDraw {
     /// Copies of one quad, each moved right and up by a point times the quad's `shape[0]`.
     Crowd {
         quad: u32,
-        points: Vec<Vec2>,
+        points: Arc<Vec<Vec2>>,
     },
     Grid(u32, GridLook),
+    /// A grid, a portrait, or the two mixed. 0 is none.
+    Bent {
+        grid: u32,
+        portrait: u32,
+        look: Box<BentLook>,
+    },
 }
 
 /// A parallelogram.
@@ -107,6 +115,39 @@ pub struct GridLook {
     pub unused: u32,
 }
 
+/// How a plane of cells is turned and curved. Its portrait is a picture of it from afar.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct BentLook {
+    /// sRGB, and opacity.
+    pub color: Vec4,
+    /// Left, top, right and bottom of all that it may cover.
+    pub bounds: Vec4,
+    /// Where the point `within` the cell `first` is, and which way its X runs there.
+    pub origin: Vec2,
+    pub right: Vec2,
+    /// A cell's size there.
+    pub cell_px: Vec2,
+    pub cell_texels: Vec2,
+    pub first: IVec2,
+    /// The grid's sides less one.
+    pub wrap: IVec2,
+    pub within: Vec2,
+    /// One over the radius there.
+    pub curvature: f32,
+    /// The most that the grid may have of a pixel, beside the portrait.
+    pub detail: f32,
+    /// The portrait's bottom left and its size, in cells from `first`.
+    pub portrait: Vec4,
+    /// The line of a slice's left edge and the height of its bottom; then those of its right edge and its top.
+    pub edges: [Vec4; 2],
+    /// `Quad::UNLIT` and `Quad::ADDS`.
+    pub style: u32,
+    /// A pixel is in the slice if it is within this many of the two lines.
+    pub lines_needed: u32,
+    pub unused: [u32; 2],
+}
+
 /// What a grid holds for a tile: 0 for none.
 pub fn grid_word(corner: UVec2, page: u32, flips: u32) -> u32 {
     (corner.x / ATLAS_STEP) | (corner.y / ATLAS_STEP) << 8 | page << 16 | 1 << 24 | flips
@@ -138,4 +179,6 @@ pub enum FlatChange {
     Grid(u32, UVec2),
     /// A square of words, in rows from the bottom.
     Cells(u32, UVec2, Vec<u32>),
+    /// With no levels, it drops it.
+    Portrait(u32, Vec<Level>),
 }

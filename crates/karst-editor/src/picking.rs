@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egui::{Pos2, Rect};
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use karst_core::model::Model;
-use karst_sim::{Cast, EntityId, Figure, Probed, SpaceId, World};
+use karst_sim::{Cast, EntityId, Figure, Probed, World};
 use karst_world::Terrain;
 
 use crate::Workshop;
@@ -64,11 +64,11 @@ fn on_model(model: &Model, origin: Vec3, direction: Vec3) -> Option<f32> {
 
 fn solid(world: &mut World, ray: Ray, distance_m: f64, ignored: Option<EntityId>) -> Option<karst_sim::Hit> {
     let end = ray.at(distance_m);
-    world.reach_levels(SpaceId::default(), [ray.origin.min(end), ray.origin.max(end)]).ok()?;
+    world.reach_levels(world.seen_space(), [ray.origin.min(end), ray.origin.max(end)]).ok()?;
     // Terrain is found by its heights.
-    let layers = if world.is_flat(SpaceId::default()) { !0 } else { !karst_sim::TERRAIN_LAYER };
+    let layers = if world.is_flat(world.seen_space()) { !0 } else { !karst_sim::TERRAIN_LAYER };
     let probed = Probed { at: ray.origin, shape: None, layers, ignored, sensors: false };
-    world.cast(SpaceId::default(), &Cast { probed, direction: ray.direction, distance_m })
+    world.cast(world.seen_space(), &Cast { probed, direction: ray.direction, distance_m })
 }
 
 fn on_entity(world: &mut World, entity: EntityId, ray: Ray, most_m: f64) -> Option<f64> {
@@ -94,7 +94,7 @@ impl Workshop {
     /// On the terrain, or without one on the plane at height 0.
     pub(crate) fn ground_under(&self, ray: Ray) -> Option<DVec3> {
         let world = self.play.session.game.world();
-        match world.terrain(SpaceId::default()) {
+        match world.terrain(world.seen_space()) {
             Ok(terrain) => on_terrain(terrain, ray)
                 .map(|own| ray.at(own))
                 .map(|point| point.with_y(terrain.height_m(point.xz()))),
@@ -104,7 +104,8 @@ impl Workshop {
     }
 
     pub fn height_m(&self, place: glam::DVec2) -> Option<f64> {
-        self.play.session.game.world().space(SpaceId::default()).ground_height_m(place)
+        let world = self.play.session.game.world();
+        world.space(world.seen_space()).ground_height_m(place)
     }
 
     /// The nearest object that is drawn, within a distance.

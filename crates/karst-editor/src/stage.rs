@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use karst_core::Result;
 use karst_game::Game;
-use karst_sim::{EntityId, SpaceId, World};
+use karst_sim::{EntityId, World};
 use karst_world::generator::Recipe;
 use rustc_hash::FxHashMap;
 use toml::Value;
@@ -53,7 +53,7 @@ impl Stage {
             scene.pieces().any(|own| matches!(own.key, Key::Plants(_)) && own.text_of("model") == Some(model))
         };
         self.own_rules = world
-            .space(SpaceId::default())
+            .space(game.space())
             .scattered_models()
             .filter(|model| !is_planted(model))
             .map(str::to_owned)
@@ -173,20 +173,16 @@ impl Stage {
         if has_new_ground {
             game.world_mut().lend_authored(document.authored())?;
         }
-        let path = game
-            .world()
-            .space(SpaceId::default())
-            .origin()
-            .map(|origin| origin.recipe_path())
-            .unwrap_or_default();
-        let recipe = draft.texts.get(&path).filter(|text| {
-            game.world().terrain(SpaceId::default()).is_ok_and(|own| own.generator.recipe.text != ***text)
-        });
+        let space = game.space();
+        let landform = game.world().landform(space);
+        let path = landform.as_ref().map(|(origin, _)| origin.recipe_path()).unwrap_or_default();
+        let recipe = draft
+            .texts
+            .get(&path)
+            .filter(|text| landform.is_some_and(|(_, own)| own.recipe().text != ***text));
         if let Some(recipe) = recipe.filter(|text| before.texts.get(&path) != Some(text)) {
-            game.world_mut().try_recipe(
-                SpaceId::default(),
-                Recipe::parse(recipe).map_err(|error| error.in_file(&path))?,
-            )?;
+            game.world_mut()
+                .try_recipe(space, Recipe::parse(recipe).map_err(|error| error.in_file(&path))?)?;
         }
         let (changes, mut stale) = (draft.scene.changes_since(&before.scene), BTreeSet::new());
         self.edited.extend(changes.iter().flatten().flatten().filter_map(|piece| piece.id().cloned()));
@@ -204,14 +200,14 @@ impl Stage {
                 (_, Some(_), Key::Object(id)) => _ = stale.insert(id.clone()),
                 (_, None, Key::Object(id)) => self.dismiss(game, id).map(|()| self.cast_changes += 1)?,
                 (.., Key::Plants(_)) => {
-                    game.world_mut().scatter_only(SpaceId::default(), &self.own_rules);
+                    game.world_mut().scatter_only(space, &self.own_rules);
                     for rule in draft.scene.pieces().filter(|own| matches!(own.key, Key::Plants(_))) {
                         game.script()?.ask("place_plants", &entry(rule))?;
                     }
                 }
                 (_, new, Key::Sky) => {
-                    let own = *self.own_sky.get_or_insert(game.world().space(SpaceId::default()).sky);
-                    game.world_mut().space_mut(SpaceId::default()).sky = own;
+                    let own = *self.own_sky.get_or_insert(game.world().space(space).sky);
+                    game.world_mut().space_mut(space).sky = own;
                     new.as_ref().map(|new| game.script()?.ask("place_sky", &entry(new))).transpose()?;
                 }
                 _ => {}

@@ -8,7 +8,6 @@ use karst_app::Play;
 use karst_core::{Error, Result};
 use karst_game::settings::SETTINGS_FILE;
 use karst_game::{Edit, Editing};
-use karst_sim::SpaceId;
 use karst_world::{Brush, Stroke};
 use toml::{Table, Value};
 
@@ -119,11 +118,12 @@ impl Workshop {
                 .adopt(game, &self.document.scene_path, &self.lent)
                 .and_then(|()| self.stage.repeat_edits(game, &self.document));
             let world = game.world();
-            let space = world.space(SpaceId::default());
-            if let Some((origin, terrain)) =
-                space.origin().filter(|own| !own.name.is_empty()).zip(space.terrain())
+            for (origin, landform) in world
+                .spaces()
+                .filter_map(|(id, _)| world.landform(id))
+                .filter(|(own, _)| !own.name.is_empty())
             {
-                self.document.include(&origin.recipe_path(), &terrain.generator.recipe.text);
+                self.document.include(&origin.recipe_path(), &landform.recipe().text);
             }
         }
         let changed = self.stage.follow(game, &self.document);
@@ -217,8 +217,15 @@ impl Workshop {
         self.report(taken.and(outcome))
     }
 
+    /// Whether a recipe makes the space that is shown.
+    pub fn is_generated(&self) -> bool {
+        let game = &self.play.session.game;
+        game.world().landform(game.space()).is_some()
+    }
+
     pub fn stroke(&mut self, name: &'static str, brush: Brush, stroke: Stroke) {
-        self.authoring(name, |game| game.world_mut().stroke(SpaceId::default(), brush, stroke));
+        let space = self.play.session.game.space();
+        self.authoring(name, |game| game.world_mut().stroke(space, brush, stroke));
     }
 
     pub fn set_tiles(
@@ -227,7 +234,8 @@ impl Workshop {
         layer: &str,
         cells: impl IntoIterator<Item = (glam::IVec2, karst_core::sheet::Cell)>,
     ) {
-        self.authoring(name, |game| game.world_mut().set_tiles(SpaceId::default(), layer, cells));
+        let space = self.play.session.game.space();
+        self.authoring(name, |game| game.world_mut().set_tiles(space, layer, cells));
     }
 
     /// Calls a function of `editing.luau`. What it does to terrain and objects is done to the draft, or on an error not at all.

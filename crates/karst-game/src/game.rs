@@ -177,6 +177,11 @@ impl Game {
         Ok(crate::json::state(&self.script()?.capture()?))
     }
 
+    /// The one that the first player is looking at.
+    pub fn space(&self) -> karst_sim::SpaceId {
+        self.world().seen_space()
+    }
+
     /// The number of finished ticks.
     pub fn ticks(&self) -> u64 {
         self.world().tick

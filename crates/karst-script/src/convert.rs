@@ -61,7 +61,7 @@ macro_rules! typed {
 typed! {
     () = "()", bool = "boolean", f64 = "number", String = "string", Table = "{ [any]: any }",
     Vec3 = "vector", Position = "Position", DQuat = "Rotation", EntityId = "Entity",
-    Velocity = "vector", Extent = "number | vector", Room = "number | vector", Scale = "number | vector", Color = "string", Span = "{ number }",
+    Velocity = "vector", Extent = "number | vector", Room = "number | vector", Scale = "number | vector", Color = "string", Span = "{ number }", Seed = "number",
 }
 
 impl<T: Typed> Typed for Option<T> {
@@ -324,6 +324,16 @@ impl ToScript for Color {
         let [red, green, blue] =
             self.0.to_array().map(|linear| (srgb_from_linear(linear) * 255.0).round() as u8);
         format!("#{red:02x}{green:02x}{blue:02x}").to_script(lua)
+    }
+}
+
+/// Any number. A whole one is itself.
+pub struct Seed(pub u64);
+
+impl FromScript for Seed {
+    fn from_script(value: Val) -> Result<Self> {
+        f64::from_script(value)
+            .map(|seed| Self(if seed as i64 as f64 == seed { seed as i64 as u64 } else { seed.to_bits() }))
     }
 }
 

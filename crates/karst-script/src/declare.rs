@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use karst_core::{Error, Result};
-use karst_sim::{Player, PlayerId, Space, SpaceId};
+use karst_sim::{CameraRig, Player, PlayerId, Space, SpaceId};
 use mlua::{Function, Lua, Table, Value};
 
 use crate::convert::{expected, vm_error};
@@ -111,13 +111,31 @@ impl Call<'_> {
             .ok_or_else(|| Error::new(format!("player {} has left the game", id.0)))
     }
 
-    /// The space that the player in question is looking at.
+    /// The one that the script is within, or else that the player in question is looking at.
     pub fn space_id(&self) -> SpaceId {
-        self.host
-            .world
-            .players
-            .get(&self.player_id)
-            .map_or_else(SpaceId::default, |player| player.camera.space)
+        let world = &self.host.world;
+        let seen =
+            || world.players.get(&self.player_id).map_or_else(SpaceId::default, |player| player.camera.space);
+        self.host.space.filter(|own| world.space(*own).name.is_some()).unwrap_or_else(seen)
+    }
+
+    /// The player's camera in that space.
+    pub fn rig(&mut self) -> Result<CameraRig> {
+        let space = self.space_id();
+        Ok(self.player()?.rig(space))
+    }
+
+    pub fn rig_mut(&mut self) -> Result<&mut CameraRig> {
+        let space = self.space_id();
+        Ok(self.player()?.rig_mut(space))
+    }
+
+    /// Does something in another space.
+    pub fn within<T>(&mut self, space: SpaceId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.host.space.replace(space);
+        let outcome = work(self);
+        self.host.space = before;
+        outcome
     }
 
     pub fn space(&mut self) -> &mut Space {

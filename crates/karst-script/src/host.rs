@@ -46,6 +46,8 @@ pub struct Host {
     pub(crate) phase: Phase,
     /// Whom bare `input` and `camera` mean.
     pub(crate) player: PlayerId,
+    /// The space that calls act on, in place of that of the player's camera.
+    pub(crate) space: Option<karst_sim::SpaceId>,
     /// For `math.random` where the game may not change. No snapshot holds it.
     pub(crate) scratch_random: Random,
 }
@@ -130,6 +132,7 @@ impl Host {
             ui_files: RefCell::default(),
             phase: Phase::Loading,
             player: PlayerId::FIRST,
+            space: None,
             scratch_random: Random(0),
         }
     }

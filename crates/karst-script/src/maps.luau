@@ -7,15 +7,22 @@ type Call = (...any) -> (any, string?)
 local native: Table, prelude: Table, sequels: Table = ...
 local kept: Table = native.runtime
 
+-- Those of the present space.
+local function owners(): Table
+	local space = spaces.current
+	kept.layer_owners[space] = kept.layer_owners[space] or {}
+	return kept.layer_owners[space]
+end
+
 local function claim(layer: string)
 	local scene = prelude.act_for(nil)
 	prelude.act_for(scene)
-	kept.layer_owners[layer] = scene
+	owners()[layer] = scene
 end
 
 function prelude.remove_layers_of(scene: string)
 	for _, layer in tiles.layers() do
-		if kept.layer_owners[layer] == scene then
+		if owners()[layer] == scene then
 			tiles.remove_layer(layer)
 		end
 	end
@@ -25,7 +32,7 @@ prelude.sequel("tiles.add_layer", function(options: Table)
 	claim(options.name)
 end)
 prelude.sequel("tiles.remove_layer", function(layer: string)
-	kept.layer_owners[layer] = nil
+	owners()[layer] = nil
 end)
 
 local function spawn(object: Table, blueprints: Table): (Entity?, string?)

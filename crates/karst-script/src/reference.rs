@@ -61,7 +61,10 @@ fn library_definition(section: &Section) -> String {
         };
         return section.items.iter().map(global).collect();
     };
-    let type_name = initial.to_uppercase() + &section.name[1..];
+    // A player has their own of these two. The rest leave their plain names to tables, such as a `Ring`.
+    let type_name = initial.to_uppercase()
+        + &section.name[1..]
+        + if ["camera", "input"].contains(&section.name) { "" } else { "Library" };
     let mut text = format!("\nexport type {type_name} = {{\n");
     for item in documented(section) {
         let arrow = if item.kind == Kind::Get {
@@ -149,7 +152,9 @@ fn parameters(fields: &[Field]) -> String {
 }
 
 fn tables_of(item: &Item) -> Vec<&Options> {
-    options_in(&item.parameters).into_iter().chain(&item.record).collect()
+    let returned =
+        item.record.iter().flat_map(|record| std::iter::once(record).chain(options_in(&record.fields)));
+    options_in(&item.parameters).into_iter().chain(returned).collect()
 }
 
 fn options_in(fields: &[Field]) -> Vec<&Options> {

@@ -15,11 +15,14 @@ type Kept = {
 	behaviours: { Behaviour },
 	attached: { [Entity]: { Behaviour }? },
 	blueprints: { [Entity]: string? },
-	-- The scene that made each entity, and the one that made the terrain.
+	-- The scene that made each entity, and by space the one that made its terrain and itself.
 	owners: { [Entity]: string? },
-	terrain_owner: string?,
-	-- The scene that added each layer of tiles.
-	layer_owners: { [string]: string? },
+	terrain_owners: { [string]: string? },
+	space_owners: { [string]: string? },
+	-- Whether the game has ever had more than one.
+	has_spaces: boolean?,
+	-- By space, the scene that added each layer of tiles.
+	layer_owners: { [string]: { [string]: string? }? },
 	-- The scene that began each looping sound that has no entity.
 	loops: { [number]: string? },
 	-- The first is the one that `scene.load` brought in, unless it is `is_added`.
@@ -91,7 +94,13 @@ local function tell(behaviour: Behaviour, hook: any, ...: any)
 	if hook and not behaviour.is_gone and behaviour.entity.exists then
 		local before = acting
 		acting = kept.owners[behaviour.entity]
-		hook(state, behaviour.entity, ...)
+		if kept.has_spaces then
+			local space = native.enter_space(behaviour.entity)
+			hook(state, behaviour.entity, ...)
+			native.enter_space(space)
+		else
+			hook(state, behaviour.entity, ...)
+		end
 		acting = before
 	end
 end
@@ -287,7 +296,7 @@ sequel("entity.blueprint", function(entity: Entity)
 	return kept.blueprints[entity]
 end)
 sequel("terrain.generate", function()
-	kept.terrain_owner = acting
+	kept.terrain_owners[spaces.current] = acting
 end)
 sequels["sound.play"] = function(call: Call): Call
 	return function(options: any, ...: any)
@@ -364,11 +373,7 @@ local function unload(name: string)
 			end
 			prelude.cancel_tasks_of(name)
 			prelude.forget_placed(name)
-			prelude.remove_layers_of(name)
-			if kept.terrain_owner == name then
-				terrain.clear()
-				kept.terrain_owner = nil
-			end
+			prelude.remove_places_of(name)
 			return
 		end
 	end
@@ -520,7 +525,9 @@ function prelude.tick(dt: number, rate: number)
 	-- Those that are attached during this wait for the next tick.
 	for index = 1, if rate > 0 then #all else 0 do
 		local behaviour = all[index]
-		tell(behaviour, module_named(behaviour.module).tick, dt)
+		local hook = module_named(behaviour.module).tick
+		local own_dt = if hook and kept.has_spaces then native.step_of(behaviour.entity) else dt
+		tell(behaviour, own_dt and hook, own_dt)
 	end
 	for index = 1, #all do
 		local behaviour = all[index]
@@ -618,6 +625,8 @@ function prelude.prepare()
 			"loops",
 			"placed",
 			"layer_owners",
+			"terrain_owners",
+			"space_owners",
 		}
 	do
 		local all: Table = kept

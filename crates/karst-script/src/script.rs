@@ -84,6 +84,7 @@ impl Script {
         let (vm, roots) = (&self.vm, &self.vm.roots);
         let empty = ScriptData { tables: vec![Default::default(); 3], buffers: Vec::new() };
         let data = data.unwrap_or(&empty);
+        vm.host.borrow_mut().space = None;
         vm.host.borrow_mut().phase = Phase::Loading;
         // A metatable may be registered by a module that only a behaviour or a scene brings in.
         self.call("load_modules", data.modules())?;
@@ -138,6 +139,8 @@ impl Script {
             Hook::Join(id) | Hook::Leave(id) | Hook::Control(id) | Hook::Draw(id) => id,
             _ => host.world.players.keys().next().copied().unwrap_or(PlayerId::FIRST),
         };
+        host.space = None;
+        (hook == Hook::Tick).then(|| host.world.pace_behaviours());
         let rate = host.world.flow.rate();
         drop(host);
         let player = |id| self.vm.player(id).map_err(vm_error);
@@ -169,7 +172,8 @@ impl Script {
     /// Runs a test until it next waits, and returns whether it has ended. `problem` fails the step that it was waiting for.
     pub fn resume_test(&self, path: &str, name: &str, problem: Option<String>) -> Result<bool> {
         let mut host = self.vm.host.borrow_mut();
-        (host.phase, host.is_testing, host.player) = (Phase::Playing, true, PlayerId::FIRST);
+        (host.phase, host.is_testing, host.player, host.space) =
+            (Phase::Playing, true, PlayerId::FIRST, None);
         drop(host);
         let outcome = self.vm.call(&self.vm.prelude("resume_test"), (path, name, problem));
         self.vm.host.borrow_mut().is_testing = false;
@@ -179,7 +183,7 @@ impl Script {
     /// Calls a function of `editing.luau`.
     pub fn ask(&self, name: &str, arguments: &[toml::Value]) -> Result<Option<toml::Value>> {
         let mut host = self.vm.host.borrow_mut();
-        (host.phase, host.player, host.muted_prints) = (Phase::Playing, PlayerId::FIRST, 0);
+        (host.phase, host.player, host.muted_prints, host.space) = (Phase::Playing, PlayerId::FIRST, 0, None);
         drop(host);
         let arguments = arguments
             .iter()

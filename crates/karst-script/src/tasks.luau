@@ -246,9 +246,13 @@ function prelude.step_tasks(rate: number)
 			-- No time has passed for one that began in this tick.
 			local passed = if task.first_tick == time.tick then 0 elseif task.unpaused then 1 else rate
 			task.first_tick = nil
+			if native.runtime.has_spaces then
+				native.enter_space(task.entity)
+			end
 			run(task, passed)
 		end
 	end
+	native.enter_space(nil)
 	prelude.act_for(nil)
 	for index = 1, #tasks do
 		local task = tasks[index]

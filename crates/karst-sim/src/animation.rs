@@ -116,9 +116,15 @@ impl World {
 
     /// Before physics, which carries out root motion.
     pub(crate) fn step_animators(&mut self, step_s: f64) {
-        let animators = self.entities.query_mut::<(&EntityId, &mut Animator, &Appearance)>().into_iter();
+        let animators = self
+            .entities
+            .query_mut::<(&EntityId, &mut Animator, &Appearance, &Arc<crate::Identity>)>()
+            .into_iter();
+        let runs = |own: &crate::Identity| !self.spaces[own.space.0 as usize].is_still;
         let mut moves: Vec<(EntityId, Vec3)> = Vec::new();
-        for (id, animator, look) in animators.filter(|(_, animator, _)| animator.track_count() > 0) {
+        for (id, animator, look, _) in
+            animators.filter(|(_, animator, _, own)| animator.track_count() > 0 && runs(own))
+        {
             moves.extend(
                 Some((*id, animator.advance(step_s) * look.fit))
                     .filter(|(_, moved)| *moved != Vec3::ZERO && moved.is_finite()),

@@ -136,6 +136,8 @@ impl World {
         for (id, position) in places {
             self.players.entry(id).and_modify(|player| player.camera.mount = CameraMount::Fixed(position));
         }
+        let parked = self.players.values_mut().flat_map(|player| player.parked.values_mut());
+        parked.filter(|rig| follows(rig)).for_each(|rig| rig.mount = CameraMount::Unset);
     }
 }
 

@@ -40,6 +40,11 @@ impl World {
                 return Err(Error::new(format!("it would have more than {MAX_DEPTH} ancestors"))
                     .remedy("use a joint"));
             }
+            if self.identity(id)?.space != self.identity(attachment.to)?.space {
+                return Err(
+                    Error::new("the two are in different spaces").remedy("move one with `move_to` first")
+                );
+            }
             if self.identity(id)?.style.held_by != self.identity(attachment.to)?.style.held_by {
                 return Err(Error::new("only one of the two is in the first-person layer")
                     .remedy("give both `first_person`"));

@@ -84,6 +84,9 @@ pub struct Player {
     /// For each action that is held, the ticks since it went down.
     held_ticks: BTreeMap<String, u64>,
     pub camera: CameraRig,
+    /// Their cameras in the spaces that they are not looking at.
+    #[serde(default)]
+    pub(crate) parked: BTreeMap<crate::SpaceId, CameraRig>,
     pub mouse: Mouse,
 }
 

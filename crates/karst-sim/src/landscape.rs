@@ -39,6 +39,11 @@ impl Origin {
         if self.is_file() { self.name.clone() } else { format!("recipes/{}.toml", self.name) }
     }
 
+    pub(crate) fn check(&self) -> Result<()> {
+        let error = || Error::new("its ground is from a newer Karst").remedy("update Karst");
+        (self.version <= GENERATOR_VERSION).then_some(()).ok_or_else(error)
+    }
+
     pub fn is_file(&self) -> bool {
         self.name.contains('.')
     }
@@ -47,7 +52,7 @@ impl Origin {
 /// The game's files that terrain is made from.
 #[derive(Default)]
 pub(crate) struct Grounds {
-    recipes: BTreeMap<String, Arc<Recipe>>,
+    pub recipes: BTreeMap<String, Arc<Recipe>>,
     stamps: Stamps,
     /// With when its file was written.
     authored: Option<(Authored, Option<SystemTime>)>,
@@ -58,7 +63,7 @@ pub(crate) struct Grounds {
 }
 
 impl Grounds {
-    fn recipe(&mut self, files: &Files, origin: &Origin) -> Result<Arc<Recipe>> {
+    pub fn recipe(&mut self, files: &Files, origin: &Origin) -> Result<Arc<Recipe>> {
         if !self.recipes.contains_key(&origin.name) {
             let recipe = match &*origin.name {
                 path if origin.is_file() => read_recipe(&files.noting(&self.stamps), path)?,
@@ -165,10 +170,8 @@ impl World {
             .map_or(Ok(()), |_| self.set_terrain(SpaceId::default(), Some(Origin::new("", 0))))
     }
 
-    fn terrain_from(&mut self, origin: &Origin) -> Result<Terrain> {
-        if origin.version > GENERATOR_VERSION {
-            return Err(Error::new("its terrain is from a newer Karst").remedy("update Karst"));
-        }
+    pub(crate) fn terrain_from(&mut self, origin: &Origin) -> Result<Terrain> {
+        origin.check()?;
         if origin.name.is_empty() && self.grounds.authored(&self.files)?.land.is_none() {
             let error = Error::new("the game stands on imported land, which is no longer here");
             return Err(error
@@ -239,11 +242,17 @@ impl World {
             self.grounds.authored = Some((terrain.authored.clone(), None));
         }
         self.edits = terrain.edits.clone();
-        self.swap_terrain(id, terrain);
+        // Spaces with the same recipe and seed have the same ground.
+        for id in (0..self.spaces.len() as u32).map(SpaceId) {
+            self.space(id)
+                .terrain()
+                .is_some_and(|own| own.map == terrain.map)
+                .then(|| self.swap_terrain(id, terrain.clone()));
+        }
         Ok(outcome)
     }
 
-    fn swap_terrain(&mut self, id: SpaceId, terrain: Terrain) {
+    pub(crate) fn swap_terrain(&mut self, id: SpaceId, terrain: Terrain) {
         let (space, new) = (self.space_mut(id), Arc::new(terrain));
         let Some(old) = space.terrain.replace(Arc::clone(&new)) else { return };
         let difference = Difference::between(&old, &new);
@@ -291,13 +300,6 @@ impl World {
         Ok(())
     }
 
-    /// Shows a space with another recipe in place of its own, until that one's file is next read.
-    pub fn try_recipe(&mut self, id: SpaceId, recipe: Recipe) -> Result<()> {
-        let Some(origin) = self.space(id).origin.clone() else { return Ok(()) };
-        self.grounds.recipes.insert(origin.name.clone(), Arc::new(recipe));
-        self.terrain_from(&origin).map(|terrain| self.swap_terrain(id, terrain))
-    }
-
     /// Reads again the recipes and the world file if they have been saved, and returns whether they had. On an error all stays as it was.
     pub(crate) fn reload_grounds(&mut self) -> Result<bool> {
         let (Grounds { recipes, stamps, authored, is_lent, .. }, files) = (&mut self.grounds, &self.files);
@@ -324,6 +326,7 @@ impl World {
                 None => {}
             }
         }
+        has_new_recipe.then(|| self.regenerate_layers()).transpose()?;
         Ok(has_new_recipe || has_new_world)
     }
 }

@@ -12,7 +12,7 @@ use karst_world::{Difference, Eye, ScatterStream, Scenery, Terrain, TerrainStrea
 
 use crate::entity::{Appearance, Identity, Motion};
 use crate::physics::{PhysicsView, Ragdoll};
-use crate::{Animator, EntityId, Fixtures, PlayerId, Space, World};
+use crate::{Animator, EntityId, Fixtures, PlayerId, Space, SpaceId, World};
 
 /// How far from the camera the sun casts shadows, with terrain and without.
 const LANDSCAPE_SHADOWS_M: f32 = 3_000.0;
@@ -27,6 +27,9 @@ pub struct Viewpoint {
     pub player: PlayerId,
     /// What the camera is inside of.
     pub hidden: Option<EntityId>,
+    pub space: SpaceId,
+    /// As a 2D camera has it.
+    pub bend: f64,
 }
 
 pub struct Presenter {
@@ -38,6 +41,8 @@ pub struct Presenter {
     landscape: Option<Landscape>,
     pub shows_physics: bool,
     physics: PhysicsView,
+    /// The one whose entities the renderer has, in 3D.
+    space: SpaceId,
     levels: crate::levels::ShownLevels,
     flat: crate::flat::show::FlatPresenter,
 }
@@ -59,6 +64,7 @@ impl Presenter {
             landscape: None,
             shows_physics: false,
             physics: PhysicsView::default(),
+            space: SpaceId::default(),
             levels: Default::default(),
             flat: Default::default(),
         }
@@ -78,7 +84,7 @@ impl Presenter {
         shot: &Shot,
         letterer: &mut dyn Letterer,
     ) -> Result<()> {
-        if world.is_flat(shot.space) {
+        if world.is_flat(shot.space()) {
             frame.views.clear();
             return self.flat.fill(frame, world, shot, &self.workers, letterer);
         }
@@ -91,9 +97,17 @@ impl Presenter {
         &mut self,
         frame: &mut FrameData,
         world: &mut World,
-        &Shot { space, viewpoints, progress, pace, .. }: &Shot,
+        shot @ &Shot { viewpoints, progress, pace, .. }: &Shot,
     ) {
-        let changes = &mut frame.changes;
+        let (changes, space) = (&mut frame.changes, shot.space());
+        if std::mem::replace(&mut self.space, space) != space {
+            world.unshown.removals.extend(world.unshown.shown.drain());
+            self.physics.show(None, changes);
+            for id in world.ids_in(space) {
+                world.unshown.poses.insert(id);
+                world.show_again(id);
+            }
+        }
         for id in
             (std::mem::replace(&mut self.models_shown, world.models.count())..self.models_shown).map(ModelId)
         {
@@ -109,10 +123,10 @@ impl Presenter {
         world.shaders.show(changes);
         let eyes: Vec<DVec3> = viewpoints.iter().map(|view| view.camera.position).collect();
         self.levels.hide(world, space, &eyes, changes);
-        show_entities(world, viewpoints, progress, changes);
+        show_entities(world, space, viewpoints, progress, changes);
         changes.extend(world.models.take_retired().into_iter().map(Change::RemoveModel));
         self.levels.show(world, space, &eyes, progress, pace, changes);
-        show_poses(world, progress, changes);
+        show_poses(world, space, progress, changes);
 
         let space = world.space(space);
         self.physics.show(self.shows_physics.then_some(&space.physics), changes);
@@ -133,7 +147,7 @@ impl Presenter {
         let shadow_range_m =
             [0.0, if self.landscape.is_some() { LANDSCAPE_SHADOWS_M } else { SCENE_SHADOWS_M }];
         frame.views.clear();
-        frame.views.extend(viewpoints.iter().map(|&Viewpoint { camera, area, player, hidden }| View {
+        frame.views.extend(viewpoints.iter().map(|&Viewpoint { camera, area, player, hidden, .. }| View {
             holder: Some(player.0),
             pool_level_m: None,
             hidden: hidden.map(|entity| ObjectId::Entity(entity.0)),
@@ -210,7 +224,13 @@ impl Presenter {
     }
 }
 
-fn show_entities(world: &mut World, viewpoints: &[Viewpoint], progress: f64, changes: &mut Vec<Change>) {
+fn show_entities(
+    world: &mut World,
+    space: SpaceId,
+    viewpoints: &[Viewpoint],
+    progress: f64,
+    changes: &mut Vec<Change>,
+) {
     changes.extend(world.unshown.removals.drain(..).map(Change::RemoveObject));
     let mut parts =
         world.entities.view_mut::<(&mut Motion, &Arc<Identity>, Option<&Appearance>, Option<&Fixtures>)>();
@@ -220,6 +240,10 @@ fn show_entities(world: &mut World, viewpoints: &[Viewpoint], progress: f64, cha
         else {
             return false;
         };
+        if identity.space != space {
+            motion.is_listed = false;
+            return false;
+        }
         let pose = motion.between_ticks(world.tick, progress);
         if let Some(look) =
             look.filter(|look| look.visible && !matches!(identity.form, Some(crate::Form::Level(..))))
@@ -262,9 +286,12 @@ fn show_entities(world: &mut World, viewpoints: &[Viewpoint], progress: f64, cha
     });
 }
 
-fn show_poses(world: &mut World, progress: f64, changes: &mut Vec<Change>) {
+fn show_poses(world: &mut World, space: SpaceId, progress: f64, changes: &mut Vec<Change>) {
     let mut poses = std::mem::take(&mut world.unshown.poses);
     poses.retain(|id| {
+        if !world.identity(*id).is_ok_and(|own| own.space == space) {
+            return false;
+        }
         changes.extend(
             world.posed(*id, progress).map(|posed| Change::AnimateObject(ObjectId::Entity(id.0), posed)),
         );

@@ -39,6 +39,9 @@ pub struct WorldSnapshot {
 
 #[derive(Clone, Serialize, Deserialize)]
 struct SpaceSnapshot {
+    name: Option<String>,
+    unwatched: crate::Unwatched,
+    owed: f64,
     sky: Sky,
     particles: Particles,
     terrain: Option<crate::Origin>,
@@ -106,9 +109,10 @@ impl WorldSnapshot {
     fn check(&self) -> Result<()> {
         let ids = || self.entities.iter().map(|entity| entity.id);
         let exists = |id: EntityId| self.entities.binary_search_by_key(&id, |entity| entity.id).is_ok();
+        let is_space = |id: SpaceId| self.spaces.get(id.0 as usize).is_some_and(|own| own.name.is_some());
         let is_sound = |entity: &EntitySnapshot| {
             let Pose { position, rotation, scale } = entity.pose;
-            (entity.identity.space.0 as usize) < self.spaces.len()
+            is_space(entity.identity.space)
                 && position.abs().cmple(DVec3::splat(WORLD_LIMIT_M)).all()
                 && rotation.is_finite()
                 && scale.is_finite()
@@ -120,11 +124,17 @@ impl WorldSnapshot {
                     .is_none_or(|attachment| exists(attachment.to))
         };
         let sees = |player: &Player| {
-            (player.camera.space.0 as usize) < self.spaces.len()
-                && !matches!(player.camera.mount, crate::CameraMount::Follow { entity, .. } if !exists(entity))
+            player.rigs().all(|rig| {
+                is_space(rig.space)
+                    && !matches!(rig.mount, crate::CameraMount::Follow { entity, .. } if !exists(entity))
+            })
         };
         let is_ordered = ids().is_sorted_by(|a, b| a < b) && ids().all(|id| id <= self.last_entity);
-        let is_whole = !self.spaces.is_empty() && self.layers.len() <= 32 && self.players.values().all(sees);
+        let is_whole = is_space(SpaceId::default())
+            && self.spaces.len() <= crate::spaces::MAX_SPACES
+            && self.sounds.loops.values().all(|own| (own.space.0 as usize) < self.spaces.len())
+            && self.layers.len() <= 32
+            && self.players.values().all(sees);
         if is_ordered && is_whole && self.entities.iter().all(is_sound) {
             Ok(())
         } else {
@@ -136,6 +146,9 @@ impl WorldSnapshot {
 impl World {
     pub fn snapshot(&self) -> WorldSnapshot {
         let spaces = self.spaces.iter().map(|space| SpaceSnapshot {
+            name: space.name.clone(),
+            unwatched: space.unwatched,
+            owed: space.owed,
             sky: space.sky,
             particles: space.particles.clone(),
             terrain: space.origin.clone(),
@@ -281,7 +294,7 @@ impl World {
         self.spaces.clear();
         self.edits = snapshot.edits.clone();
         for (saved, index) in snapshot.spaces.iter().zip(0..) {
-            self.add_space(saved, SpaceId(index))?;
+            self.restore_space(saved, SpaceId(index))?;
         }
         for entity in &snapshot.entities {
             self.add_entity(entity).map_err(|error| error.within(format_args!("entity {}", entity.id.0)))?;
@@ -301,9 +314,12 @@ impl World {
         Ok(())
     }
 
-    fn add_space(&mut self, saved: &SpaceSnapshot, id: SpaceId) -> Result<()> {
-        let SpaceSnapshot { sky, gravity, awake_range_m, .. } = *saved;
+    fn restore_space(&mut self, saved: &SpaceSnapshot, id: SpaceId) -> Result<()> {
+        let SpaceSnapshot { sky, gravity, awake_range_m, unwatched, owed, .. } = *saved;
         self.spaces.push(Space {
+            name: saved.name.clone(),
+            unwatched,
+            owed,
             sky,
             particles: saved.particles.clone(),
             gravity,

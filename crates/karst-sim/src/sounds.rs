@@ -27,6 +27,8 @@ pub struct Sound {
     pub place: SoundPlace,
     /// Where its entity was when it began, since that may go before the sound is heard.
     pub from: DVec3,
+    #[serde(default)]
+    pub space: crate::SpaceId,
     pub range_m: f32,
     pub volume: f32,
     pub pitch: f32,

@@ -12,8 +12,19 @@ use crate::Origin;
 use crate::physics::Physics;
 use karst_core::model::Model;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+/// One that has been removed leaves its number to the next.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 pub struct SpaceId(pub(crate) u32);
+
+/// What a space does while no camera is in it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub enum Unwatched {
+    #[default]
+    Runs,
+    /// Its bodies hold still, and its behaviours tick seldom.
+    Idles,
+    Sleeps,
+}
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Scatter {
@@ -44,6 +55,14 @@ pub(crate) struct Scenery<'a> {
 
 #[derive(Default)]
 pub struct Space {
+    /// `None` is a place in the list that is free.
+    pub name: Option<String>,
+    pub unwatched: Unwatched,
+    /// In ticks: the time that its behaviours have yet to be given.
+    pub(crate) owed: f64,
+    /// These two are for the tick under way. The first is its behaviours' `dt`, if they tick.
+    pub behaviour_step_s: Option<f64>,
+    pub(crate) is_still: bool,
     pub sky: Sky,
     pub particles: crate::Particles,
     /// If it is 2D.

@@ -51,7 +51,7 @@ pub struct World {
     /// The events that clips and platforms sent to their entities in it.
     pub cues: Vec<(EntityId, String)>,
     /// What each player's `draw` has put on the canvas. No snapshot holds it.
-    pub sketches: BTreeMap<PlayerId, Vec<crate::flat::Sketch>>,
+    pub sketches: BTreeMap<PlayerId, Vec<(SpaceId, crate::flat::Sketched)>>,
     pub gallery: karst_assets::Gallery,
     pub(crate) grids: crate::flat::Grids,
     pub(crate) spaces: Vec<Space>,
@@ -86,7 +86,7 @@ impl World {
             sketches: BTreeMap::new(),
             gallery: karst_assets::Gallery::new(&files),
             grids: Default::default(),
-            spaces: vec![Space::default()],
+            spaces: vec![Space { name: Some(crate::spaces::MAIN.to_owned()), ..Space::default() }],
             layers: crate::physics::FIRST_LAYERS.map(str::to_owned).into(),
             shaders: crate::Shaders::new(files.clone()),
             models: Models::new(files.clone()),
@@ -108,6 +108,10 @@ impl World {
         let (rate, [_, elapsed]) = (self.flow.rate(), self.flow.elapsed);
         self.flow.elapsed = [elapsed, elapsed + rate];
         self.contacts.clear();
+        for index in 0..self.spaces.len() {
+            self.spaces[index].is_still = !self.runs(SpaceId(index as u32));
+            self.keep_within_a_lap(SpaceId(index as u32))?;
+        }
         self.step_animators(rate * TICK_SECONDS);
         self.cues.clear();
         self.step_sprites(rate * TICK_SECONDS);

@@ -17,13 +17,14 @@ mod stream;
 mod terrain;
 mod terrain_stream;
 pub mod tiles;
+pub mod universe;
 mod workers;
 
 pub use chunk_mesh::build_chunk_mesh;
 pub use difference::Difference;
 pub use edit::{Brush, MAX_BRUSH_RADIUS_M, MAX_PLACED_IN_CHUNK, Stroke};
 pub use land::Land;
-pub use preview::{Preview, preview, preview_names};
+pub use preview::{Landform, Preview};
 pub use scatter::{ScatterRule, Scattered};
 pub use scatter_stream::{ScatterStream, Scenery};
 pub use stream::{Pace, Stream};

@@ -104,6 +104,15 @@ pub struct Place {
 
 #[derive(Subcommand)]
 pub enum Bench {
+    /// Plays a game, with one frame for each tick, until it quits
+    Game {
+        path: PathBuf,
+        /// Plays a file of `TICK ACTION VALUE` lines
+        #[arg(long, value_name = "F")]
+        input: Option<PathBuf>,
+        #[command(flatten)]
+        options: BenchArguments,
+    },
     /// Flies straight over the valley, 10 m a frame
     Fly {
         /// How far
@@ -155,7 +164,7 @@ pub enum Bench {
 
 #[derive(Args)]
 pub struct BenchArguments {
-    /// How many frames to time [default: the whole flight, 120 of a brush, 60 of a scene, or 100 in 2D]
+    /// How many frames to time [default: the whole flight, 600 of a game, 120 of a brush, 60 of a scene, or 100 of sprites or tiles]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
     frames: Option<u64>,
     /// The picture's size [default: 1280x720]

@@ -68,6 +68,11 @@ fn run(subject: &Subject, arguments: RunArguments) -> Result<()> {
 fn measure(bench: Bench, started: Instant) -> Result<serde_json::Value> {
     let plain = |set| settle(&subject::valley(), Settings::default(), set);
     match bench {
+        Bench::Game { path, input, options } => {
+            let game = subject::game(&path)?;
+            let settings = settle(&game, own_settings(&game)?, &options.set)?;
+            karst_app::bench_game(&game, &settings, input.as_deref(), &options.options(started))
+        }
         Bench::Fly { km, options } => {
             let valley = subject::valley();
             let settings = settle(&valley, own_settings(&valley)?, &options.set)?;

@@ -1,4 +1,4 @@
-//! The 2D workloads of the peers in `bench/`, as games in Luau.
+//! Games as workloads: any game, and those of the 2D peers in `bench/`.
 
 use karst_assets::{Files, MAIN_SCRIPT};
 use karst_core::Result;
@@ -10,6 +10,7 @@ use crate::run::DEFAULT_PICTURE;
 use crate::{Play, PlayOptions, Show, Subject};
 
 const FRAMES: u64 = 100;
+const GAME_FRAMES: u64 = 600;
 const SIDE: u32 = 16;
 const MAP_SIDE: u32 = 1_024;
 const KINDS: u32 = 16;
@@ -58,6 +59,20 @@ fn play(
         let mut play = Play::new(&subject, settings, PlayOptions::default())?;
         play.start()?;
         Ok(Game(Driven(play, |play: &mut Play, index| if index > 0 { play.tick() } else { Ok(()) })))
+    })
+}
+
+/// Plays a game, with one frame for each tick, until it quits or its frames are done.
+pub fn bench_game(
+    subject: &Subject,
+    settings: &Settings,
+    input: Option<&std::path::Path>,
+    options: &BenchOptions,
+) -> Result<Value> {
+    let playback = input.map(crate::run::read_playback).transpose()?.unwrap_or_default();
+    measure(settings, options, GAME_FRAMES, || {
+        let mut play = Play::new(subject, settings, PlayOptions { playback, ..PlayOptions::default() })?;
+        play.start().map(|()| Game(Driven(play, |play: &mut Play, _| play.tick())))
     })
 }
 

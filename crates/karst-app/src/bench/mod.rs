@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use cpu_time::{ProcessTime, ThreadTime};
-pub use flat::{bench_sprites, bench_tiles};
+pub use flat::{bench_game, bench_sprites, bench_tiles};
 pub use flight::{bench_brush, bench_flight};
 use karst_core::Result;
 use karst_core::frame::FrameData;
@@ -99,10 +99,12 @@ fn measure<W: Workload>(
         own_ms.push(milliseconds(own.elapsed()));
         if index == UNTIMED_FRAMES {
             (process, workers) = (ProcessTime::now(), workload.worker_time());
+        } else if index > UNTIMED_FRAMES && workload.show().has_quit() {
+            break;
         }
     }
     let (process, workers) = (process.elapsed(), workload.worker_time() - workers);
-    let stats = studio.renderer.settle(stats)?;
+    let (stats, frames) = (studio.renderer.settle(stats)?, own_ms.len() as u64 - UNTIMED_FRAMES);
     let [wall_ms, own_ms] = [&mut wall_ms, &mut own_ms].map(|times| {
         let timed = &mut times[UNTIMED_FRAMES as usize..];
         timed.sort_by(f64::total_cmp);
@@ -119,7 +121,8 @@ fn measure<W: Workload>(
         "engine_cpu_ms": rounded((own_ms.iter().sum::<f64>() + milliseconds(workers)) / frames as f64),
         "engine_cpu_ms_median": percentile(own_ms, 0.5),
         "engine_cpu_ms_p99": percentile(own_ms, 0.99),
-        "process_cpu_ms": rounded(milliseconds(process) / frames as f64),
+        "engine_cpu_ms_most": percentile(own_ms, 1.0),
+    "process_cpu_ms": rounded(milliseconds(process) / frames as f64),
         "peak_rss_mb": memory::peak_resident_mb(),
         "draw_calls": stats.draw_calls,
         "triangles": stats.triangles,

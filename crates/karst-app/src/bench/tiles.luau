@@ -5,7 +5,7 @@ local function tile_map(width: number, height: number, count: number)
 	local game = {}
 
 	function game.start()
-		canvas.set { size_px = vector.create(width, height), filter = "linear" }
+		canvas.set { size_px = vector.create(width, height), filter = "nearest" }
 		local kinds: { [string]: KindOptions } = {}
 		for number = 1, count do
 			kinds[`kind {number}`] = { frame = number, color = string.format("#%06x", number - 1) }

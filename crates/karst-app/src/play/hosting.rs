@@ -5,7 +5,7 @@ use karst_core::frame::FrameData;
 use karst_core::view::Camera;
 use karst_game::Keyframe;
 use karst_sim::flat::Shot;
-use karst_sim::{PlayerId, SpaceId, Viewpoint};
+use karst_sim::{PlayerId, Viewpoint};
 
 use super::Play;
 use crate::show::{Device, Event, Moment};
@@ -39,13 +39,20 @@ impl Play {
         area: [f32; 4],
         Moment { size, pace, .. }: Moment,
     ) -> Result<()> {
-        let viewpoint = Viewpoint { camera, area, player: PlayerId(0), hidden: None };
         let mut world = self.session.game.world_mut();
+        let viewpoint = Viewpoint {
+            camera,
+            area,
+            player: PlayerId(0),
+            hidden: None,
+            space: world.seen_space(),
+            bend: 0.0,
+        };
         world.sounds.cues.clear();
         self.presenter.fill(
             frame,
             &mut world,
-            &Shot { space: SpaceId::default(), viewpoints: &[viewpoint], size, progress: 1.0, pace },
+            &Shot { viewpoints: &[viewpoint], size, progress: 1.0, pace },
             &mut self.ui,
         )
     }

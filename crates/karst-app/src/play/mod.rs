@@ -193,11 +193,7 @@ impl Show for Play {
             self.seats.forget();
         }
         is_running.then(|| self.advance()).transpose()?;
-        let ears: Vec<Camera> = if self.mixer.is_some() {
-            self.viewpoints(1.0).iter().map(|view| view.camera).collect()
-        } else {
-            Vec::new()
-        };
+        let ears = if self.mixer.is_some() { self.viewpoints(1.0) } else { Vec::new() };
         let mut world = self.session.game.world_mut();
         match &mut self.mixer {
             Some(mixer) => mixer.update(&mut world, &ears, is_running),

@@ -1,43 +1,34 @@
-//! The terrain panel of a development run: any step of the recipe from above, and its curves to drag.
+//! The terrain panel of a development run: a map of any step of the recipe, and its curves to drag.
 
 use glam::{DVec2, Vec2, Vec3Swizzles};
 use karst_core::frame::{Change, FrameData};
 use karst_core::ui::AtlasUpdate;
 use karst_core::{Error, Result};
 use karst_game::output::write_file;
-use karst_sim::SpaceId;
+
+use karst_world::Landform;
 use karst_world::generator::Recipe;
-use karst_world::{preview, preview_names};
 
 use super::Play;
 use crate::show::Event;
 use crate::terrain_panel::{MAP_ATLAS, Part, TerrainPanel};
 
-const MAP_PIXELS: u32 = 192;
+/// From above, and from the side.
+const MAP_PIXELS: [[u32; 2]; 2] = [[192, 192], [1_024, 512]];
+const FIRST_WIDTHS_M: [f64; 2] = [8_192.0, 512.0];
 
+#[derive(Default)]
 pub struct Shaper {
     /// As last shown.
     panel: TerrainPanel,
-    width_m: f64,
+    /// How many times the map has been made twice as wide.
+    widenings: i32,
     /// Of the curve, and the pointer in the panel's own units.
     held_point: Option<usize>,
     pointer: Vec2,
     is_changed: bool,
     /// What the map was last drawn for.
-    drawn: Option<(String, u64, u64, DVec2, f64)>,
-}
-
-impl Default for Shaper {
-    fn default() -> Self {
-        Self {
-            panel: TerrainPanel::default(),
-            width_m: 8_192.0,
-            held_point: None,
-            pointer: Vec2::ZERO,
-            is_changed: false,
-            drawn: None,
-        }
-    }
+    drawn: Option<(String, u64, DVec2, f64)>,
 }
 
 /// Three digits are as fine as a hand can drag, and keep the file readable.
@@ -75,10 +66,8 @@ impl Play {
                 self.keep_recipe()?
             }
             (_, None) => return Ok(false),
-            (Event::Control(_, "WheelUp", 1.0), _) => shaper.width_m = (shaper.width_m / 2.0).max(128.0),
-            (Event::Control(_, "WheelDown", 1.0), _) => {
-                shaper.width_m = (shaper.width_m * 2.0).min(262_144.0)
-            }
+            (Event::Control(_, "WheelUp", 1.0), _) => shaper.widenings = (shaper.widenings - 1).max(-6),
+            (Event::Control(_, "WheelDown", 1.0), _) => shaper.widenings = (shaper.widenings + 1).min(5),
             (Event::Control(_, "MouseLeft", 1.0), Some(Part::Name(index))) => panel.chosen = index,
             (Event::Control(_, "MouseLeft", 1.0), Some(Part::Point(index))) => {
                 shaper.held_point = Some(index)
@@ -108,27 +97,25 @@ impl Play {
             return;
         };
         let mut world = self.session.game.world_mut();
-        let text =
-            world.space(SpaceId::default()).terrain().map(|terrain| &terrain.generator.recipe).and_then(
-                |recipe| {
-                    recipe
-                        .curves
-                        .iter()
-                        .position(|curve| Some(&curve.name) == panel.names.get(panel.chosen))
-                        .map(|index| recipe.with_curve(index, &panel.points))
-                },
-            );
+        let space = world.seen_space();
+        let text = world.landform(space).and_then(|(_, own)| {
+            let recipe = own.recipe();
+            recipe
+                .curves
+                .iter()
+                .position(|curve| Some(&curve.name) == panel.names.get(panel.chosen))
+                .map(|index| recipe.with_curve(index, &panel.points))
+        });
         text.and_then(|text| Recipe::parse(&text).ok())
             .into_iter()
-            .for_each(|recipe| _ = world.try_recipe(SpaceId::default(), recipe));
+            .for_each(|recipe| _ = world.try_recipe(space, recipe));
     }
 
     /// Writes the recipe to its file. A preset gets one, which takes its place.
     fn keep_recipe(&mut self) -> Result<()> {
         self.try_curve();
         let world = self.session.game.world();
-        let space = world.space(SpaceId::default());
-        let (Some(shaper), Some(origin), Some(terrain)) = (&mut self.shaper, space.origin(), space.terrain())
+        let (Some(shaper), Some((origin, landform))) = (&mut self.shaper, world.landform(world.seen_space()))
         else {
             return Ok(());
         };
@@ -136,7 +123,7 @@ impl Play {
         let written = self
             .files
             .place_for(&path)
-            .and_then(|place| write_file(&place, terrain.generator.recipe.text.as_bytes()));
+            .and_then(|place| write_file(&place, landform.recipe().text.as_bytes()));
         let note = format!("Saved to {path}");
         shaper.panel.note = written.as_ref().map_or_else(Error::to_string, |()| note);
         drop(world);
@@ -145,10 +132,14 @@ impl Play {
 
     pub(super) fn terrain_panel(&mut self, frame: &mut FrameData, size: [u32; 2]) -> Option<TerrainPanel> {
         self.try_curve();
-        let eye = self.shaper.is_some().then(|| self.viewpoints(1.0)[0].camera.position.xz())?;
+        let eye = self.shaper.is_some().then(|| self.viewpoints(1.0)[0].camera.position)?;
         let (shaper, world) = (self.shaper.as_mut()?, self.session.game.world());
-        let (panel, terrain) = (&mut shaper.panel, world.space(SpaceId::default()).terrain()?);
-        let (recipe, steps) = (&terrain.generator.recipe, preview_names(terrain));
+        let (panel, (_, landform)) = (&mut shaper.panel, world.landform(world.seen_space())?);
+        let (recipe, steps) = (landform.recipe(), landform.names());
+        panel.is_wide = matches!(landform, Landform::Side(_));
+        let (eye, pixels) =
+            (if panel.is_wide { eye.xy() } else { eye.xz() }, MAP_PIXELS[usize::from(panel.is_wide)]);
+        let width_m = FIRST_WIDTHS_M[usize::from(panel.is_wide)] * f64::from(shaper.widenings).exp2();
         let of_biomes =
             recipe.curves.iter().map(|curve| curve.name.as_str()).filter(|name| !steps.contains(name));
         panel.names = steps.iter().copied().chain(of_biomes).map(str::to_owned).collect();
@@ -156,7 +147,13 @@ impl Play {
             panel.names.iter().map(|name| recipe.curves.iter().any(|curve| curve.name == *name)).collect();
         panel.chosen = panel.chosen.min(panel.names.len() - 1);
         let name = &panel.names[panel.chosen];
-        let step = if steps.contains(&&**name) { name.clone() } else { "biome".to_owned() };
+        // While a curve is held, a side view shows what comes of it, which the game behind the panel is too near to.
+        let step = match steps.contains(&&**name) {
+            _ if panel.is_wide && shaper.held_point.is_some() => steps[0],
+            true => name,
+            false => "biome",
+        }
+        .to_owned();
         if shaper.held_point.is_none() {
             panel.show(
                 recipe
@@ -167,25 +164,28 @@ impl Play {
                     .unwrap_or_default(),
             );
         }
-        let centre = (eye / shaper.width_m * 8.0).round() * shaper.width_m / 8.0;
-        let wanted =
-            Some((step.clone(), terrain.fingerprint(), terrain.edits.summary.digest, centre, shaper.width_m));
+        let centre = (eye / width_m * 8.0).round() * width_m / 8.0;
+        let wanted = Some((step.clone(), landform.fingerprint(), centre, width_m));
         if let Some(Ok(map)) =
-            (wanted != shaper.drawn).then(|| preview(terrain, &step, centre, shaper.width_m, [MAP_PIXELS; 2]))
+            (wanted != shaper.drawn).then(|| landform.preview(&step, centre, width_m, pixels))
         {
-            let legend = if step == "biome" {
-                recipe.biomes.iter().map(|biome| &*biome.name).collect::<Vec<_>>().join(", ")
-            } else {
-                map.legend
-            };
-            (shaper.drawn, panel.legend) = (wanted, format!("{} m across; {legend}", shaper.width_m));
+            let is_no_colour = |word: &&str| !word.starts_with('#');
+            let legend = map
+                .legend
+                .split(", ")
+                .map(|part| part.split(' ').filter(is_no_colour).collect::<Vec<_>>().join(" "))
+                .collect::<Vec<_>>()
+                .join(", ");
+            (shaper.drawn, panel.legend) = (wanted, format!("{width_m} m across; {legend}"));
             frame.changes.push(Change::UpdateAtlas(AtlasUpdate {
                 atlas: MAP_ATLAS,
                 corner: None,
                 image: map.image,
             }));
         }
-        panel.eye = ((eye - centre) / shaper.width_m + 0.5).as_vec2();
+        panel.eye = ((eye - centre) / width_m * DVec2::new(1.0, if panel.is_wide { -2.0 } else { 1.0 })
+            + 0.5)
+            .as_vec2();
         panel.fit(size);
         Some(panel.clone())
     }

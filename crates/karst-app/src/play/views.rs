@@ -6,7 +6,7 @@ use karst_core::frame::FrameData;
 use karst_core::view::Camera;
 use karst_game::ui::{Lens, Pane};
 use karst_sim::flat::Shot;
-use karst_sim::{POINTER_X, POINTER_Y, PlayerId, Viewpoint};
+use karst_sim::{POINTER_X, POINTER_Y, Player, PlayerId, Viewpoint, World};
 
 use super::Play;
 use crate::show::Moment;
@@ -24,13 +24,21 @@ fn area(index: usize, count: usize) -> [f32; 4] {
     [place as f32 / across as f32, top, (place + 1) as f32 / across as f32, bottom]
 }
 
+/// A frame is of one 3D space, or of any number in 2D.
+fn can_share(world: &World, first: &Player, other: &Player) -> bool {
+    first.camera.space == other.camera.space
+        || [first, other].iter().all(|own| world.is_flat(own.camera.space))
+}
+
 impl Play {
     /// At least one.
     pub(super) fn viewpoints(&self, progress: f64) -> Vec<Viewpoint> {
         let (world, nobody) = (self.session.game.world(), Default::default());
         let count = world.players.len().clamp(1, if self.fixed_camera.is_some() { 1 } else { MAX_VIEWS });
         let players = world.players.iter().chain([(&PlayerId::FIRST, &nobody)]).take(count);
+        let first = world.players.values().next().unwrap_or(&nobody);
         let viewpoints = players.enumerate().map(|(index, (id, player))| {
+            let player = if can_share(&world, first, player) { player } else { first };
             // The newest look angles, which no tick may have seen yet.
             let input = self.held.get(id).filter(|_| !self.session.is_replaying()).unwrap_or(&player.input);
             let own =
@@ -45,6 +53,8 @@ impl Play {
                 area: area(index, count),
                 player: *id,
                 hidden: player.camera.inside().filter(|_| self.fixed_camera.is_none()),
+                space: player.camera.space,
+                bend: 0.0,
             }
         });
         viewpoints.collect()
@@ -54,12 +64,14 @@ impl Play {
     pub(super) fn fitted_viewpoints(&self, progress: f64, size: [u32; 2]) -> Vec<Viewpoint> {
         let (mut views, world) = (self.viewpoints(progress), self.session.game.world());
         for view in &mut views {
-            world.fit_view(
-                view,
-                &world.players.get(&view.player).map(|player| player.camera).unwrap_or_default(),
-                size,
-                progress,
-            );
+            let mut rigs = world
+                .players
+                .get(&view.player)
+                .into_iter()
+                .chain(world.players.values())
+                .map(|player| player.camera);
+            let rig = rigs.find(|rig| rig.space == view.space).unwrap_or_default();
+            world.fit_view(view, &rig, size, progress);
             if let Some(fixed) = self.fixed_camera.filter(|_| self.is_flat()) {
                 view.camera.position = fixed.position.with_z(view.camera.position.z);
             }
@@ -69,7 +81,7 @@ impl Play {
 
     pub fn is_flat(&self) -> bool {
         let world = self.session.game.world();
-        world.is_flat(world.players.values().next().map(|player| player.camera.space).unwrap_or_default())
+        world.is_flat(world.seen_space())
     }
 
     /// In 2D, the mouse's place on the canvas is input.
@@ -100,23 +112,15 @@ impl Play {
     ) -> Result<()> {
         let viewpoints = self.fitted_viewpoints(progress, size);
         self.canvas_area = viewpoints.first().map(|view| (view.area, size));
-        let space = self
-            .session
-            .game
-            .world()
-            .players
-            .values()
-            .next()
-            .map(|player| player.camera.space)
-            .unwrap_or_default();
+
         let mut panes = Vec::new();
-        for Viewpoint { camera, area, player, .. } in &viewpoints {
+        for Viewpoint { camera, area, player, space, .. } in &viewpoints {
             let lens = Lens::new(*camera, *area, size);
             let screen = self.session.draw(*player, self.seats.surface(*player).viewer(lens.aspect()))?;
             let host = self.session.game.host();
             let mut marks = host.marks.concat();
             if self.presenter.shows_physics {
-                host.world.physics_marks(space, camera.position, &mut marks);
+                host.world.physics_marks(*space, camera.position, &mut marks);
             }
             panes.push((
                 *player,
@@ -129,7 +133,7 @@ impl Play {
                 },
             ));
         }
-        let shot = Shot { space, viewpoints: &viewpoints, size, progress, pace };
+        let shot = Shot { viewpoints: &viewpoints, size, progress, pace };
         let shown = self.presenter.fill(frame, &mut self.session.game.world_mut(), &shot, &mut self.ui);
         shown.or_else(|error| self.session.fail(error))?;
         loop {

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use glam::DVec3;
 use karst_assets::{Files, Stamps, read_sound};
-use karst_core::view::Camera;
+
 use karst_core::{Error, Result, TICK_SECONDS};
-use karst_sim::{Cue, Sound, SoundPlace, World};
+use karst_sim::{Cue, Sound, SoundPlace, Viewpoint, World};
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
 use kira::sound::{FromFileError, PlaybackState, Region};
@@ -71,15 +71,23 @@ impl Voice {
 }
 
 /// Its gain and its pan, for the nearest of the ears.
-fn heard(sound: &Sound, world: &World, ears: &[Camera]) -> (f32, f32) {
+fn heard(sound: &Sound, world: &World, ears: &[Viewpoint]) -> (f32, f32) {
     let gain = sound.volume
         * world.sounds.volume("master")
         * if sound.group == "master" { 1.0 } else { world.sounds.volume(&sound.group) };
-    let nearest = ears
-        .iter()
-        .min_by(|a, b| a.position.distance(sound.from).total_cmp(&b.position.distance(sound.from)));
-    let Some(ear) = nearest.filter(|_| sound.place != SoundPlace::Everywhere) else { return (gain, 0.0) };
-    let seen = ear.rotation.inverse() * (sound.from - ear.position).as_vec3();
+    if sound.place == SoundPlace::Everywhere {
+        return (gain, 0.0);
+    }
+    let space = if let SoundPlace::On(entity) = sound.place {
+        world.identity(entity).map_or(sound.space, |own| own.space)
+    } else {
+        sound.space
+    };
+    let ways = ears.iter().filter(|ear| ear.space == space).map(|Viewpoint { camera, .. }| {
+        camera.rotation.inverse()
+            * (world.nearest_copy(space, sound.from, camera.position) - camera.position).as_vec3()
+    });
+    let Some(seen) = ways.min_by(|a, b| a.length().total_cmp(&b.length())) else { return (0.0, 0.0) };
     let share = seen.length() / sound.range_m;
     let falloff = NEAR_SHARE / share.max(NEAR_SHARE) * (1.0 - share.powi(4)).max(0.0);
     (gain * falloff, MOST_PAN * seen.x / seen.length().max(1.0))
@@ -113,7 +121,7 @@ impl Mixer {
     }
 
     /// Once a tick. A game that is held still is silent.
-    pub fn update(&mut self, world: &mut World, ears: &[Camera], is_running: bool) {
+    pub fn update(&mut self, world: &mut World, ears: &[Viewpoint], is_running: bool) {
         let volume = if is_running { self.volume } else { 0.0 };
         let (cues, world) = (std::mem::take(&mut world.sounds.cues), &*world);
         let mix = |sound: &mut Sound| {

@@ -27,12 +27,11 @@ pub struct Generator {
 impl Generator {
     pub fn show(&mut self, shop: &mut Workshop, ui: &mut Ui) {
         let world = shop.play.session.game.world();
-        let space = world.space(Default::default());
-        let found = space.origin().filter(|own| !own.name.is_empty()).zip(space.terrain());
-        let Some((path, recipe)) =
-            found.map(|(origin, terrain)| (origin.recipe_path(), terrain.generator.recipe.clone()))
+        let found = world.landform(world.seen_space()).filter(|(own, _)| !own.name.is_empty());
+        let Some((path, recipe, whole)) = found
+            .map(|(origin, own)| (origin.recipe_path(), own.recipe().clone(), own.names()[0].to_owned()))
         else {
-            ui.weak("The game generates no terrain. Call `terrain.generate` in its `start`.");
+            ui.weak("The game generates nothing. Call `terrain.generate` in its `start`, or give a layer of tiles a `recipe`.");
             return;
         };
         drop(world);
@@ -58,10 +57,13 @@ impl Generator {
             });
             ui.weak("Drag a point, click to add, right-click to remove.");
         }
-        let step = curve.filter(|_| self.shows_result).map_or("height", |curve| {
+        let step = curve.filter(|_| self.shows_result).map_or(&*whole, |curve| {
             if recipe.names.iter().any(|own| own.0 == curve.name) { &curve.name } else { "biome" }
         });
         self.survey.show(shop, ui, step, ui.available_width().min(300.0));
+        if recipe.is_side_view() {
+            return drop(ui.weak(format!("It is saved in {path}.")));
+        }
         let written: toml::Table = recipe.text.parse().unwrap_or_default();
         for (key, usual) in [("water_level_m", -1_000), ("snow_line_m", 2_000)] {
             fields::row(ui, key, written.get(key), usual.into(), &[])
@@ -71,7 +73,7 @@ impl Generator {
         for biome in &recipe.biomes {
             theme::heading(ui, &biome.name);
             for (key, usual, choices) in
-                [("ground", "as it comes", &GROUND_LAYERS[..]), ("tint", "#ffffff", &[])]
+                [("ground", "as it comes", &GROUND_LAYERS[..]), ("color", "#ffffff", &[])]
             {
                 let own = written.get("biomes").and_then(|all| all.get(&biome.name)?.get(key));
                 let value = ui

@@ -51,7 +51,7 @@ impl Light {
     pub fn show(&mut self, shop: &mut Workshop, ui: &mut Ui) {
         theme::heading(ui, "Sky");
         let (sky, own) = (
-            shop.play.session.game.world().space(Default::default()).sky,
+            shop.play.session.game.world().space(shop.play.session.game.space()).sky,
             shop.scene().get(&Key::Sky).cloned(),
         );
         let toward = sky.sun.forward();

@@ -30,14 +30,24 @@ impl Survey {
     /// A click goes there. `step` is as `karst world preview` takes it.
     pub fn show(&mut self, shop: &mut Workshop, ui: &mut Ui, step: &str, side: f32) -> Response {
         let (area, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
-        let eye = shop.eye.position.xz();
+        let landform =
+            shop.play.session.game.world().landform(shop.play.session.game.space()).map(|(_, own)| own);
+        // From the side, the picture's down is −Y.
+        let is_flat = shop.play.is_flat();
+        let mapped = |place: DVec3| if is_flat { DVec2::new(place.x, -place.y) } else { place.xz() };
+        let eye = mapped(shop.eye.position);
+        if is_flat && self.drawn.is_none() && landform.is_some() {
+            self.width_m = 256.0;
+        }
         self.centre = (eye / self.width_m * 4.0).round() * self.width_m / 4.0;
-        if let Ok(terrain) = shop.play.session.game.world().terrain(Default::default()) {
-            let wanted = Some((step.to_owned(), terrain.fingerprint(), self.centre, self.width_m));
+        if let Some(landform) = landform {
+            let (step, centre) = (
+                if is_flat && step == "height" { landform.names()[0] } else { step },
+                mapped(self.centre.extend(self.centre.y)),
+            );
+            let wanted = Some((step.to_owned(), landform.fingerprint(), self.centre, self.width_m));
             let is_due = std::mem::replace(&mut self.drawn, wanted) != self.drawn;
-            if let Some(Ok(map)) =
-                is_due.then(|| karst_world::preview(terrain, step, self.centre, self.width_m, [PIXELS; 2]))
-            {
+            if let Some(Ok(map)) = is_due.then(|| landform.preview(step, centre, self.width_m, [PIXELS; 2])) {
                 let image =
                     ColorImage::from_rgba_unmultiplied([PIXELS as usize; 2], map.image.pixels.as_flattened());
                 match &mut self.picture {
@@ -59,7 +69,7 @@ impl Survey {
             area.lerp_inside(((place - self.centre) / self.width_m + 0.5).as_vec2().to_array())
         };
         for (centre, _) in shop.stage.spheres.iter().step_by(shop.stage.spheres.len() / MOST_DOTS + 1) {
-            painter.rect_filled(Rect::from_center_size(placed(centre.xz()), vec2(3.0, 3.0)), 0.0, ACCENT);
+            painter.rect_filled(Rect::from_center_size(placed(mapped(*centre)), vec2(3.0, 3.0)), 0.0, ACCENT);
         }
         let ahead = shop.eye.look.yaw_deg.to_radians() as f32;
         painter.arrow(
@@ -71,7 +81,11 @@ impl Survey {
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
             let offset = (pointer - area.center()) / side;
             let place = self.centre + DVec2::new(offset.x.into(), offset.y.into()) * self.width_m;
-            shop.go_to(DVec3::new(place.x, shop.height_m(place).unwrap_or(0.0), place.y));
+            shop.go_to(if is_flat {
+                DVec3::new(place.x, -place.y, 0.0)
+            } else {
+                DVec3::new(place.x, shop.height_m(place).unwrap_or(0.0), place.y)
+            });
         }
         // In a panel, the wheel scrolls.
         if response.hovered() && ui.layer_id().order != egui::Order::Background {

@@ -135,9 +135,11 @@ pub fn show(editor: &mut Editor, ui: &mut Ui) -> Asked {
             (Side::Tiles, "Tiles"),
             (Side::Game, "Game"),
         ];
+        let is_generated = shop.is_generated();
         let is_offered = |side: Side| match side {
             Side::Inspector => true,
-            Side::Generator | Side::Light => !shop.eye.is_flat,
+            Side::Generator => !shop.eye.is_flat || is_generated,
+            Side::Light => !shop.eye.is_flat,
             Side::Tiles => shop.eye.is_flat,
             Side::Game => !tools.panels.is_empty(),
         };
@@ -203,7 +205,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui) -> Asked {
     let rest = ui.available_rect_before_wrap();
     shop.eye.area = egui::Rect::from_min_size(rest.min.round(), rest.size().round().max(egui::Vec2::ONE));
     panels.assets.drop_in_view(shop, ui);
-    (!shop.eye.is_flat).then(|| panels.map.show(shop, ui));
+    (!shop.eye.is_flat || shop.is_generated()).then(|| panels.map.show(shop, ui));
     panels.light.baker.listen();
     asked = dialogs::show(editor, ui).or(asked);
     asked

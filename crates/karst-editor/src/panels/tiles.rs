@@ -2,7 +2,6 @@
 
 use egui::{Align2, Color32, FontId, Rect, Sense, StrokeKind, TextureHandle, TextureOptions, Ui, pos2, vec2};
 use karst_core::sheet::{Cell, Choice, Frame, TileKind};
-use karst_sim::SpaceId;
 use rustc_hash::FxHashMap;
 
 use super::theme::{ACCENT, WELL, heading};
@@ -32,7 +31,7 @@ impl Palette {
         heading(ui, "Layers");
         let world = shop.play.session.game.world();
         let mut layers: Vec<_> = world
-            .flat(SpaceId::default())
+            .flat(world.seen_space())
             .iter()
             .flat_map(|flat| flat.layers.iter().rev())
             .map(|own| (own.spec.look.order, own.spec.name.clone()))

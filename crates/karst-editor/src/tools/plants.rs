@@ -25,7 +25,14 @@ impl Default for Plants {
 }
 
 fn scattered(shop: &Workshop) -> Vec<String> {
-    shop.play.session.game.world().space(Default::default()).scattered_models().map(str::to_owned).collect()
+    shop.play
+        .session
+        .game
+        .world()
+        .space(shop.play.session.game.space())
+        .scattered_models()
+        .map(str::to_owned)
+        .collect()
 }
 
 impl Dab for Plants {

@@ -3,7 +3,6 @@
 use egui::{Color32, Ui};
 use glam::{IVec2, Vec3Swizzles};
 use karst_core::sheet::Cell;
-use karst_sim::SpaceId;
 use karst_sim::flat::TileLayer;
 
 use super::Work;
@@ -25,7 +24,7 @@ impl Workshop {
         work: impl FnOnce(&karst_sim::World, &TileLayer) -> T,
     ) -> Option<T> {
         let world = self.play.session.game.world();
-        let layers = &world.flat(SpaceId::default()).ok()?.layers;
+        let layers = &world.flat(world.seen_space()).ok()?.layers;
         let layer = layers
             .iter()
             .find(|own| own.spec.name == self.tiles.layer)
@@ -53,7 +52,7 @@ impl Work<'_> {
         self.shop.with_layer(|_, _| ())?;
         let world = self.shop.play.session.game.world();
         world
-            .layer(SpaceId::default(), &self.shop.tiles.layer)
+            .layer(world.seen_space(), &self.shop.tiles.layer)
             .ok()
             .map(|layer| layer.cell_at(at - self.shop.shown_origin(layer)))
     }
@@ -80,7 +79,7 @@ impl Work<'_> {
 
     pub(super) fn outline(&mut self, [first, last]: [IVec2; 2], sketch: &Sketch) {
         let world = self.shop.play.session.game.world();
-        let Ok(layer) = world.layer(SpaceId::default(), &self.shop.tiles.layer) else { return };
+        let Ok(layer) = world.layer(world.seen_space(), &self.shop.tiles.layer) else { return };
         let at =
             |x: i32, y: i32| (layer.corner_of(IVec2::new(x, y)) + self.shop.shown_origin(layer)).extend(0.0);
         let (end, faint) = (last + 1, Color32::from_white_alpha(28));

@@ -131,14 +131,15 @@ fn a_level_is_solid_and_drawn_only_while_someone_is_near() {
     let mut seen_from = |run: &mut Run, x: f64| {
         let (mut frame, camera) =
             (FrameData::default(), Camera { position: DVec3::X * x, ..Camera::default() });
-        let view = Viewpoint { camera, area: [0.0, 0.0, 1.0, 1.0], player: PlayerId::FIRST, hidden: None };
-        let shot = Shot {
+        let view = Viewpoint {
+            camera,
+            area: [0.0, 0.0, 1.0, 1.0],
+            player: PlayerId::FIRST,
+            hidden: None,
             space: Default::default(),
-            viewpoints: &[view],
-            size: [64; 2],
-            progress: 1.0,
-            pace: Pace::Complete,
+            bend: 0.0,
         };
+        let shot = Shot { viewpoints: &[view], size: [64; 2], progress: 1.0, pace: Pace::Complete };
         let mut ui = GameUi::new(&run.game.host().files);
         presenter.fill(&mut frame, &mut run.game.world_mut(), &shot, &mut ui).unwrap();
         let still = frame.changes.iter().find_map(|change| {

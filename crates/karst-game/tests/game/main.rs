@@ -16,5 +16,6 @@ mod platformer;
 mod recordings;
 mod saves;
 mod settings;
+mod spaces;
 mod support;
 mod widgets;

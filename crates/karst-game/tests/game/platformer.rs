@@ -260,3 +260,15 @@ fn however_it_is_played_it_never_gets_into_solid_tiles() {
         );
     }
 }
+
+#[test]
+fn a_low_one_way_surface_is_a_step_and_a_platform_tells_its_velocity() {
+    flat_law(
+        "",
+        "ground() s.e = hero(0, 0) for x, top in { [3] = 0.15, [9] = 0.5 } do world.spawn { shape = 'box', size_m = V(2, 0.1), at = P(x, top - 0.05), one_way = true } end
+        s.lift = world.spawn { shape = 'box', at = P(-9, 2), platform = { path = { V(0, 60) }, speed = 3 } }",
+        "s.e:walk(V(6, 0)) if t == 30 then near(s.e.position.y, 0.15, 1e-4) end",
+        90,
+        "near(s.e.position.y, 0, 1e-4) near(s.lift.velocity.y, 3, 1e-4) near(s.lift.position.y, 6.5, 1e-6)",
+    );
+}

@@ -1,8 +1,8 @@
 //! The pages that hold every 2D picture, multiplied by its alpha, with their smaller levels.
 
-use glam::{UVec2, Vec4};
-use karst_core::color::{linear_from_srgb, srgb_from_linear};
+use glam::UVec2;
 use karst_core::flat::{ATLAS_STEP, PAGE_TEXELS};
+use karst_core::mixing::Mixing;
 use karst_core::sheet::Frame;
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -13,8 +13,7 @@ const LEVELS: u32 = ATLAS_STEP.ilog2() + 1;
 pub struct Atlas {
     texture: wgpu::Texture,
     pub view: wgpu::TextureView,
-    /// For each byte, what is mixed: its light if blending is linear, and else its share of 255.
-    values: [f32; 256],
+    mixing: Mixing,
 }
 
 fn pages(gpu: &Gpu, count: u32, format: TextureFormat) -> wgpu::Texture {
@@ -36,10 +35,8 @@ impl Atlas {
     pub fn new(gpu: &Gpu, is_linear: bool) -> Self {
         let texture =
             pages(gpu, 1, if is_linear { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm });
-        let values = std::array::from_fn(|byte| {
-            if is_linear { linear_from_srgb(byte as f32 / 255.0) } else { byte as f32 / 255.0 }
-        });
-        Self { view: setup::array_view(&texture), texture, values }
+
+        Self { view: setup::array_view(&texture), texture, mixing: Mixing::new(is_linear) }
     }
 
     pub fn is_linear(&self) -> bool {
@@ -51,42 +48,27 @@ impl Atlas {
         if page >= self.texture.depth_or_array_layers() {
             self.grow(gpu, page + 1);
         }
-        let mut size = frame.size.map(|side| side.next_multiple_of(ATLAS_STEP));
+        let size = frame.size.map(|side| side.next_multiple_of(ATLAS_STEP));
         let texel = |index: u32| {
             let place = frame.corner + UVec2::new(index % size.x, index / size.x).min(frame.size - 1);
-            let [red, green, blue, alpha] =
-                frame.image.pixels[(place.y * frame.image.width + place.x) as usize].map(usize::from);
-            Vec4::new(self.values[red], self.values[green], self.values[blue], 1.0) * (alpha as f32 / 255.0)
+            self.mixing.texel(frame.image.pixels[(place.y * frame.image.width + place.x) as usize])
         };
-        let (mut texels, is_linear): (Vec<Vec4>, _) =
-            ((0..size.element_product()).map(texel).collect(), self.is_linear());
-        for level in 0..LEVELS {
-            let stored = |own: &Vec4| {
-                if is_linear { own.truncate().map(srgb_from_linear).extend(own.w) } else { *own }
-            };
-            let bytes: Vec<[u8; 4]> = texels
-                .iter()
-                .map(|own| (stored(own) * 255.0 + 0.5).to_array().map(|channel| channel as u8))
-                .collect();
+        for (level, (size, texels)) in
+            (0..LEVELS).zip(self.mixing.levels(size, (0..size.element_product()).map(texel).collect()))
+        {
             textures::write(
                 gpu,
                 &self.texture,
                 level,
                 [corner.x >> level, corner.y >> level, page],
                 size.x,
-                &bytes,
+                &texels,
             );
-            let (above, width) = (size.x as usize, (size.x / 2) as usize);
-            size /= 2;
-            let mean = |index: usize| {
-                [0, 1, above, above + 1]
-                    .map(|step| texels[2 * (index / width * above + index % width) + step])
-                    .iter()
-                    .sum::<Vec4>()
-                    / 4.0
-            };
-            texels = (0..size.element_product() as usize).map(mean).collect();
         }
+    }
+
+    pub fn format(&self) -> TextureFormat {
+        self.texture.format()
     }
 
     fn grow(&mut self, gpu: &Gpu, count: u32) {

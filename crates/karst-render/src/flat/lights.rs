@@ -78,8 +78,8 @@ impl Lights {
             &self.layout,
             &[size_px.as_entire_binding(), BindingResource::TextureView(&shadows)],
         );
-        let ambient = frame.views.first().map(|view| view.ambient).unwrap_or_default();
-        commands.pass("2D lights", (&[&self.map], Start::Filled(ambient)), None, |pass| {
+
+        commands.pass("2D lights", (&[&self.map], Start::Filled(frame.ambient)), None, |pass| {
             pass.set_pipeline(&self.pipeline.get(gpu, (), || self.build(gpu)));
             pass.set_bind_group(0, &group, &[]);
             pass.set_vertex_buffer(0, self.lights.buffer.slice(..));

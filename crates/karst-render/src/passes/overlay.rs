@@ -13,7 +13,8 @@ use crate::setup::{self, FRAGMENT, Pipeline};
 use crate::{Gpu, textures};
 
 pub struct Overlay {
-    pipeline: Built<()>,
+    /// By whether pictures are enlarged as pixel art.
+    pipeline: Built<bool>,
     output: wgpu::TextureFormat,
     layout: wgpu::BindGroupLayout,
     size: wgpu::Buffer,
@@ -40,9 +41,10 @@ impl Overlay {
         }
     }
 
-    fn build(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
+    fn build(&self, gpu: &Gpu, is_crisp: bool) -> wgpu::RenderPipeline {
         let shader = gpu.shader("passes/overlay.wgsl");
         Pipeline {
+            constants: &[("IS_CRISP", f64::from(u8::from(is_crisp)))],
             vertex: "vertex",
             buffers: &[Some(wgpu::VertexBufferLayout {
                 array_stride: size_of::<UiVertex>() as u64,
@@ -88,6 +90,7 @@ impl Overlay {
         ui: &UiDrawList,
         output: &wgpu::TextureView,
         [width, height]: [u32; 2],
+        is_crisp: bool,
     ) -> Result<()> {
         let gpu = commands.gpu;
         if ui.draws.is_empty() {
@@ -98,7 +101,7 @@ impl Overlay {
         gpu.queue.write_buffer(&self.size, 0, bytemuck::bytes_of(&[width as f32, height as f32]));
 
         commands.pass("overlay", (&[output], Start::Kept), None, |pass| {
-            pass.set_pipeline(&self.pipeline.get(gpu, (), || self.build(gpu)));
+            pass.set_pipeline(&self.pipeline.get(gpu, is_crisp, || self.build(gpu, is_crisp)));
             pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
             pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
             for draw in &ui.draws {

@@ -12,7 +12,7 @@ use super::shaping::{
     self, AreaOptions, DigOptions, FlattenOptions, PaintOptions, PlaceOptions, PlantOptions, RaiseOptions,
     SmoothOptions,
 };
-use crate::convert::{Coordinate, Distance, Fraction, Length, Slope, Span, named, within};
+use crate::convert::{Coordinate, Distance, Fraction, Length, Seed, Slope, Span, named, within};
 use crate::declare::{Call, declare, options};
 use crate::watchdog::spend_steps;
 
@@ -31,7 +31,7 @@ options! {
         /// Instead of a preset: a [recipe](terrain.md#recipes), as the path of a `.toml` file from the game's folder.
         recipe: Option<String>,
         /// Any number. 0 by default.
-        seed: Option<f64>,
+        seed: Option<Seed>,
     }
 }
 
@@ -62,6 +62,13 @@ options! {
     }
 }
 
+pub(super) fn recipe_path(call: &Call, path: &str) -> Result<String> {
+    let error = || {
+        Error::new("`recipe` is not a `.toml` file").remedy("`karst world recipe` prints one to start from")
+    };
+    path.to_ascii_lowercase().ends_with(".toml").then(|| call.host.files.find(path)).ok_or_else(error)?
+}
+
 fn ground<'a>(call: &'a mut Call) -> Result<&'a Terrain> {
     call.host.world.terrain(call.space_id())
 }
@@ -74,12 +81,10 @@ declare! {
     Changes generate(call, options: TerrainOptions) -> () {
         // What follows it has to build its ground anew.
         spend_steps(400_000);
-        let seed = options.seed.unwrap_or(0.0);
-        let seed = if seed as i64 as f64 == seed { seed as i64 as u64 } else { seed.to_bits() };
+        let seed = options.seed.map_or(0, |own| own.0);
         let name = match (&options.recipe, options.preset) {
             (Some(_), Some(_)) => return Err(Error::new("it has both a `preset` and a `recipe`").remedy("keep one")),
-            (Some(path), None) if !path.to_ascii_lowercase().ends_with(".toml") => return Err(Error::new("`recipe` is not a `.toml` file").remedy("`karst world recipe valley` prints one to start from")),
-            (Some(path), None) => call.host.files.find(path)?,
+            (Some(path), None) => recipe_path(call, path)?,
             (None, preset) => preset.map_or("valley", |preset| preset.0).to_owned(),
         };
         let space = call.space_id();

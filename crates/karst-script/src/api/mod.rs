@@ -19,11 +19,13 @@ mod shaping;
 mod sky;
 mod sound;
 mod space;
+mod spaces;
 mod spawn;
 mod style;
 mod tasks;
 mod testing;
 mod ui;
+mod universe;
 mod world;
 
 pub use editor::{Edit, Editing};
@@ -40,7 +42,7 @@ fn joined(mut first: Section, second: Section) -> Section {
 }
 
 pub fn camera() -> Section {
-    joined(player::camera(), flat::camera::camera())
+    [flat::camera::camera(), spaces::camera()].into_iter().fold(player::camera(), joined)
 }
 
 pub fn sections() -> Vec<Section> {
@@ -49,7 +51,10 @@ pub fn sections() -> Vec<Section> {
         space::position(),
         space::rotation(),
         world::world(),
-        [body::body(), level::level(), flat::entity::entity()].into_iter().fold(entity::entity(), joined),
+        spaces::spaces(),
+        [body::body(), level::level(), flat::entity::entity(), spaces::entity()]
+            .into_iter()
+            .fold(entity::entity(), joined),
         physics::physics(),
         animation::animation(),
         particles::particles(),
@@ -57,6 +62,8 @@ pub fn sections() -> Vec<Section> {
         sky::sky(),
         flat::canvas::canvas(),
         flat::tiles::tiles(),
+        flat::ring::ring(),
+        universe::universe(),
         camera(),
         input(),
         sound::sound(),

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use karst_assets::scenes::{Entry, MAX_SCENE_BYTES, SceneFile};
 use karst_core::{Error, nearest_name};
-use karst_sim::{EntityId, Placing, SpaceId};
+use karst_sim::{EntityId, Placing};
 use mlua::{Lua, Table};
 
 use super::runtime::Natives;
@@ -75,7 +75,7 @@ pub fn add_natives(natives: &Natives) -> mlua::Result<()> {
         },
     )?;
     natives.add("can_scatter", |_, host, model: String| {
-        let space = host.world.space(SpaceId::default());
+        let space = host.world.space(host.world.seen_space());
         Ok(space.terrain().is_some() && space.scattered_models().all(|own| own != model))
     })?;
     natives.add("entity_numbered", |_, _, number: f64| Ok(Val::Entity(EntityId(number as u64))))

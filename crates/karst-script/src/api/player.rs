@@ -69,10 +69,13 @@ declare! {
     /// is that of the player in `join`, `leave` and `control`, and the first player's elsewhere.
     camera = "camera";
 
-    /// Follows an entity: in 2D over it, and in 3D from behind, staying out of the ground and of static entities.
+    /// Follows an entity: in 2D over it, and in 3D from behind, staying out of the ground and of static entities. It goes to the entity's space.
     Changes follow(call, entity: EntityId, options: Option<FollowOptions>) -> () {
-        call.host.world.pose(entity)?;
-        if call.host.world.is_flat(call.space_id()) {
+        let space = call.host.world.identity(entity)?.space;
+        if space != call.space_id() {
+            call.player()?.look_into(space);
+        }
+        if call.host.world.is_flat(space) {
             let (offset, dead_zone_m, smoothing_s, cuts) = options.map(|own| (own.offset, own.dead_zone_m, own.smoothing_s, own.cuts)).unwrap_or_default();
             let following = Following {
                 subject: Subject::Entity(entity),
@@ -80,18 +83,17 @@ declare! {
                 dead_zone_m: dead_zone_m.map(|own| own.0).unwrap_or_default(),
                 smoothing_s: smoothing_s.map_or(0.0, |own| own.0),
             };
-            return super::flat::camera::follow(call, following, cuts.unwrap_or(true));
+            return call.within(space, |call| super::flat::camera::follow(call, following, cuts.unwrap_or(true)));
         }
         let (distance_m, height_m, side_m) = options.map_or((None, None, None), |options| (options.distance_m, options.height_m, options.side_m));
         let (distance_m, height_m) = (distance_m.map_or(5.0, |distance| distance.0), height_m.map(|height| height.0));
-        call.player()?.camera.mount = CameraMount::Follow { entity, distance_m, height_m, side_m: side_m.map_or(0.0, |side| side.0) };
+        call.player()?.rig_mut(space).mount = CameraMount::Follow { entity, distance_m, height_m, side_m: side_m.map_or(0.0, |side| side.0) };
         Ok(())
     }
 
     /// Changes what is named and keeps the rest. The player goes on turning from there.
     Changes set(call, options: CameraOptions) -> () {
-        let player = call.player()?;
-        let (own, rig) = (player.input.look(), &mut player.camera);
+        let (own, rig) = (call.player()?.input.look(), call.rig_mut()?);
         if let Some(at) = &options.at {
             rig.flat.cut_to(at.0.truncate());
             rig.flat.following = None;
@@ -116,8 +118,7 @@ declare! {
 
     /// Where it is.
     Get position(call) -> Position {
-        let player = call.player()?;
-        let (rig, look) = (player.camera, player.input.look());
+        let (rig, look) = (call.rig()?, call.player()?.input.look());
         let depth = if call.host.world.is_flat(rig.space) { 0.0 } else { WORLD_LIMIT_M };
         let limit = DVec3::splat(WORLD_LIMIT_M).with_z(depth);
         Ok(Position(call.host.world.camera(&rig, look, 1.0).position.clamp(-limit, limit)))

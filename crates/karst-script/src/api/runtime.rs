@@ -38,6 +38,7 @@ pub fn add_runtime_functions(
     natives
         .add("follow_nodes", move |lua, host, level: Val| super::level::follow_nodes(lua, host, id(level)))?;
     super::placing::add_natives(&natives)?;
+    super::spaces::add_natives(&natives)?;
     natives.add("set_curtain", |_, host, share: f32| {
         host.world.flow.curtain = share;
         Ok(())

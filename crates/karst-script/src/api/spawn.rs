@@ -311,6 +311,14 @@ impl SpawnOptions {
     /// On an error it leaves nothing behind.
     pub fn spawn(mut self, call: &mut Call) -> Result<EntityId> {
         let node = self.node.take().map(NodeOptions::parts);
+        let holder = self.parent.or(node.as_ref().map(|(level, _)| *level));
+        let space = holder
+            .and_then(|own| Some(call.host.world.identity(own).ok()?.space))
+            .unwrap_or_else(|| call.space_id());
+        call.within(space, |call| self.spawn_here(call, node))
+    }
+
+    fn spawn_here(mut self, call: &mut Call, node: Option<(EntityId, String)>) -> Result<EntityId> {
         let usual = node
             .as_ref()
             .map_or(Ok(Spawn::at(DVec3::ZERO)), |(level, name)| call.host.world.node_spawn(*level, name))?;

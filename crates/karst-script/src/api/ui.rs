@@ -142,7 +142,7 @@ fn check_files<'a>(call: &Call, styles: impl IntoIterator<Item = &'a widgets::St
 fn check_file(call: &Call, path: &str) -> Result<()> {
     let mut known = call.host.ui_files.borrow_mut();
     if !known.contains(path) {
-        call.host.files.find(path)?;
+        call.host.files.find(karst_assets::unbent_path(path))?;
         known.insert(path.to_owned());
     }
     Ok(())

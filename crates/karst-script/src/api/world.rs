@@ -23,7 +23,9 @@ options! {
         near: Option<Position>,
         /// With `near`: only those this close.
         within_m: Option<Distance>,
-    }
+/// Looks in all [spaces](spaces.md), and not only the present one.
+everywhere: Option<bool>,
+}
 }
 
 /// Lends `work` the entities, and room for the position of each.
@@ -67,11 +69,13 @@ declare! {
         let world = &call.host.world;
         let mut found = options.tag.map_or_else(|| world.ids(), |tag| world.tagged(&tag));
         spend_steps(4 * found.len());
+        let space = (options.everywhere != Some(true) && world.spaces().nth(1).is_some()).then(|| call.space_id());
+        found.retain(|id| space.is_none_or(|space| world.identity(*id).is_ok_and(|own| own.space == space)));
         found.retain(|id| options.name.is_none() || world.identity(*id).is_ok_and(|identity| identity.name == options.name));
         let Some(Position(near)) = options.near else {
             return options.within_m.map_or(Ok(found), |_| Err(Error::new("it has `within_m` but no `near`").remedy("say from where")));
         };
-        let distance_m = |id: &EntityId| world.pose(*id).map_or(f64::INFINITY, |pose| pose.position.distance(near));
+        let distance_m = |id: &EntityId| world.pose(*id).map_or(f64::INFINITY, |pose| world.nearest_copy(call.space_id(), pose.position, near).distance(near));
         found.retain(|id| options.within_m.as_ref().is_none_or(|most| distance_m(id) <= most.0));
         found.sort_by_cached_key(|id| distance_m(id).to_bits());
         Ok(found)

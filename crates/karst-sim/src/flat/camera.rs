@@ -7,6 +7,8 @@ use karst_core::view::{Camera, Projection};
 use serde::{Deserialize, Serialize};
 
 use super::Canvas;
+use super::laps::nearest;
+use super::show::Warp;
 use crate::{CameraRig, EntityId, Viewpoint, World};
 
 pub const ZOOMS: std::ops::RangeInclusive<f64> = 0.01..=100.0;
@@ -32,13 +34,49 @@ pub struct Following {
     pub smoothing_s: f64,
 }
 
+/// What a camera shows at one moment.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Framing {
+    pub centre: DVec2,
+    pub zoom: f64,
+    /// Anticlockwise, so the world turns the other way.
+    pub roll_deg: f64,
+    /// At 1, a space that wraps round closes into a disc.
+    pub bend: f64,
+}
+
+impl Framing {
+    fn lerp(self, other: Self, share: f64) -> Self {
+        let turn_deg = (other.roll_deg - self.roll_deg + 180.0).rem_euclid(360.0) - 180.0;
+        Self {
+            centre: self.centre + (other.centre - self.centre) * share,
+            zoom: self.zoom + (other.zoom - self.zoom) * share,
+            roll_deg: other.roll_deg - turn_deg * (1.0 - share),
+            bend: self.bend + (other.bend - self.bend) * share,
+        }
+    }
+
+    fn camera(self, height_m: f64) -> Camera {
+        let projection =
+            Projection::Orthographic { half_height_m: (height_m / 2.0) as f32, near_m: 0.0, far_m: 1e3 };
+        let rotation = glam::Quat::from_rotation_z(self.roll_deg.rem_euclid(360.0).to_radians() as f32);
+        Camera { position: self.centre.extend(DISTANCE_M), rotation, projection, ..Camera::default() }
+    }
+
+    /// The place that is seen so far to the right of its middle, and above it.
+    pub fn place_at(self, offset_m: DVec2, around_m: Option<f64>) -> DVec2 {
+        let warp =
+            Warp::of_camera(self.centre, self.roll_deg.to_radians(), self.bend, around_m, DVec2::ZERO, 1.0);
+        warp.map_or(self.centre + offset_m, |warp| warp.place(offset_m * DVec2::new(1.0, -1.0)))
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct FlatCamera {
-    pub centre: DVec2,
-    pub zoom: f64,
-    /// Those two before the last tick. A cut has none.
-    before: Option<(DVec2, f64)>,
+    pub now: Framing,
+    /// As the last tick but one left it, and as the last did. A cut has neither.
+    past: [Option<Framing>; 2],
     pub following: Option<Following>,
     /// In metres a second. Along an axis on which it scrolls, it does not follow.
     pub scroll: DVec2,
@@ -46,29 +84,19 @@ pub struct FlatCamera {
     pub limits: Option<[DVec2; 2]>,
     /// Its strength in metres, its length, and what is left of that.
     shake: [f64; 3],
-    is_cut: bool,
 }
 
 impl Default for FlatCamera {
     fn default() -> Self {
-        let (centre, scroll) = (DVec2::ZERO, DVec2::ZERO);
-        Self {
-            centre,
-            zoom: 1.0,
-            before: None,
-            following: None,
-            scroll,
-            limits: None,
-            shake: [0.0; 3],
-            is_cut: true,
-        }
+        let now = Framing { centre: DVec2::ZERO, zoom: 1.0, roll_deg: 0.0, bend: 0.0 };
+        Self { now, past: [None; 2], following: None, scroll: DVec2::ZERO, limits: None, shake: [0.0; 3] }
     }
 }
 
 impl FlatCamera {
     /// The tick under way is not drawn as a journey.
     pub fn cut_to(&mut self, centre: DVec2) {
-        (self.centre, self.before, self.is_cut) = (centre, None, true);
+        (self.now.centre, self.past) = (centre, [None; 2]);
     }
 
     /// A stronger one that is under way goes on.
@@ -84,7 +112,7 @@ impl FlatCamera {
     }
 
     pub fn size_m(&self, canvas: &Canvas) -> DVec2 {
-        canvas.size_m() / self.zoom
+        canvas.size_m() / self.now.zoom
     }
 
     /// Limits that are smaller than the view are in its middle.
@@ -96,28 +124,33 @@ impl FlatCamera {
         )
     }
 
-    fn step(&mut self, canvas: &Canvas, aim: Option<DVec2>, shown: (DVec2, f64), step_s: f64) {
-        let was = self.centre;
-        self.before = (!std::mem::take(&mut self.is_cut)).then_some(shown);
+    fn step(&mut self, canvas: &Canvas, aim: Option<DVec2>, step_s: f64) {
+        let was = aim.map_or(self.now.centre, |aim| nearest(self.now.centre, aim, canvas.around_m));
+        let before =
+            self.past[1].map(|own| Framing { centre: nearest(own.centre, was, canvas.around_m), ..own });
+        let mut centre = was;
         if let Some((following, aim)) = self.following.zip(aim) {
             let share =
                 if following.smoothing_s > 0.0 { 1.0 - (-step_s / following.smoothing_s).exp() } else { 1.0 };
             let (gap, slack) = (aim + following.offset - was, following.dead_zone_m / 2.0);
-            self.centre += (gap - gap.clamp(-slack, slack)) * share;
+            centre += (gap - gap.clamp(-slack, slack)) * share;
             if let Subject::Box(_, Some(size_m)) = following.subject {
-                self.zoom += (zoom_for(canvas, size_m) - self.zoom) * share;
+                self.now.zoom += (zoom_for(canvas, size_m) - self.now.zoom) * share;
             }
         }
-        let centre = DVec2::select(self.scroll.cmpeq(DVec2::ZERO), self.centre, was + self.scroll * step_s);
-        self.centre = self.within_limits(centre, self.size_m(canvas));
+        let centre = DVec2::select(self.scroll.cmpeq(DVec2::ZERO), centre, was + self.scroll * step_s);
+        self.now.centre = self.within_limits(centre, self.size_m(canvas));
+        self.past = [before, Some(self.now)];
         self.shake[2] = (self.shake[2] - step_s).max(0.0);
     }
 
-    /// Its middle and its size, `progress` of the way through the last tick.
-    fn between_ticks(&self, canvas: &Canvas, progress: f64) -> (DVec2, DVec2) {
-        let (centre, zoom) = self.before.unwrap_or((self.centre, self.zoom));
-        let size_m = canvas.size_m() / (zoom + (self.zoom - zoom) * progress);
-        (self.within_limits(centre + (self.centre - centre) * progress, size_m), size_m)
+    /// With its size, `progress` of the way through the last tick.
+    fn between_ticks(&self, canvas: &Canvas, progress: f64) -> (Framing, DVec2) {
+        let own = self.past[0]
+            .filter(|_| progress < 1.0)
+            .map_or(self.now, |before| before.lerp(self.now, progress));
+        let size_m = canvas.size_m() / own.zoom;
+        (Framing { centre: self.within_limits(own.centre, size_m), ..own }, size_m)
     }
 
     fn jolt(&self, ticks: f64) -> DVec2 {
@@ -135,20 +168,17 @@ fn zoom_for(canvas: &Canvas, size_m: DVec2) -> f64 {
     (canvas.size_m() / size_m).min_element().clamp(*ZOOMS.start(), *ZOOMS.end())
 }
 
-fn looking_at(centre: DVec2, height_m: f64) -> Camera {
-    let projection =
-        Projection::Orthographic { half_height_m: (height_m / 2.0) as f32, near_m: 0.0, far_m: 1e3 };
-    Camera { position: centre.extend(DISTANCE_M), projection, ..Camera::default() }
-}
-
 impl World {
-    fn aim(&self, subject: Subject) -> Option<DVec2> {
-        match subject {
+    /// Where what it follows is, if that is in its space.
+    pub(super) fn aim(&self, rig: &CameraRig) -> Option<DVec2> {
+        match rig.flat.following?.subject {
             Subject::Box(centre, _) => Some(centre),
             Subject::Entity(id) => {
-                let (pose, lift_m) =
-                    (self.pose(id).ok()?, self.walker(id).map_or(0.0, |own| own.size_m.y / 2.0));
-                Some(pose.position.xy() + DVec2::Y * lift_m)
+                self.identity(id).ok().filter(|own| own.space == rig.space)?;
+                Some(
+                    self.pose(id).ok()?.position.xy()
+                        + DVec2::Y * self.walker(id).map_or(0.0, |own| own.size_m.y / 2.0),
+                )
             }
         }
     }
@@ -156,11 +186,10 @@ impl World {
     /// With `cuts`, it is there at once.
     pub fn follow_flat(&self, rig: &CameraRig, following: Following, cuts: bool) -> FlatCamera {
         let mut camera = FlatCamera { following: Some(following), ..rig.flat };
-        if let Some((aim, flat)) =
-            self.aim(following.subject).filter(|_| cuts).zip(self.space(rig.space).flat.as_ref())
-        {
+        let aim = self.aim(&CameraRig { flat: camera, ..*rig }).filter(|_| cuts);
+        if let Some((aim, flat)) = aim.zip(self.space(rig.space).flat.as_ref()) {
             if let Subject::Box(_, Some(size_m)) = following.subject {
-                camera.zoom = zoom_for(&flat.canvas, size_m);
+                camera.now.zoom = zoom_for(&flat.canvas, size_m);
             }
             camera.cut_to(camera.within_limits(aim + following.offset, camera.size_m(&flat.canvas)));
         }
@@ -169,20 +198,19 @@ impl World {
 
     pub(crate) fn step_flat_cameras(&mut self, step_s: f64) {
         for id in self.players.keys().copied().collect::<Vec<_>>() {
-            let CameraRig { space, flat: mut camera, .. } = self.players[&id].camera;
-            let Some(flat) = &self.space(space).flat else { continue };
-            let aim = camera.following.and_then(|own| self.aim(own.subject));
+            let rig @ CameraRig { space, flat: mut camera, .. } = self.players[&id].camera;
+            let (Some(flat), aim) = (&self.space(space).flat, self.aim(&rig)) else { continue };
             camera.following = camera.following.filter(|_| aim.is_some());
-            let shown = (camera.within_limits(camera.centre, camera.size_m(&flat.canvas)), camera.zoom);
-            camera.step(&flat.canvas, aim, shown, step_s);
+            camera.step(&flat.canvas, aim, step_s);
             self.players.entry(id).and_modify(|player| player.camera.flat = camera);
         }
     }
 
     /// `None` in 3D.
     pub(crate) fn flat_camera(&self, rig: &CameraRig, progress: f64) -> Option<Camera> {
-        let (centre, size_m) = rig.flat.between_ticks(&self.space(rig.space).flat.as_ref()?.canvas, progress);
-        Some(looking_at(centre, size_m.y))
+        let (framing, size_m) =
+            rig.flat.between_ticks(&self.space(rig.space).flat.as_ref()?.canvas, progress);
+        Some(framing.camera(size_m.y))
     }
 
     /// Narrows a view to the part of its area that the canvas takes, in an output of `size`. It does nothing in 3D.
@@ -195,12 +223,11 @@ impl World {
         let (taken, scale) = flat.canvas.fitted(room);
         let corner = UVec2::new(left, top) + (room - taken) / 2;
         view.area = (glam::UVec4::from((corner, corner + taken)).as_vec4() / sides).into();
-        let (centre, size_m) = rig.flat.between_ticks(&flat.canvas, progress);
+        let (framing, size_m) = rig.flat.between_ticks(&flat.canvas, progress);
         let seen_m = size_m * taken.as_dvec2() / (flat.canvas.size_px.as_dvec2() * scale);
         let [before, after] = self.flow.elapsed;
-        view.camera = looking_at(
-            rig.flat.within_limits(centre, seen_m) + rig.flat.jolt(before + (after - before) * progress),
-            seen_m.y,
-        );
+        let centre = rig.flat.within_limits(framing.centre, seen_m)
+            + rig.flat.jolt(before + (after - before) * progress);
+        (view.camera, view.bend) = (Framing { centre, ..framing }.camera(seen_m.y), framing.bend);
     }
 }

@@ -29,6 +29,8 @@ pub struct Canvas {
     pub ambient: Vec3,
     /// The orders within which what is lower is in front.
     pub y_sorted: Vec<f32>,
+    /// It repeats along X at this distance.
+    pub around_m: Option<f64>,
 }
 
 impl Default for Canvas {
@@ -42,6 +44,7 @@ impl Default for Canvas {
             background: Vec3::ZERO,
             ambient: Vec3::ONE,
             y_sorted: Vec::new(),
+            around_m: None,
         }
     }
 }

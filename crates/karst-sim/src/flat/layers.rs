@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec2, Vec3};
-use karst_assets::Gallery;
 use karst_core::sheet::{Cell, Collision};
 use karst_core::{Error, Result, WORLD_LIMIT_M};
 use karst_world::store::Layer;
-use karst_world::tiles::{EdgeCache, Grid, Source, Tiles};
+use karst_world::tiles::{EdgeCache, Grid, Tiles};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::OwnTiles;
+use super::making::Making;
+use super::{OwnTiles, TileRecipe};
 use crate::{SpaceId, World};
 
 const MAX_LAYERS: usize = 1_024;
@@ -78,10 +78,6 @@ pub struct TileLayer {
     ids: Arc<FxHashMap<String, u32>>,
 }
 
-/// What has been made from files, by map, so that a rewind does not make it again.
-#[derive(Default)]
-pub(crate) struct Grids(FxHashMap<u32, (Arc<LayerSource>, Grid, [bool; 2])>);
-
 impl TileLayer {
     pub fn cell_at(&self, place: DVec2) -> IVec2 {
         ((place - self.spec.origin) / self.tile_m)
@@ -116,29 +112,8 @@ impl LayerSource {
         }
     }
 
-    fn read(&self, gallery: &mut Gallery, map: u32) -> Result<(Grid, [bool; 2])> {
-        let (kinds, source, tile_px, draws_backward) = match self {
-            Self::Own(own) => own
-                .read(gallery)
-                .map(|(kinds, source)| (kinds, source, own.tile_px.max(glam::UVec2::ONE), [false; 2]))?,
-            Self::Tiled(path, name) => {
-                let (file, mut source) = (gallery.map(path)?, Source::default());
-                // One that has been taken out of its file is left empty.
-                for (corner, width, cells) in
-                    file.layers.iter().filter(|own| own.dress.layer == *name).flat_map(|own| &own.blocks)
-                {
-                    let place = |index: usize| {
-                        IVec2::new(
-                            corner.x + (index % width) as i32,
-                            (file.rows - 1).saturating_sub(corner.y + (index / width) as i32),
-                        )
-                    };
-                    cells.iter().enumerate().for_each(|(index, cell)| source.set(place(index), *cell));
-                }
-                (Arc::clone(&file.kinds), source, file.tile_px, file.draws_backward)
-            }
-        };
-        Ok((Grid { map, kinds, source: Arc::new(source), tile_px, collision: None }, draws_backward))
+    pub(super) fn recipe(&self) -> Option<&TileRecipe> {
+        if let Self::Own(own) = self { own.recipe.as_ref() } else { None }
     }
 }
 
@@ -152,17 +127,46 @@ impl World {
             return Err(Error::new(format!("there are already {MAX_LAYERS} layers"))
                 .remedy("remove those that are no longer needed"));
         }
-        self.authored()?;
-        let map = spec.source.map(&spec.name);
-        if self.grids.0.get(&map).is_none_or(|(source, ..)| *source != spec.source) {
-            let (grid, draws_backward) = spec.source.read(&mut self.gallery, map)?;
-            if self.grids.0.len() >= MAX_LAYERS {
-                self.grids.0.clear();
-            }
-            self.grids.0.insert(map, (Arc::clone(&spec.source), grid, draws_backward));
+        let layer = self.make_layer(space, spec)?;
+        self.flatten(space).map(|flat| flat.layers.push(layer))
+    }
+
+    /// After a recipe has changed. On an error all stay as they were.
+    pub(crate) fn regenerate_layers(&mut self) -> Result<()> {
+        let mut made = Vec::new();
+        for (space, _) in self.spaces() {
+            let layers = self.space(space).flat.iter().flat_map(|flat| flat.layers.iter().enumerate());
+            made.extend(
+                layers
+                    .filter(|(_, own)| own.spec.source.recipe().is_some())
+                    .map(|(number, own)| (space, number, own.spec.clone())),
+            );
         }
-        let (_, grid, draws_backward) = self.grids.0[&map].clone();
-        let (grid, flat) = (Grid { collision: spec.collision, ..grid }, self.flatten(space)?);
+        let made: Vec<_> = made
+            .into_iter()
+            .map(|(space, number, spec)| Ok((space, number, self.make_layer(space, spec)?)))
+            .collect::<Result<_>>()?;
+        made.into_iter().try_for_each(|(space, number, layer)| {
+            self.flatten(space).map(|flat| flat.layers[number] = layer)
+        })
+    }
+
+    fn make_layer(&mut self, space: SpaceId, spec: LayerSpec) -> Result<TileLayer> {
+        self.authored()?;
+        let recipe =
+            spec.source.recipe().map(|own| self.grounds.recipe(&self.files, &own.origin)).transpose()?;
+        let super::Canvas { pixels_per_m, around_m, .. } = self.flat(space)?.canvas;
+        let (map, making) = (
+            spec.source.map(&spec.name),
+            Making { source: Arc::clone(&spec.source), recipe, pixels_per_m, around_m },
+        );
+        if self.grids.0.get(&map).is_none_or(|(known, ..)| !known.is_like(&making)) {
+            let (grid, draws_backward) = making.read(&mut self.gallery, &self.files, map)?;
+            (self.grids.0.len() >= MAX_LAYERS).then(|| self.grids.forget_unused());
+            self.grids.0.insert(map, (making, grid, draws_backward));
+        }
+        let ((_, grid, draws_backward), flat) = (&self.grids.0[&map], self.flat(space)?);
+        let (grid, draws_backward) = (Grid { collision: spec.collision, ..grid.clone() }, *draws_backward);
         let classes = grid
             .kinds
             .iter()
@@ -173,7 +177,7 @@ impl World {
             Arc::new(classes.chain(grid.kinds.iter().map(|(id, kind)| (kind.name.clone(), *id))).collect())
         };
         let kin = flat.layers.iter().find(|own| Arc::ptr_eq(&own.grid.kinds, &grid.kinds));
-        flat.layers.push(TileLayer {
+        Ok(TileLayer {
             ids: kin.map_or_else(ids, |own| Arc::clone(&own.ids)),
             tile_m: grid.tile_px.as_dvec2() / flat.canvas.pixels_per_m,
             can_collide: grid.kinds.keys().any(|id| grid.collision_of(Cell(*id)) != Collision::None),
@@ -181,8 +185,7 @@ impl World {
             spec,
             grid,
             draws_backward,
-        });
-        Ok(())
+        })
     }
 
     pub fn layer_number(&self, space: SpaceId, name: &str) -> Result<usize> {

@@ -2,20 +2,22 @@
 
 mod camera;
 mod canvas;
+mod laps;
 mod layers;
+mod making;
 mod palette;
 pub(crate) mod show;
 mod sprites;
 mod tiled;
 
-pub use camera::{FlatCamera, Following, Subject, ZOOMS};
+pub use camera::{FlatCamera, Following, Framing, Subject, ZOOMS};
 pub use canvas::{Canvas, Scaling};
 use glam::{DQuat, DVec2};
 use karst_core::{Error, Result};
-pub(crate) use layers::Grids;
 pub use layers::{LayerLook, LayerSource, LayerSpec, MAX_TILES_AT_ONCE, TileLayer};
-pub use palette::{KindSpec, OwnTiles, TileShape};
-pub use show::{Crowd, Letterer, Shot, Sketch};
+pub(crate) use making::Grids;
+pub use palette::{KindSpec, OwnTiles, TileRecipe, TileShape};
+pub use show::{Crowd, Letterer, RingSketch, Ringed, Shot, Sketch, Sketched, check_bendable};
 pub use sprites::{Art, ClipPlay, Lettering, Sprite};
 pub use tiled::{MapPlacing, Placed};
 
@@ -69,10 +71,19 @@ impl World {
     }
 
     pub fn set_canvas(&mut self, id: SpaceId, canvas: Canvas) -> Result<()> {
-        let has_sprites = self.entities.query_mut::<&Sprite>().into_iter().next().is_some();
+        let has_sprites = self
+            .entities
+            .query_mut::<&std::sync::Arc<crate::Identity>>()
+            .with::<&Sprite>()
+            .into_iter()
+            .any(|own| own.space == id);
         let flat = self.flatten(id)?;
         if canvas.pixels_per_m != flat.canvas.pixels_per_m && (has_sprites || !flat.layers.is_empty()) {
             return Err(Error::new("`pixels_per_m` would change the size of what is there already")
+                .remedy("set it first"));
+        }
+        if canvas.around_m != flat.canvas.around_m && !flat.layers.is_empty() {
+            return Err(Error::new("`around_m` would change the layers that are there already")
                 .remedy("set it first"));
         }
         flat.canvas = canvas;

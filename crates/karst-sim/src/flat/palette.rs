@@ -8,8 +8,11 @@ use karst_assets::tiled::kind_named;
 use karst_assets::{Cut, Gallery, check_frame, read_guide};
 use karst_core::sheet::{Cell, Choice, Clip, Collision, TileKind, TileKinds};
 use karst_core::{Error, Result};
+use karst_world::generator::Values;
 use karst_world::tiles::{Grid, Source};
 use serde::{Deserialize, Serialize};
+
+use crate::Origin;
 
 const MAX_PAINTED_TILES: usize = 1 << 26;
 
@@ -26,6 +29,15 @@ pub struct OwnTiles {
     pub painting: Option<String>,
     /// Every row below this one has that tile.
     pub floor: Option<(i32, String)>,
+    pub recipe: Option<TileRecipe>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TileRecipe {
+    pub origin: Origin,
+    /// Among its `[layers]`.
+    pub layer: String,
+    pub values: Values,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -113,6 +125,7 @@ impl OwnTiles {
                 .in_file(&image.name)
                 .remedy("split it"));
         }
+        source.painted = Some(UVec2::new(image.width, image.height).as_ivec2());
         let mut cells = rustc_hash::FxHashMap::default();
         for (name, color) in self.kinds.iter().filter_map(|(name, spec)| Some((name, spec.color?))) {
             if cells.insert(color, Cell(Grid::id_named(name))).is_some() {

@@ -243,8 +243,9 @@ impl World {
 
     /// Lists their events in `cues`.
     pub(crate) fn step_sprites(&mut self, step_s: f64) {
-        for (id, Sprite { clip: play, sheet, frame, .. }) in
-            self.entities.query_mut::<(&EntityId, &mut Sprite)>()
+        let all = self.entities.query_mut::<(&EntityId, &mut Sprite, &Arc<Identity>)>().into_iter();
+        for (id, Sprite { clip: play, sheet, frame, .. }, _) in
+            all.filter(|(.., own)| !self.spaces[own.space.0 as usize].is_still)
         {
             let Some((clip, play)) =
                 play.as_mut().and_then(|play| Some((sheet.as_ref()?.clips.get(&play.name)?, play)))

@@ -201,6 +201,18 @@ impl World {
         }
     }
 
+    /// Takes it out of its space's physics, before it goes to another that is `shift` away.
+    pub(crate) fn leave_physics(&mut self, id: EntityId, shift: DVec3) {
+        self.shift_limbs(id, shift);
+        if self.copy_of::<Joint>(id).is_some() {
+            self.unlink(id)
+        } else {
+            self.remove_bodies(id)
+        }
+        self.walker(id).iter_mut().for_each(|own| own.teleported(f64::INFINITY));
+        self.character(id).iter_mut().for_each(|own| own.teleported(DVec3::INFINITY));
+    }
+
     pub(super) fn remove_bodies(&mut self, id: EntityId) {
         if self.is_in_flat(id) {
             return self.remove_flat_body(id);

@@ -33,7 +33,9 @@ impl World {
         self.step_vehicles(step_s);
         let waters: Vec<Waters> =
             (0..self.spaces.len() as u32).map(|space| self.waters(SpaceId(space))).collect();
-        for (space, waters) in self.spaces.iter_mut().zip(&waters).filter(|(space, _)| space.flat.is_none()) {
+        for (space, waters) in
+            self.spaces.iter_mut().zip(&waters).filter(|(space, _)| space.flat.is_none() && !space.is_still)
+        {
             let gravity = space.gravity.unwrap_or(GRAVITY_M_PER_S2);
             let Physics { rapier, touches, .. } = &mut space.physics;
             if rapier.gravity.y != -gravity {
@@ -50,9 +52,14 @@ impl World {
         self.step_characters(step_s, &waters);
         self.break_joints(step_s);
         for space in (0..self.spaces.len() as u32).map(SpaceId) {
-            self.is_flat(space).then(|| self.step_flat_physics(space, step_s)).transpose()?;
+            (self.is_flat(space) && !self.space(space).is_still)
+                .then(|| self.step_flat_physics(space, step_s))
+                .transpose()?;
         }
-        self.spaces.iter_mut().for_each(|space| space.physics.touches.report(&mut self.contacts));
+        self.spaces
+            .iter_mut()
+            .filter(|space| !space.is_still)
+            .for_each(|space| space.physics.touches.report(&mut self.contacts));
         Ok(())
     }
 
@@ -107,7 +114,7 @@ impl World {
     }
 
     fn drive_kinematics(&mut self, step_s: f64) {
-        for id in self.ids_with::<Driven>() {
+        for id in self.running_with::<Driven>() {
             let parts = self
                 .entities
                 .query_one_mut::<(&Driven, &Motion, &Body)>(self.handles[&id])
@@ -126,7 +133,7 @@ impl World {
     }
 
     fn cover_ground(&mut self, step_s: f64) {
-        for (index, space) in self.spaces.iter_mut().enumerate() {
+        for (index, space) in self.spaces.iter_mut().enumerate().filter(|(_, space)| !space.is_still) {
             let (Some(terrain), Physics { rapier, ground, .. }) = (&space.terrain, &mut space.physics) else {
                 continue;
             };
@@ -207,7 +214,7 @@ impl World {
     }
 
     fn step_characters(&mut self, step_s: f64, waters: &[Waters]) {
-        for id in self.ids_with::<Character>() {
+        for id in self.running_with::<Character>() {
             let Some(body) = self
                 .copy_of::<Body>(id)
                 .filter(|_| self.entity(id).is_ok_and(|entity| !entity.has::<Limbs>()))

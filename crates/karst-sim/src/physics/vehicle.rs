@@ -73,7 +73,7 @@ impl World {
     }
 
     pub(super) fn step_vehicles(&mut self, step_s: f64) {
-        for id in self.ids_with::<Vehicle>() {
+        for id in self.running_with::<Vehicle>() {
             let (Some(mut vehicle), Some(Body(body))) = (self.copy_of::<Vehicle>(id), self.copy_of(id))
             else {
                 continue;

@@ -8,6 +8,8 @@ mod fields;
 mod gullies;
 mod noise;
 mod recipe;
+mod rules;
+mod side;
 
 use std::sync::Arc;
 
@@ -16,7 +18,9 @@ use karst_core::random::Random;
 pub use curve::Curve;
 use gullies::Gullies;
 use noise::{Fractal, Noise};
-pub use recipe::{Biome, NamedCurve, PRESETS, Recipe};
+pub use recipe::{Biome, NamedCurve, PLANET, PRESETS, Recipe, Values};
+pub use rules::{Rule, Stratum};
+pub use side::SideView;
 
 use crate::store::Coat;
 
@@ -110,6 +114,8 @@ pub struct Generator {
 struct Points<'a> {
     x: &'a [f64],
     z: &'a [f64],
+    /// The world repeats along x at this distance, unless that is 0.
+    around_m: f64,
 }
 
 impl Generator {
@@ -142,7 +148,7 @@ impl Generator {
         let (order, mut values) = (needed(&self.recipe.steps, fields), Vec::new());
         let mut results: Vec<Vec<f32>> = fields.iter().map(|_| Vec::with_capacity(x.len())).collect();
         for (x, z) in x.chunks(BATCH).zip(z.chunks(BATCH)) {
-            self.run(&order, Points { x, z }, &mut values);
+            self.run(&order, Points { x, z, around_m: 0.0 }, &mut values);
             for (result, field) in results.iter_mut().zip(fields) {
                 result.extend_from_slice(&values[field.0 * x.len()..][..x.len()]);
             }
@@ -153,7 +159,7 @@ impl Generator {
     /// Fills the rows of `values` that belong to the steps in `order`.
     fn run(&self, order: &[usize], points: Points, values: &mut Vec<f32>) {
         let count = points.x.len();
-        values.resize(order.last().map_or(0, |last| last + 1) * count, 0.0);
+        values.resize(values.len().max(order.last().map_or(0, |last| last + 1) * count), 0.0);
         for &index in order {
             let (earlier, rest) = values.split_at_mut(index * count);
             let out = &mut rest[..count];
@@ -169,6 +175,11 @@ impl Generator {
                 Step::Spot { at, radius_m } => {
                     for ((out, x), z) in out.iter_mut().zip(points.x).zip(points.z) {
                         let (x, z) = (x - at[0], z - at[1]);
+                        let x = if points.around_m > 0.0 {
+                            x - (x / points.around_m).round() * points.around_m
+                        } else {
+                            x
+                        };
                         let inside = (1.0 - (x * x + z * z) / (radius_m * radius_m)).max(0.0) as f32;
                         *out = inside * inside;
                     }

@@ -61,12 +61,13 @@ impl Noise {
                     *warped = original + f64::from(*warp_m);
                 }
             }
-            points = Points { x: &warped[0][..count], z: &warped[1][..count] };
+            points = Points { x: &warped[0][..count], z: &warped[1][..count], ..points };
         }
 
         out.fill(0.0);
         let mut weights = [1.0; BATCH];
-        let mut lattice = Lattice::new(self.wavelength_m, &mut random);
+        let mut lattice =
+            Lattice { around_m: points.around_m, ..Lattice::new(self.wavelength_m, &mut random) };
         let mut amplitude = self.amplitude;
         for _ in 0..self.octaves {
             match self.fractal {
@@ -89,6 +90,8 @@ pub(super) struct Lattice {
     turn: [f64; 2],
     shift: [f64; 2],
     seed: u32,
+    /// It repeats along x at this distance, unless that is 0.
+    around_m: f64,
 }
 
 /// Where a point lies in a lattice.
@@ -102,13 +105,22 @@ pub(super) struct Cell {
 impl Lattice {
     pub fn new(wavelength_m: f64, random: &mut Random) -> Self {
         let turn = [0.96 / wavelength_m, 0.28 / wavelength_m];
-        Self { turn, shift: [random.fraction(), random.fraction()], seed: random.next_u64() as u32 }
+        Self {
+            turn,
+            shift: [random.fraction(), random.fraction()],
+            seed: random.next_u64() as u32,
+            around_m: 0.0,
+        }
     }
 
     /// Twice as fine, and turned by 37° so that no two octaves line up.
     pub fn finer(self, random: &mut Random) -> Self {
         let [a, b] = self.turn;
-        Self { turn: [1.6 * a - 1.2 * b, 1.2 * a + 1.6 * b], ..Self::new(1.0, random) }
+        Self {
+            turn: [1.6 * a - 1.2 * b, 1.2 * a + 1.6 * b],
+            around_m: self.around_m,
+            ..Self::new(1.0, random)
+        }
     }
 
     /// The unit vector along the lattice's first axis.
@@ -127,7 +139,12 @@ impl Lattice {
 
     #[inline(always)]
     fn locate_along(self, axes: [[f64; 2]; 2], x: &[f64], z: &[f64]) -> Located {
-        let mut located = Located { seed: self.seed, wholes: [[0; BATCH]; 2], fractions: [[0.0; BATCH]; 2] };
+        let mut located =
+            Located { seed: self.seed, wholes: [[0; BATCH]; 2], fractions: [[0.0; BATCH]; 2], columns: 0 };
+        if self.around_m > 0.0 {
+            self.locate_round(axes, x, z, &mut located);
+            return located;
+        }
         for (axis, [per_x, per_z]) in axes.into_iter().enumerate() {
             let parts = located.wholes[axis].iter_mut().zip(&mut located.fractions[axis]);
             for ((whole, fraction), (x, z)) in parts.zip(x.iter().zip(z)) {
@@ -136,6 +153,21 @@ impl Lattice {
         }
         located
     }
+
+    /// Turns the lattice so that its rows run along x, and stretches it so that a whole number of columns make a lap.
+    #[inline(always)]
+    fn locate_round(self, [[a, b], [c, d]]: [[f64; 2]; 2], x: &[f64], z: &[f64], located: &mut Located) {
+        let rows_per_m = (c * c + d * d).sqrt();
+        let columns = ((a * d - b * c).abs() / rows_per_m * self.around_m).round().clamp(1.0, 1e9);
+        let (per_x, per_z) = (columns / self.around_m, (a * c + b * d) / rows_per_m);
+        for ((x, z), index) in x.iter().zip(z).zip(0..BATCH) {
+            let column = per_x * x + per_z * z + self.shift[0];
+            (located.wholes[0][index], located.fractions[0][index]) =
+                split(column - (column / columns).floor() * columns);
+            (located.wholes[1][index], located.fractions[1][index]) = split(rows_per_m * z + self.shift[1]);
+        }
+        located.columns = columns as u32;
+    }
 }
 
 /// Where a batch of points lies in a lattice, along each of its axes.
@@ -143,6 +175,8 @@ pub(super) struct Located {
     seed: u32,
     wholes: [[u32; BATCH]; 2],
     fractions: [[f32; BATCH]; 2],
+    /// In a lap, or 0.
+    columns: u32,
 }
 
 const COLUMN: u32 = 0x9e37_79b1;
@@ -162,10 +196,18 @@ impl Located {
         ]
     }
 
+    /// What the key of a point's column gains, one column to the left or the right.
+    #[inline(always)]
+    fn stride(&self, index: usize, across: i32) -> u32 {
+        let edge = if across < 0 { 0 } else { self.columns.wrapping_sub(1) };
+        let back = if self.wholes[0][index] == edge { self.columns.wrapping_mul(COLUMN) } else { 0 };
+        COLUMN.wrapping_sub(back).wrapping_mul(across as u32)
+    }
+
     #[inline(always)]
     pub fn cell(&self, index: usize) -> Cell {
         let [left, near] = self.keys(index);
-        let (right, far) = (left.wrapping_add(COLUMN), near.wrapping_add(ROW));
+        let (right, far) = (left.wrapping_add(self.stride(index, 1)), near.wrapping_add(ROW));
         Cell {
             within: [self.fractions[0][index], self.fractions[1][index]],
             hashes: [hash(left ^ near), hash(right ^ near), hash(left ^ far), hash(right ^ far)],
@@ -274,7 +316,7 @@ fn add_cellular(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mu
         for (nearest, index) in nearest.iter_mut().zip(0..out.len().min(BATCH)) {
             let [column, row] = located.keys(index);
             let hash = hash(
-                column.wrapping_add(COLUMN.wrapping_mul(across as u32))
+                column.wrapping_add(located.stride(index, across))
                     ^ row.wrapping_add(ROW.wrapping_mul(along as u32)),
             );
             let u = across as f32 + 0.5 + 0.4 * signed_unit(hash) - located.fractions[0][index];

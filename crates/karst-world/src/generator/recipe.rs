@@ -10,7 +10,7 @@ use toml::de::DeTable;
 use toml::{Spanned, Table, Value};
 
 use super::fields::Fields;
-use super::{Curve, Field, Fractal, Gullies, Noise, Operation, Step};
+use super::{Curve, Field, Fractal, Gullies, Noise, Operation, Step, Stratum};
 
 const FORMAT: i64 = 1;
 const MAX_STEPS: usize = 2_000;
@@ -27,6 +27,12 @@ pub const PRESETS: [(&str, &str); 4] = [
     ("flat", include_str!("presets/flat.toml")),
 ];
 
+/// A side-view recipe to start from.
+pub const PLANET: (&str, &str) = ("planet", include_str!("presets/planet.toml"));
+
+/// In place of the steps of these names, which are plain numbers.
+pub type Values = BTreeMap<String, f64>;
+
 #[derive(Debug)]
 pub struct Recipe {
     pub text: String,
@@ -35,6 +41,10 @@ pub struct Recipe {
     pub names: Vec<(String, Field)>,
     pub curves: Vec<NamedCurve>,
     pub biomes: Vec<Biome>,
+    /// A recipe that has any is seen from the side.
+    pub layers: Vec<Stratum>,
+    /// The steps that a side view works out once for each column.
+    pub(super) surface: Vec<usize>,
     /// With the biomes' own relief.
     pub height: Field,
     pub(super) moisture: Field,
@@ -71,10 +81,13 @@ struct Document {
     steps: BTreeMap<String, Spanned<Value>>,
     #[serde(default)]
     biomes: BTreeMap<String, Spanned<Value>>,
+    #[serde(default)]
+    layers: BTreeMap<String, Spanned<Vec<Spanned<Value>>>>,
 }
 
-struct Builder<'a> {
+pub(super) struct Builder<'a> {
     text: &'a str,
+    values: &'a Values,
     document: &'a Document,
     spans: DeTable<'a>,
     steps: Vec<Step>,
@@ -90,11 +103,29 @@ fn line_at(text: &str, offset: usize) -> usize {
 
 impl Recipe {
     pub fn preset(name: &str) -> Result<Self> {
-        let found = PRESETS.into_iter().find(|(known, _)| *known == name);
+        let found = PRESETS.into_iter().chain([PLANET]).find(|(known, _)| *known == name);
         Self::parse(found.ok_or_else(|| Error::unknown("preset", name, PRESETS.map(|(name, _)| name)))?.1)
     }
 
     pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_with(text, &Values::new())
+    }
+
+    /// `height` has the biomes' relief.
+    pub fn step(&self, name: &str) -> Result<Field> {
+        let found = self
+            .names
+            .iter()
+            .find(|(own, _)| own == name)
+            .map(|(_, field)| if name == "height" { self.height } else { *field });
+        found.ok_or_else(|| Error::unknown("step", name, self.names.iter().map(|(own, _)| &**own)))
+    }
+
+    pub fn is_side_view(&self) -> bool {
+        !self.layers.is_empty()
+    }
+
+    pub fn parse_with(text: &str, values: &Values) -> Result<Self> {
         let malformed = |error: toml::de::Error| Error {
             line: error.span().map(|span| line_at(text, span.start)),
             ..Error::new(error.message()).remedy(
@@ -121,8 +152,22 @@ impl Recipe {
             water_level_m: level(&document.water_level_m)?,
             snow_line_m: level(&document.snow_line_m)?.unwrap_or(2_000.0),
         };
+        let numbers = || {
+            document
+                .steps
+                .iter()
+                .filter(|(_, own)| own.get_ref().is_integer() || own.get_ref().is_float())
+                .map(|(name, _)| name.as_str())
+        };
+        if let Some(stray) = values.keys().find(|name| numbers().all(|own| own != *name)) {
+            return Err(Error::new(format!(
+                "`values` has `{stray}`, and no step of that name is a plain number"
+            ))
+            .remedy(format!("write `{stray} = 1` among the steps, or leave it out")));
+        }
         let mut builder = Builder {
             text,
+            values,
             document: &document,
             spans: DeTable::parse(text).map_err(malformed)?.into_inner(),
             steps: Vec::new(),
@@ -130,17 +175,42 @@ impl Recipe {
             curves: Vec::new(),
             depth: 0,
         };
-        let names = in_written_order(&document.steps)
-            .map(|(name, _)| Ok((name.clone(), builder.named(name)?)))
-            .collect::<Result<Vec<_>>>()?;
+        let names = |builder: &mut Builder| {
+            in_written_order(&document.steps)
+                .map(|(name, _)| Ok((name.clone(), builder.named(name)?)))
+                .collect::<Result<Vec<_>>>()
+        };
+        // From the side, most steps come after the surface, since they may use `depth`.
+        let y = if document.layers.is_empty() {
+            names(&mut builder).map(|_| None)?
+        } else {
+            Some(builder.begin_side_view()?)
+        };
         if !document.steps.contains_key("height") {
             return Err(Error::new("no step is named `height`")
                 .remedy("give that name to the step that is the ground, in metres"));
         }
-        let [height, heat, moisture] = ["height", "heat", "moisture"].map(|name| {
-            builder.known.get(name).copied().flatten().unwrap_or_else(|| builder.push(Step::Constant(0.0)))
-        });
+        let mut or_zero = |name| {
+            if document.steps.contains_key(name) {
+                builder.named(name)
+            } else {
+                Ok(builder.push(Step::Constant(0.0)))
+            }
+        };
+        let (height, heat, moisture) = (or_zero("height")?, or_zero("heat")?, or_zero("moisture")?);
         let (biomes, height) = builder.biomes([height, heat, moisture])?;
+        let surface = (0..builder.steps.len()).filter(|index| Some(Field(*index)) != y).collect();
+        if let Some(y) = y {
+            let depth = builder.push(Step::Combine(Operation::Subtract, vec![height, y]));
+            builder.known.extend([("depth", Some(depth)), ("y", Some(y))]);
+        }
+        let mut names = names(&mut builder)?;
+        names.extend(
+            y.and(builder.known.get("depth").copied().flatten()).map(|depth| ("depth".to_owned(), depth)),
+        );
+        let layers = in_written_order(&document.layers)
+            .map(|(name, rules)| builder.stratum(name, rules, &biomes))
+            .collect::<Result<_>>()?;
         builder.check_work()?;
         builder.curves.sort_by_key(|curve| curve.span.start);
         Ok(Self {
@@ -149,6 +219,8 @@ impl Recipe {
             names,
             curves: builder.curves,
             biomes,
+            layers,
+            surface,
             height,
             moisture,
             steps: builder.steps,
@@ -167,22 +239,43 @@ impl Recipe {
     }
 }
 
-fn in_written_order(
-    table: &BTreeMap<String, Spanned<Value>>,
-) -> impl Iterator<Item = (&String, &Spanned<Value>)> {
+fn in_written_order<T>(table: &BTreeMap<String, Spanned<T>>) -> impl Iterator<Item = (&String, &Spanned<T>)> {
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(_, value)| value.span().start);
     entries.into_iter()
 }
 
 impl<'a> Builder<'a> {
-    fn push(&mut self, step: Step) -> Field {
+    pub(super) fn push(&mut self, step: Step) -> Field {
         self.steps.push(step);
         Field(self.steps.len() - 1)
     }
 
-    fn named(&mut self, name: &str) -> Result<Field> {
+    /// Returns `y`.
+    fn begin_side_view(&mut self) -> Result<Field> {
+        for (name, value) in &self.document.steps {
+            let error = match name.as_str() {
+                "y" | "depth" => Error::new("a recipe with `[layers]` has this step already")
+                    .remedy("give yours another name"),
+                _ if value.get_ref().get("gullies").is_some() => {
+                    Error::new("gullies cannot be seen from the side").remedy("use ridged noise")
+                }
+                _ => continue,
+            };
+            return Err(self.placed(error, name, value));
+        }
+        Ok(self.push(Step::Gradient { at_origin: 0.0, per_m: [0.0, 1.0] }))
+    }
+
+    pub(super) fn named(&mut self, name: &str) -> Result<Field> {
         let steps = &self.document.steps;
+        if ["y", "depth"].contains(&name) && !self.document.layers.is_empty() {
+            let error = || {
+                Error::new(format!("the surface and the biomes cannot use `{name}`"))
+                    .remedy("use it in a step that only `[layers]` need")
+            };
+            return self.known.get(name).copied().flatten().ok_or_else(error);
+        }
         let (name, value) = steps
             .get_key_value(name)
             .ok_or_else(|| Error::unknown("step", name, steps.keys().map(String::as_str)))?;
@@ -201,6 +294,7 @@ impl<'a> Builder<'a> {
         self.depth += 1;
         let field = match value.get_ref() {
             Value::Table(table) => self.step(name, table),
+            _ if self.values.contains_key(name) => Ok(self.push(Step::Constant(self.values[name] as f32))),
             other => self.operand(other),
         };
         self.depth -= 1;
@@ -209,7 +303,7 @@ impl<'a> Builder<'a> {
             .map_err(|error| self.placed(error, name, value))
     }
 
-    fn placed(&self, error: Error, name: &str, value: &Spanned<Value>) -> Error {
+    pub(super) fn placed<T>(&self, error: Error, name: &str, value: &Spanned<T>) -> Error {
         if error.line.is_some() {
             error
         } else {

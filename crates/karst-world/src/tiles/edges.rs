@@ -56,9 +56,11 @@ pub struct Patch {
     block: Block,
 }
 
-/// Each patch with the digests of the layers under which it was last found right.
+/// A patch, with the digests of the layers under which it was last found right.
+type Stamped = ([u64; 2], Arc<Patch>);
+
 #[derive(Default)]
-pub struct EdgeCache(RefCell<FxHashMap<IVec2, ([u64; 2], Arc<Patch>)>>);
+pub struct EdgeCache(RefCell<FxHashMap<IVec2, Stamped>>);
 
 impl EdgeCache {
     pub fn patch(&self, tiles: Tiles, key: IVec2) -> Arc<Patch> {

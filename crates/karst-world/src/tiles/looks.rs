@@ -4,7 +4,7 @@ use glam::IVec2;
 use karst_core::random::Random;
 use karst_core::sheet::{Cell, Choice, NEIGHBOURS};
 
-use super::{Tiles, places};
+use super::{Block, Grid, Tiles, places};
 use crate::store::SIDE;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
@@ -24,14 +24,21 @@ pub struct Looks {
 
 impl Tiles<'_> {
     pub fn looks(self, chunk: IVec2) -> Looks {
-        let own = [chunk * SIDE, chunk * SIDE + SIDE - 1];
-        let block = self.block([own[0] - 1, own[1] + 1]);
+        let first = self.grid.wrapped(chunk) * SIDE;
+        self.grid.looks(&self.block([first - 1, first + SIDE]))
+    }
+}
+
+impl Grid {
+    /// Of all of a block but its outermost tiles.
+    pub fn looks(&self, block: &Block) -> Looks {
+        let own = [block.first + 1, block.first + block.size - 2];
         let (mut palette, mut numbers) = (Vec::new(), rustc_hash::FxHashMap::default());
         let number = |place: IVec2| {
             let cell = block.get(place);
             let any =
                 |count: usize| Random::keyed(&[place.x as u64, place.y as u64]).below(count as u64) as usize;
-            let frame = self.grid.kinds.get(&cell.id()).map_or(0, |kind| match &kind.choice {
+            let frame = self.kinds.get(&cell.id()).map_or(0, |kind| match &kind.choice {
                 Choice::Varied => any(kind.frames.len()) as u32,
                 Choice::Animated(_) => 0,
                 Choice::Joined(joins, friends) => {
@@ -44,7 +51,7 @@ impl Tiles<'_> {
             });
             *numbers.entry(Look { cell, frame }).or_insert_with_key(|look| {
                 palette.push(*look);
-                palette.len() as u16 - 1
+                (palette.len() - 1).min(u16::MAX.into()) as u16
             })
         };
         let cells = places(own).map(number).collect();

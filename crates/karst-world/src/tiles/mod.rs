@@ -3,11 +3,13 @@
 //! A layer's chunk holds only the cells that were set, so a later change below shows everywhere else.
 
 mod edges;
+mod generated;
 mod looks;
 
 use std::sync::Arc;
 
 pub use edges::{Edge, EdgeCache, PATCH_TILES, Patch};
+pub use generated::Generated;
 use glam::{IVec2, UVec2};
 use karst_core::sheet::{Cell, Collision, TileKinds};
 pub use looks::{Look, Looks};
@@ -25,6 +27,10 @@ pub struct Source {
     chunks: FxHashMap<IVec2, Vec<Cell>>,
     /// Every row below this one is filled, where nothing else is.
     pub floor: Option<(i32, Cell)>,
+    /// The columns and rows of its painting.
+    pub painted: Option<IVec2>,
+    /// It comes before the floor.
+    pub generated: Option<Generated>,
 }
 
 impl Source {
@@ -35,8 +41,9 @@ impl Source {
         }
     }
 
-    fn get(&self, chunk: Option<&Vec<Cell>>, index: usize, row: i32) -> Cell {
-        let own = chunk.map(|cells| cells[index]).filter(|cell| *cell != Cell::EMPTY);
+    /// What the rule of this number makes in a row.
+    fn made(&self, rule: u8, row: i32) -> Cell {
+        let own = self.generated.as_ref().map(|own| own.cell(rule)).filter(|cell| *cell != Cell::EMPTY);
         own.or(self.floor.filter(|(top, _)| row < *top).map(|(_, cell)| cell)).unwrap_or_default()
     }
 }
@@ -51,6 +58,27 @@ pub struct Grid {
     pub tile_px: UVec2,
     /// In place of each tile's own.
     pub collision: Option<Collision>,
+    /// It repeats along X after this many chunks.
+    pub lap: Option<i32>,
+}
+
+/// What lies over one chunk of a generator's tiles or a floor.
+struct Over<'a> {
+    painted: Option<&'a Vec<Cell>>,
+    edited: [Option<Arc<Tile>>; 2],
+}
+
+impl Over<'_> {
+    fn get(&self, index: usize) -> Option<Cell> {
+        let set = self
+            .edited
+            .iter()
+            .rev()
+            .flatten()
+            .find_map(|own| own.cells.get(index).filter(|cell| **cell != UNSET));
+        set.map(|cell| Cell(*cell))
+            .or_else(|| self.painted.map(|cells| cells[index]).filter(|cell| *cell != Cell::EMPTY))
+    }
 }
 
 /// A grid as it is now.
@@ -104,7 +132,13 @@ impl Grid {
         (xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32 % Cell::NUMBERED).max(1)
     }
 
+    /// The same chunk, in the first lap.
+    pub fn wrapped(&self, chunk: IVec2) -> IVec2 {
+        chunk.with_x(self.lap.map_or(chunk.x, |lap| chunk.x.rem_euclid(lap)))
+    }
+
     fn key(&self, chunk: IVec2) -> TileKey {
+        let chunk = self.wrapped(chunk);
         TileKey { map: self.map, level: 0, x: chunk.x, z: chunk.y }
     }
 
@@ -140,29 +174,52 @@ impl Tiles<'_> {
         self.block([place; 2]).cells[0]
     }
 
+    fn over(&self, chunk: IVec2) -> Over<'_> {
+        let edited =
+            self.layers.map(|layer| (!layer.is_empty()).then(|| layer.get(self.grid.key(chunk))).flatten());
+        Over { painted: self.grid.source.chunks.get(&self.grid.wrapped(chunk)), edited }
+    }
+
     pub fn block(self, [first, last]: [IVec2; 2]) -> Block {
         let (size, source) = (last - first + 1, &self.grid.source);
         let mut cells = vec![Cell::EMPTY; size.element_product() as usize];
         for chunk in places([first, last].map(chunk_of)) {
-            let edited = self
-                .layers
-                .map(|layer| (!layer.is_empty()).then(|| layer.get(self.grid.key(chunk))).flatten());
-            let below = source.chunks.get(&chunk);
+            let (over, rules) =
+                (self.over(chunk), source.generated.as_ref().map(|own| own.chunk(self.grid.wrapped(chunk))));
             for place in places([(chunk * SIDE).max(first), (chunk * SIDE + SIDE - 1).min(last)]) {
                 let (index, own) = (split(place).1, place - first);
-                let set = edited
-                    .iter()
-                    .rev()
-                    .flatten()
-                    .find_map(|own| own.cells.get(index).filter(|cell| **cell != UNSET));
-                cells[(own.y * size.x + own.x) as usize] =
-                    set.map_or_else(|| source.get(below, index, place.y), |cell| Cell(*cell));
+                let made = || source.made(rules.as_ref().map_or(0, |rules| rules[index]), place.y);
+                cells[(own.y * size.x + own.x) as usize] = over.get(index).unwrap_or_else(made);
             }
         }
         Block { first, size, cells }
     }
 
-    /// The chunks that may differ from those under the `old` layers, or `None` if any may.
+    /// The tiles where some columns cross some rows, both in rising order, as a block from 0, 0. It keeps no chunk.
+    pub fn sampled(self, columns: &[i32], rows: &[i32]) -> Block {
+        let (source, width) = (&self.grid.source, columns.len());
+        let rules = source.generated.as_ref().map(|own| own.rules(columns, rows));
+        let made =
+            |index: usize| source.made(rules.as_ref().map_or(0, |rules| rules[index]), rows[index / width]);
+        let mut cells: Vec<Cell> = (0..width * rows.len()).map(made).collect();
+        let [columns, rows] =
+            [columns, rows].map(|own| own.iter().copied().zip(0..).collect::<Vec<(i32, usize)>>());
+        let share_a_chunk = |a: &(i32, usize), b: &(i32, usize)| a.0.div_euclid(SIDE) == b.0.div_euclid(SIDE);
+        for rows in rows.chunk_by(share_a_chunk) {
+            for columns in columns.chunk_by(share_a_chunk) {
+                let over = self.over(chunk_of(IVec2::new(columns[0].0, rows[0].0)));
+                for ((x, across), (y, up)) in
+                    rows.iter().flat_map(|row| columns.iter().map(move |column| (column, row)))
+                {
+                    let own = &mut cells[up * width + across];
+                    *own = over.get(split(IVec2::new(*x, *y)).1).unwrap_or(*own);
+                }
+            }
+        }
+        Block { first: IVec2::ZERO, size: IVec2::new(width as i32, rows.len() as i32), cells }
+    }
+
+    /// The chunks of the first lap that may differ from those under the `old` layers, or `None` if any may.
     pub fn changes_since(self, old: [&Layer; 2]) -> Option<Vec<IVec2>> {
         let keys = [self.layers[0].changes_since(old[0])?, self.layers[1].changes_since(old[1])?].concat();
         Some(

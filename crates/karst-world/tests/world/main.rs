@@ -1,5 +1,6 @@
 mod edits;
 mod files;
+mod planets;
 mod recipes;
 mod terrain;
 mod tiles;

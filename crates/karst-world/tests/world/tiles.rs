@@ -23,6 +23,7 @@ fn grid() -> Grid {
         source: Arc::new(Source::default()),
         tile_px: UVec2::ONE,
         collision: None,
+        lap: None,
     }
 }
 

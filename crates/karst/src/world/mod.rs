@@ -10,35 +10,38 @@ use clap::{Args, Subcommand};
 use glam::DVec2;
 use karst_core::{Error, Result, WORLD_LIMIT_M};
 use karst_game::{Session, SessionOptions, Settings};
-use karst_world::generator::{Generator, PRESETS};
+use karst_world::generator::{Generator, PLANET, PRESETS, SideView};
 use karst_world::store::{self, Lock, TileKey, Writer};
-use karst_world::{AUTHORED_MAP, Authored, Land, Terrain, WORLD_FILE};
+use karst_world::{AUTHORED_MAP, Authored, Land, Landform, Terrain, WORLD_FILE};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Draws a terrain from above: its height, its biomes or any step of its recipe
+    /// Draws a terrain from above, or tiles from the side: the whole, its biomes or any step of its recipe
     Preview {
         #[command(flatten)]
         source: Source,
         /// The picture to write
         #[arg(long, value_name = "F.png")]
         out: PathBuf,
-        /// `height`, `biome`, or the name of a step
-        #[arg(long, value_name = "NAME", default_value = "height")]
-        step: String,
+        /// `biome`, or the name of a step or a layer [default: the first layer, or else `height`]
+        #[arg(long, value_name = "NAME")]
+        step: Option<String>,
+        /// For a side-view recipe: wraps it round, and shows one lap
+        #[arg(long, value_name = "N", value_parser = length)]
+        around_m: Option<f64>,
         /// The middle of the picture [default: that of imported land, or else 0,0]
         #[arg(long, value_name = "X,Z", value_parser = place, allow_hyphen_values = true)]
         at: Option<DVec2>,
-        /// The picture's width in metres [default: that of imported land, or else 8000]
+        /// The picture's width in metres [default: that of imported land or a lap, or else 8000 from above and 1024 from the side]
         #[arg(long, value_name = "N", value_parser = length)]
         width_m: Option<f64>,
-        /// In pixels
-        #[arg(long, value_name = "WxH", default_value = "1024x1024", value_parser = crate::arguments::size)]
-        size: [u32; 2],
+        /// In pixels [default: 1024x1024 from above, and 1024x512 from the side]
+        #[arg(long, value_name = "WxH", value_parser = crate::arguments::size)]
+        size: Option<[u32; 2]>,
     },
     /// Prints a preset's recipe, to start one of your own from
     Recipe {
-        #[arg(value_parser = PRESETS.map(|(name, _)| name))]
+        #[arg(value_parser = PRESETS.into_iter().chain([PLANET]).map(|(name, _)| name).collect::<Vec<_>>())]
         preset: String,
     },
     /// Makes a heightmap a game's ground: PNG, TIFF, raw .r16 or SRTM .hgt
@@ -72,19 +75,25 @@ pub struct Source {
 
 impl Source {
     fn terrain(&self) -> Result<Terrain> {
+        only_terrain(self.landform()?, &self.path)
+    }
+
+    fn landform(&self) -> Result<Landform> {
         let Self { path, seed, save } = self;
         let alone = |name: &str, recipe, authored| {
-            Terrain::new(
-                name,
-                Generator { recipe: Arc::new(recipe), seed: *seed as u64 },
-                authored,
-                Default::default(),
-            )
+            let generator = Generator { recipe: Arc::new(recipe), seed: *seed as u64 };
+            match generator.recipe.is_side_view() {
+                true => Landform::Side(SideView { generator, around_m: None }),
+                false => {
+                    Landform::Terrain(Arc::new(Terrain::new(name, generator, authored, Default::default())))
+                }
+            }
         };
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            _ if save.is_some() => terrain_of_game(path, save.as_deref()),
+            _ if save.is_some() => landform_of_game(path, save.as_deref()),
             _ if !path.exists() && path.components().count() == 1 && path.extension().is_none() => {
-                Terrain::preset(&path.to_string_lossy(), *seed as u64)
+                let name = path.to_string_lossy();
+                Ok(alone(&name, karst_world::generator::Recipe::preset(&name)?, Authored::default()))
             }
             Some("toml") if !path.is_dir() => {
                 karst_assets::Files::lone_file(path).and_then(|(files, name)| {
@@ -99,13 +108,13 @@ impl Source {
                     .in_file(path.display())
                     .remedy("name the game's folder, and a save with `--save`")),
             },
-            _ => terrain_of_game(path, None),
+            _ => landform_of_game(path, None),
         }
     }
 }
 
 /// As it is once the game has started, or as a save has it. Nothing is written.
-fn terrain_of_game(folder: &Path, save: Option<&Path>) -> Result<Terrain> {
+fn landform_of_game(folder: &Path, save: Option<&Path>) -> Result<Landform> {
     let game = crate::subject::game(folder)?;
     let seed = Settings::of_game(&game.files)?.seed.unwrap_or(0);
     let mut session =
@@ -113,25 +122,50 @@ fn terrain_of_game(folder: &Path, save: Option<&Path>) -> Result<Terrain> {
     save.iter().try_for_each(|save| session.begin_from(save))?;
     session.start()?;
     let world = session.game.world();
-    world.terrain(Default::default()).cloned().map_err(|error| error.in_file(folder.display()))
+    let spaces = [world.seen_space()].into_iter().chain(world.spaces().map(|(id, _)| id));
+    let error = || {
+        Error::new("there is no terrain, and no layer of tiles has a recipe")
+            .in_file(folder.display())
+            .remedy("call `terrain.generate` in `start`, or name a recipe")
+    };
+    spaces.into_iter().find_map(|id| world.landform(id)).map(|(_, own)| own).ok_or_else(error)
+}
+
+fn only_terrain(landform: Landform, path: &Path) -> Result<Terrain> {
+    match landform {
+        Landform::Terrain(terrain) => Ok(Arc::unwrap_or_clone(terrain)),
+        Landform::Side(_) => Err(Error::new("it has tiles, and this is for terrain")
+            .in_file(path.display())
+            .remedy("paint tiles in `karst edit`")),
+    }
 }
 
 /// Returns what to print.
 pub fn run(command: Command) -> Result<String> {
     match command {
-        Command::Preview { source, out, step, at, width_m, size } => {
+        Command::Preview { source, out, step, at, width_m, size, around_m } => {
             karst_game::output::check_writable(&out)?;
-            let terrain = source.terrain()?;
-            let (land, aspect) =
-                (terrain.authored.land.map(|land| land.end()), f64::from(size[0]) / f64::from(size[1]));
-            let width_m = width_m.or(land.map(|end| end.x.max(end.y * aspect))).unwrap_or(8_000.0);
-            let preview = karst_world::preview(
-                &terrain,
-                &step,
-                at.or(land.map(|end| end / 2.0)).unwrap_or_default(),
-                width_m,
-                size,
-            )?;
+            let mut landform = source.landform()?;
+            let (size, usual_m, middle) = match &mut landform {
+                Landform::Terrain(terrain) => {
+                    let (size, land) =
+                        (size.unwrap_or([1_024; 2]), terrain.authored.land.map(|land| land.end()));
+                    (
+                        size,
+                        land.map_or(8_000.0, |end| {
+                            end.x.max(end.y * f64::from(size[0]) / f64::from(size[1]))
+                        }),
+                        land.map(|end| end / 2.0),
+                    )
+                }
+                Landform::Side(view) => {
+                    view.around_m = around_m.or(view.around_m);
+                    (size.unwrap_or([1_024, 512]), view.around_m.unwrap_or(1_024.0), None)
+                }
+            };
+            let (step, width_m) =
+                (step.unwrap_or_else(|| landform.names()[0].to_owned()), width_m.unwrap_or(usual_m));
+            let preview = landform.preview(&step, at.or(middle).unwrap_or_default(), width_m, size)?;
             karst_app::write_picture(&out, &preview.image)
                 .map(|()| format!("{step}, {width_m:.0} m across: {}\n", preview.legend))
         }
@@ -178,7 +212,7 @@ fn adopt(save: &Path, game: &Path) -> Result<String> {
     let path = crate::subject::game(game)?.files.place_for(WORLD_FILE)?;
     let _lock = Lock::take(&path)?;
     let Terrain { authored: Authored { mut layer, land }, edits, map, .. } =
-        terrain_of_game(game, Some(save))?;
+        only_terrain(landform_of_game(game, Some(save))?, game)?;
     let (mut writer, mut count) = (Writer::new(&path, true).holding(&layer), 0);
     for key in edits.keys().filter(|key| key.level == 0 && key.map == map) {
         layer.put(TileKey { map: AUTHORED_MAP, ..key }, edits.get(key).as_deref().cloned());

@@ -10,6 +10,7 @@ mod levels;
 mod making;
 mod models;
 #[cfg(target_os = "linux")]
+mod rings;
 mod screen;
 mod support;
 #[cfg(target_os = "linux")]

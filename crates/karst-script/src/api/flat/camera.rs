@@ -2,11 +2,11 @@
 
 use glam::{DVec2, Vec3Swizzles};
 use karst_core::{Error, Result};
-use karst_sim::flat::{FlatCamera, Following, Subject, ZOOMS};
+use karst_sim::flat::{FlatCamera, Following, Framing, Subject, ZOOMS};
 use karst_sim::{POINTER_X, POINTER_Y};
 
 use super::values::Flat;
-use crate::convert::{Distance, Length, Position, Velocity, within};
+use crate::convert::{Angle, Distance, Fraction, Length, Position, Velocity, within};
 use crate::declare::{Call, declare, options};
 use crate::raw::Val;
 
@@ -64,21 +64,27 @@ impl View {
 
 pub fn flat_camera<'a>(call: &'a mut Call) -> Result<&'a mut FlatCamera> {
     call.host.world.flat(call.space_id())?;
-    Ok(&mut call.player()?.camera.flat)
+    Ok(&mut call.rig_mut()?.flat)
+}
+
+/// Reading it makes no camera in a space that has none.
+fn as_it_is(call: &mut Call) -> Result<FlatCamera> {
+    call.host.world.flat(call.space_id())?;
+    Ok(call.rig()?.flat)
 }
 
 pub fn follow(call: &mut Call, following: Following, cuts: bool) -> Result<()> {
     flat_camera(call)?;
-    let rig = call.player()?.camera;
+    let rig = call.rig()?;
     *flat_camera(call)? = call.host.world.follow_flat(&rig, following, cuts);
     Ok(())
 }
 
 /// Its middle, and its size.
 fn seen(call: &mut Call) -> Result<(DVec2, DVec2)> {
-    let camera = *flat_camera(call)?;
+    let camera = as_it_is(call)?;
     let size_m = camera.size_m(&call.host.world.flat(call.space_id())?.canvas);
-    Ok((camera.within_limits(camera.centre, size_m), size_m))
+    Ok((camera.within_limits(camera.now.centre, size_m), size_m))
 }
 
 declare! {
@@ -104,14 +110,35 @@ declare! {
     }
 
     /// In 2D: 2 shows things twice as large. From 0.01 to 100.
-    Get zoom(call) -> f64 { Ok(flat_camera(call)?.zoom) }
+    Get zoom(call) -> f64 { Ok(as_it_is(call)?.now.zoom) }
     Set zoom(call, this: Val, zoom: f64) -> () {
-        flat_camera(call)?.zoom = within(zoom, *ZOOMS.start(), *ZOOMS.end())?;
+        flat_camera(call)?.now.zoom = within(zoom, *ZOOMS.start(), *ZOOMS.end())?;
         Ok(())
     }
 
+    /// In 2D: turns the view anticlockwise.
+    Get roll_deg(call) -> f64 {
+        Ok(as_it_is(call)?.now.roll_deg)
+    }
+
+    Set roll_deg(call, this: Val, roll_deg: Angle) -> () {
+        flat_camera(call).map(|own| own.now.roll_deg = roll_deg.0)
+    }
+
+    /// In 2D: [curves a space that wraps round](planets.md#flight), from flat at 0 to a disc at 1.
+    Get bend(call) -> f64 {
+        Ok(as_it_is(call)?.now.bend)
+    }
+
+    Set bend(call, this: Val, bend: Fraction) -> () {
+        if bend.0 > 0.0 && call.host.world.around_m(call.space_id()).is_none() {
+            return Err(Error::new("the space does not wrap round").remedy("give its canvas an `around_m`"));
+        }
+        flat_camera(call).map(|own| own.now.bend = bend.0)
+    }
+
     /// In 2D: it moves by itself at this velocity, in metres a second, and along such an axis it does not follow.
-    Get scroll(call) -> glam::Vec3 { Ok(flat_camera(call)?.scroll.as_vec2().extend(0.0)) }
+    Get scroll(call) -> glam::Vec3 { Ok(as_it_is(call)?.scroll.as_vec2().extend(0.0)) }
     Set scroll(call, this: Val, velocity: Velocity) -> () { flat_camera(call).map(|own| own.scroll = velocity.0.xy()) }
 
     /// In 2D: what the canvas shows, whatever the size of the window.
@@ -119,8 +146,9 @@ declare! {
 
     /// In 2D: the place that the mouse is over. It is input, so it records and replays.
     Get pointer(call) -> Position {
-        let ((centre, size_m), input) = (seen(call)?, &call.player()?.input);
+        let ((centre, size_m), around_m) = (seen(call)?, call.host.world.around_m(call.space_id()));
+        let (framing, input) = (Framing { centre, ..as_it_is(call)?.now }, &call.player()?.input);
         let share = DVec2::new(input.value(POINTER_X), input.value(POINTER_Y));
-        share.is_finite().then(|| Position((centre + share * size_m / 2.0).extend(0.0))).ok_or_else(|| Error::new("the pointer is nowhere"))
+        share.is_finite().then(|| Position(framing.place_at(share * size_m / 2.0, around_m).extend(0.0))).ok_or_else(|| Error::new("the pointer is nowhere"))
     }
 }

@@ -1,16 +1,20 @@
 //! The canvas of a 2D game, and what `draw` can put on it.
 
+use std::sync::Arc;
+
 use glam::{DQuat, Vec2, Vec3, Vec3Swizzles};
 use karst_assets::Shape;
 use karst_core::flat::Filter;
 use karst_core::{Error, Result};
-use karst_sim::flat::{Canvas, Crowd, Scaling, Sketch, Sprite};
+use karst_sim::flat::{Canvas, Crowd, Scaling, Sketch, Sketched, Sprite};
 use karst_sim::{Form, Pose};
 use mlua::Buffer;
 
 use super::art::{Picture, Words, looks_of};
 use super::values::{Order, Pixels, Share};
-use crate::convert::{Color, Distance, Extent, Fraction, Length, Position, Scale, Ticks, named, vm_error};
+use crate::convert::{
+    Color, Distance, Extent, Fraction, Length, Position, Scale, Ticks, Visibility, named, vm_error,
+};
 use crate::declare::{Call, declare, options};
 use crate::raw;
 use crate::watchdog::spend_steps;
@@ -43,12 +47,7 @@ named!(
 named!(
     Filter,
     "filter",
-    [
-        ("crisp", Filter::Crisp),
-        ("smooth", Filter::Smooth),
-        ("nearest", Filter::Nearest),
-        ("linear", Filter::Linear)
-    ]
+    [("crisp", Filter::Crisp), ("smooth", Filter::Smooth), ("nearest", Filter::Nearest)]
 );
 named!(Blending, "blending", [("srgb", Blending::Srgb), ("linear", Blending::Linear)]);
 named!(
@@ -73,7 +72,7 @@ options! {
         pixels_per_m: Option<Length>,
         /// How it is [fitted to a screen](2d.md#any-screen). `"fit"` at first.
         scaling: Option<Scaling>,
-        /// `"crisp"` at first, for pixel art; `"smooth"` is for painted art. The other two take one sample, and shimmer.
+        /// `"crisp"` at first, for pixel art; `"smooth"` is for painted art. `"nearest"` takes one sample, and shimmers.
         filter: Option<Filter>,
         /// `"srgb"` at first, as painting programs blend.
         blending: Option<Blending>,
@@ -83,6 +82,8 @@ options! {
         ambient: Option<Color>,
         /// The orders within which what is lower on the screen is in front.
         y_sort: Option<Vec<Order>>,
+/// [Joins its left and right](planets.md#wrapping-round), this far apart. Set it before there are tiles.
+around_m: Option<Visibility>,
     }
 }
 
@@ -208,9 +209,11 @@ impl CopyOptions {
                 |wanted| place(wanted).map(|at| rows().map(move |row| row[at])).into_iter().flatten();
             let numbers = |wanted| column(wanted).map(f32::from_le_bytes).collect();
             Crowd {
-                points: rows()
-                    .map(|row| Vec2::new(f32::from_le_bytes(row[x]), f32::from_le_bytes(row[y])))
-                    .collect(),
+                points: Arc::new(
+                    rows()
+                        .map(|row| Vec2::new(f32::from_le_bytes(row[x]), f32::from_le_bytes(row[y])))
+                        .collect(),
+                ),
                 angles_deg: numbers(Column::Angle),
                 scales: numbers(Column::Scale),
                 frames: numbers(Column::Frame),
@@ -221,13 +224,15 @@ impl CopyOptions {
     }
 }
 
-fn add(call: &mut Call, sketch: Sketch) -> Result<()> {
+pub(super) fn add(call: &mut Call, sketch: Sketched) -> Result<()> {
+    let space = call.space_id();
+    call.host.world.flat(space)?;
     let own = call.host.world.sketches.entry(call.host.player).or_default();
     if own.len() >= MAX_SKETCHES {
         return Err(Error::new(format!("more than {MAX_SKETCHES} things were drawn in one frame"))
             .remedy("use `canvas.draw_many`"));
     }
-    own.push(sketch);
+    own.push((space, sketch));
     Ok(())
 }
 
@@ -248,14 +253,25 @@ declare! {
             background: options.background.map_or(old.background, |own| own.0),
             ambient: options.ambient.map_or(old.ambient, |own| own.0),
             y_sorted: options.y_sort.map_or(old.y_sorted, |all| all.iter().map(|own| own.0).collect()),
+            around_m: options.around_m.map(|own| own.0).or(old.around_m),
         };
         call.host.world.set_canvas(space, canvas)
+    }
+
+    /// How far it is round a space that wraps, or `nil`.
+    Get around_m(call) -> Option<f64> {
+        Ok(call.host.world.around_m(call.space_id()))
+    }
+
+    /// Where a space wraps round, the copy of a place that is nearest to another. Elsewhere, the place.
+    Reads nearest(call, place: Position, other: Position) -> Position {
+        Ok(Position(call.host.world.nearest_copy(call.space_id(), place.0, other.0)))
     }
 
     /// Draws a sprite, a shape, a polygon or text.
     Draws draw(call, options: DrawOptions) -> () {
         spend_steps(100);
-        options.sketch(call).and_then(|sketch| add(call, sketch))
+        options.sketch(call).and_then(|sketch| add(call, Sketched::Thing(sketch)))
     }
 
     /// Draws [very many copies](2d.md#very-many-sprites) of a sprite.
@@ -263,20 +279,20 @@ declare! {
         let sketch = options.sketch(call)?;
         sketch.sprite.sheet().map_err(|_| Error::new("only a sprite can be copied").remedy("give it a `sprite`"))?;
         let crowd = Some(copies.crowd(call)?);
-        add(call, Sketch { crowd, ..sketch })
+        add(call, Sketched::Thing(Sketch { crowd, ..sketch }))
     }
 
     /// Draws a line with round ends.
     Draws line(call, options: StrokeOptions) -> () {
         let (way, pixels_per_m) = ((options.to.0 - options.from.0).xy(), call.host.world.flat(call.space_id())?.canvas.pixels_per_m);
         let width_m = options.width_m.map_or(1.0 / pixels_per_m, |own| own.0);
-        add(call, Sketch {
+        add(call, Sketched::Thing(Sketch {
             form: Form::Shape(Shape::Capsule),
             sprite: Sprite { order: options.order.map_or(0.0, |own| own.0), opacity: options.opacity.map_or(1.0, |own| own.0 as f32), ..Sprite::default() },
             pose: Pose { rotation: DQuat::from_rotation_z(way.to_angle()), ..Pose::at(options.from.0.midpoint(options.to.0)) },
             size_m: Vec2::new((way.length() + width_m) as f32, width_m as f32),
             color: options.color.map_or(Vec3::ONE, |own| own.0),
             crowd: None,
-        })
+        }))
     }
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::{UVec2, Vec3, Vec3Swizzles};
 use karst_core::sheet::Collision;
 use karst_core::{Error, Result};
-use karst_sim::flat::{KindSpec, LayerLook, LayerSource, LayerSpec, OwnTiles, TileShape};
+use karst_sim::flat::{KindSpec, LayerLook, LayerSource, LayerSpec, OwnTiles, TileRecipe, TileShape};
 
 use super::art::{cut, milliseconds, polygon};
 use super::values::{Bytes, Gap, Index, Named, Order, Ordinal, Pixels, Share};
 use crate::compound::{Name, Names};
-use crate::convert::{Color, Fraction, Length, Position, named};
+use crate::convert::{Color, Coordinate, Fraction, Length, Position, Seed, named};
 use crate::declare::{Call, options};
 
 named!(Collision, "way to collide", Collision::NAMED);
@@ -30,7 +30,7 @@ options! {
     struct LayerOptions {
         /// What other calls know it by.
         name: Name,
-        /// Edits belong to this and `name`. By default it is the `painting`'s path, so that each level has its own.
+        /// Edits belong to this and `name`. By default it follows from the `painting`, or the `recipe` and `seed`, so that each level has its own.
         map: Option<Name>,
         /// By name.
         kinds: Option<Named<KindOptions>>,
@@ -42,6 +42,14 @@ options! {
         tile_px: Option<Pixels>,
         /// An image with one pixel for each tile, in the `color` of its kind. Its bottom left is the tile 0, 0.
         painting: Option<String>,
+        /// A [side-view recipe](planets.md#side-view-recipes), which makes whatever is not painted.
+        recipe: Option<String>,
+        /// Which of its `[layers]` this is. `name` by default.
+        recipe_layer: Option<Name>,
+        /// For the recipe. 0 by default.
+        seed: Option<Seed>,
+        /// In place of those of its steps that are plain numbers.
+        values: Option<Named<Coordinate>>,
         /// A kind that fills every row under `fill_below`, for ever.
         fill: Option<String>,
         /// 0 by default.
@@ -125,6 +133,17 @@ impl KindOptions {
 
 impl LayerOptions {
     pub fn spec(self, call: &mut Call) -> Result<LayerSpec> {
+        let path = self.recipe.map(|path| crate::api::landscape::recipe_path(call, &path)).transpose()?;
+        if path.is_none() && (self.recipe_layer.is_some() || self.seed.is_some() || self.values.is_some()) {
+            return Err(Error::new("`recipe_layer`, `seed` and `values` are for a `recipe`")
+                .remedy("name one, or leave them out"));
+        }
+        let recipe = path.map(|path| TileRecipe {
+            origin: karst_sim::Origin::new(&path, self.seed.map_or(0, |own| own.0)),
+            layer: self.recipe_layer.map_or_else(|| self.name.0.clone(), |own| own.0),
+            values: self.values.into_iter().flat_map(|all| all.0).map(|(name, own)| (name, own.0)).collect(),
+        });
+        let made_from = recipe.as_ref().map(|own| format!("{} {}", own.origin.name, own.origin.seed));
         let space = call.space_id();
         let world = &mut call.host.world;
         let usual_px = UVec2::splat(world.flatten(space)?.canvas.pixels_per_m.round().max(1.0) as u32);
@@ -136,7 +155,8 @@ impl LayerOptions {
                 .map(|own| (name, own))
         };
         let own = OwnTiles {
-            map: self.map.map(|own| own.0).or(self.painting.clone()).unwrap_or_default(),
+            map: self.map.map(|own| own.0).or(made_from).or(self.painting.clone()).unwrap_or_default(),
+            recipe,
             tile_px: self.tile_px.map(|own| own.0).or(tileset_px).unwrap_or(usual_px),
             kinds: self.kinds.into_iter().flat_map(|all| all.0).map(kind).collect::<Result<_>>()?,
             tileset: self.tileset,

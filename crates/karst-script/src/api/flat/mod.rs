@@ -7,7 +7,8 @@ pub mod entity;
 mod kinds;
 mod maps;
 pub mod movers;
+pub mod ring;
 pub mod tiles;
 mod values;
 
-pub use values::{Flat, Order, Share};
+pub use values::{Flat, Index, Named, Order, Share};

@@ -5,9 +5,11 @@ use karst_core::sheet::{Cell, Collision};
 use karst_core::{Error, Result};
 use karst_sim::EntityId;
 use karst_sim::flat::{MAX_TILES_AT_ONCE, TileLayer};
+use karst_world::generator::SideView;
 use karst_world::tiles::places;
 use mlua::Table;
 
+use super::camera::View;
 use super::kinds::LayerOptions;
 use super::maps::{Map, MapOptions};
 use super::values::{Index, Order, Share};
@@ -84,6 +86,19 @@ options! {
 
 fn layer<'a>(call: &'a Call, name: &Name) -> Result<&'a TileLayer> {
     call.host.world.layer(call.space_id(), &name.0)
+}
+
+/// With the place, from the layer's origin.
+fn generated<'a>(call: &'a Call, name: &Name, at: Position) -> Result<(&'a SideView, DVec2)> {
+    spend_steps(300);
+    let own = layer(call, name)?;
+    let made = own
+        .grid
+        .source
+        .generated
+        .as_ref()
+        .ok_or_else(|| Error::new("the layer has no recipe").remedy("add it with a `recipe`"))?;
+    Ok((&made.view, at.0.xy() - own.spec.origin))
 }
 
 fn described(layer: &TileLayer, place: IVec2, cell: Cell) -> Tile {
@@ -198,6 +213,24 @@ declare! {
             points.map(|point| [point; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).is_none_or(|[from, to]| from.cmplt(high).all() && to.cmpgt(low).all())
         });
         Ok(all)
+    }
+
+    /// The value at a place of any step of a layer's recipe, such as `height`. Edits do not count.
+    Reads sample(call, layer: Name, step: Name, at: Position) -> f64 {
+        let (view, place) = generated(call, &layer, at)?;
+        let value = f64::from(view.values(view.generator.recipe.step(&step.0)?, &[place.x], &[place.y])[0]);
+        Ok(if value.is_nan() { 0.0 } else { value })
+    }
+
+    /// The biome of a layer's recipe that has the most of a place, or `nil` if none has any.
+    Reads biome(call, layer: Name, at: Position) -> Option<String> {
+        generated(call, &layer, at).map(|(view, place)| view.biome(place.x).map(str::to_owned))
+    }
+
+    /// The box of a layer's `painting`, or `nil` if it has none.
+    Reads bounds(call, layer: Name) -> Option<View> {
+        let own = self::layer(call, &layer)?;
+        Ok(own.grid.source.painted.map(|size| View::of([own.spec.origin, own.corner_of(size)])))
     }
 
     /// What is known of a kind, by its name or its class.

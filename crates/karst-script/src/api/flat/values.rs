@@ -8,7 +8,7 @@ use karst_core::{Error, Result, WORLD_LIMIT_M};
 use mlua::Table;
 
 use crate::compound::Name;
-use crate::convert::{Color, FromScript, Typed, expected, vm_error, within};
+use crate::convert::{Color, FromScript, ToScript, Typed, expected, vm_error, within};
 use crate::declare::Options;
 use crate::raw::Val;
 use crate::watchdog::spend_steps;
@@ -96,6 +96,14 @@ impl<T: FromScript> FromScript for Named<T> {
                 .map(|own| (name, own))
         };
         all.into_iter().map(read).collect::<Result<_>>().map(Self)
+    }
+}
+
+impl<T: ToScript> ToScript for Named<T> {
+    fn to_script(self, lua: &mlua::Lua) -> Result<Val> {
+        let all: Result<Vec<_>> =
+            self.0.into_iter().map(|(name, own)| Ok((name, own.to_script(lua)?))).collect();
+        lua.create_table_from(all?).map_err(vm_error)?.to_script(lua)
     }
 }
 

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use glam::{DVec2, IVec2, UVec2, Vec2};
-use karst_core::flat::{FlatChange, FlatDraw, GridLook, PAGE_TEXELS, Quad, grid_word};
+use karst_core::flat::{BentLook, FlatChange, FlatDraw, GridLook, PAGE_TEXELS, Quad, grid_word};
 use karst_core::frame::Change;
 use karst_core::material::Image;
+use karst_core::ring::Ring;
 use karst_core::sheet::{Cell, Choice, Frame, TileKind};
 use karst_world::store::{Layer, SIDE};
 use karst_world::tiles::{Grid, Look, Looks, Tiles, chunk_of, places};
@@ -16,7 +17,8 @@ use karst_world::{Pace, Stream, Workers};
 use rustc_hash::FxHashMap;
 
 use super::atlas::Region;
-use super::painter::{Lens, Painter, ink, srgb};
+use super::lens::Lens;
+use super::painter::{Painter, ink, srgb};
 use crate::flat::TileLayer;
 
 /// Along a side of a view. A view of more shows those in its middle.
@@ -24,6 +26,9 @@ const MOST_CHUNKS: i32 = 120;
 const CHUNKS_PER_TICK: usize = 32;
 /// How far a tile may reach out of its cell, in pixels of art.
 const MOST_REACH_PX: f32 = 2_048.0;
+
+/// A bent tile of fewer pixels than the first is only in the portrait, and one of more than the second is only itself.
+const DETAIL_PX: [f64; 2] = [2.0, 4.0];
 
 static MISSING: LazyLock<Arc<Image>> = LazyLock::new(|| Arc::new(karst_assets::placeholder()));
 
@@ -48,6 +53,8 @@ pub struct ShownLayer {
     /// In cells.
     reach: i32,
     has_warned: bool,
+    /// The frame in which it was last drawn.
+    pub drawn: u64,
 }
 
 fn builder(grid: &Grid, layers: &[Layer; 2]) -> impl Fn(IVec2) -> Looks + Send + Sync + 'static {
@@ -87,6 +94,7 @@ impl ShownLayer {
             wanted: None,
             sides: UVec2::ZERO,
             has_warned: false,
+            drawn: 0,
         }
     }
 
@@ -111,12 +119,19 @@ impl ShownLayer {
         self.layers = tiles.layers.map(Layer::clone);
         self.stream.build_with(builder(&self.grid, &self.layers));
         let touched = changed.map(|all| {
-            all.into_iter().flat_map(|own| places([own - 1, own + 1])).collect::<rustc_hash::FxHashSet<_>>()
+            all.into_iter()
+                .flat_map(|own| places([own - 1, own + 1]))
+                .map(|own| self.grid.wrapped(own))
+                .collect::<rustc_hash::FxHashSet<_>>()
         });
-        touched
-            .map_or_else(|| self.stream.keys(), |all| all.into_iter().collect())
+        for key in self
+            .stream
+            .keys()
             .into_iter()
-            .for_each(|key| self.stream.refresh(key, 0.0));
+            .filter(|key| touched.as_ref().is_none_or(|all| all.contains(&self.grid.wrapped(*key))))
+        {
+            self.stream.refresh(key, 0.0);
+        }
         true
     }
 
@@ -153,22 +168,17 @@ impl ShownLayer {
         (layer, number): (&TileLayer, u64),
         tiles: Tiles,
         time_s: f64,
-        pace: Pace,
     ) {
         let look = &layer.spec.look;
-        let lens = painter.lens.with_parallax(look.parallax, look.parallax_origin);
-        let half_m = lens.half_m().min(layer.tile_m * f64::from(MOST_CHUNKS * SIDE / 2 - self.reach));
-        let cells = [
-            layer.cell_at(lens.centre - half_m) - self.reach,
-            layer.cell_at(lens.centre + half_m) + self.reach,
-        ];
-        let seen = cells.map(chunk_of);
-        self.stream(tiles, seen, pace);
-        let is_sorted = painter.canvas.y_sorted.contains(&look.order);
-        if is_sorted || half_m != lens.half_m() || self.chunks.values().any(|chunk| !chunk.is_regular) {
-            return self.paint_each(painter, (layer, number), &lens, cells, time_s);
+        let Some(lens) = painter.lens.with_parallax(look.parallax, look.parallax_origin) else { return };
+        if lens.warp.is_some() {
+            return self.paint_bent(painter, (layer, number), &lens, tiles, time_s);
         }
-        self.send(painter, seen, time_s);
+        let (cells, is_all) =
+            self.cells_in(layer, [lens.centre - lens.half_m(), lens.centre + lens.half_m()]);
+        if !self.load(painter, (layer, number), &lens, (tiles, cells, is_all), time_s) {
+            return;
+        }
         let first = layer.cell_at(lens.centre);
         let own = GridLook {
             color: srgb(look.color).extend(look.opacity),
@@ -182,6 +192,92 @@ impl ShownLayer {
         };
         if self.chunks.values().any(|chunk| chunk.words.iter().any(|(word, _)| *word != 0)) {
             painter.items.push((painter.depth(look.order, 0.0, (0, number)), FlatDraw::Grid(self.id, own)));
+        }
+    }
+
+    /// The first and last that reach into a box, and whether they are few enough to be all of those.
+    fn cells_in(&self, layer: &TileLayer, [from, to]: [DVec2; 2]) -> ([IVec2; 2], bool) {
+        let (middle, wanted_m) = (from.midpoint(to), (to - from) / 2.0);
+        let half_m = wanted_m.min(layer.tile_m * f64::from(MOST_CHUNKS * SIDE / 2 - self.reach));
+        (
+            [layer.cell_at(middle - half_m) - self.reach, layer.cell_at(middle + half_m) + self.reach],
+            half_m == wanted_m,
+        )
+    }
+
+    /// Returns whether the GPU's grid has them. If it cannot, they have been drawn one by one.
+    fn load(
+        &mut self,
+        painter: &mut Painter,
+        (layer, number): (&TileLayer, u64),
+        lens: &Lens,
+        (tiles, cells, is_all): (Tiles, [IVec2; 2], bool),
+        time_s: f64,
+    ) -> bool {
+        self.stream(tiles, cells.map(chunk_of), painter.pace);
+        let is_grid = is_all
+            && !painter.canvas.y_sorted.contains(&layer.spec.look.order)
+            && self.chunks.values().all(|chunk| chunk.is_regular);
+        if is_grid {
+            self.send(painter, cells.map(chunk_of), time_s)
+        } else {
+            self.paint_each(painter, (layer, number), lens, cells, time_s)
+        }
+        is_grid
+    }
+
+    /// From near, its grid; from far, its portrait; and between, some of each.
+    fn paint_bent(
+        &mut self,
+        painter: &mut Painter,
+        (layer, number): (&TileLayer, u64),
+        lens: &Lens,
+        tiles: Tiles,
+        time_s: f64,
+    ) {
+        let (look, Some(warp)) = (&layer.spec.look, lens.warp) else { return };
+        let planet = lens
+            .around_m
+            .filter(|_| warp.is_curved())
+            .map(|around_m| Ring::of_planet(around_m, DVec2::ZERO, 0.0).area);
+        let portrayed = lens.slice.map(|slice| slice.area).or(planet).map(|[from, to]| {
+            let [first, last] = [layer.cell_at(from + 1e-6), layer.cell_at(to - 1e-6)];
+            let lap =
+                self.grid.lap.map(|lap| lap * SIDE).filter(|lap| last.x.abs_diff(first.x) + 1 >= *lap as u32);
+            lap.map_or([first, last.max(first)], |lap| [first.with_x(0), last.max(first).with_x(lap - 1)])
+        });
+        let (seen, cell_px) =
+            (lens.seen().map(|area| self.cells_in(layer, area)), (layer.tile_m * warp.px_per_m).y);
+        let near = seen.filter(|(_, is_all)| portrayed.is_none() || (*is_all && cell_px > DETAIL_PX[0]));
+        // A far planet may come a few frames late, but not the ground under the camera.
+        let pace = (painter.pace, lens.slice.is_none() && cell_px < DETAIL_PX[1]);
+        let portrait = portrayed.and_then(|cells| {
+            painter.portraits.of_tiles((tiles, cells), painter.workers, pace, painter.changes)
+        });
+        let has_grid = near.is_some_and(|(cells, is_all)| {
+            self.load(painter, (layer, number), lens, (tiles, cells, is_all), time_s)
+        });
+        let area = portrayed
+            .filter(|_| portrait.is_some())
+            .map(|[first, last]| [first.as_dvec2(), last.as_dvec2() + 1.0]);
+        let is_drawn = has_grid || (portrait.is_some() && near.is_none() && seen.is_some());
+        if let Some(own) = lens.bent_look(layer.spec.origin, layer.tile_m, None, area).filter(|_| is_drawn) {
+            let is_cut =
+                lens.is_cut() && self.grid.lap.is_none_or(|lap| own.portrait.z != (lap * SIDE) as f32);
+            let own = BentLook {
+                color: srgb(look.color).extend(look.opacity),
+                cell_texels: self.grid.tile_px.as_vec2(),
+                wrap: self.sides.as_ivec2() * SIDE - 1,
+                detail: f32::from(has_grid),
+                style: if look.is_lit { 0 } else { Quad::UNLIT } | if is_cut { Quad::HARD } else { 0 },
+                ..own
+            };
+            let draw = FlatDraw::Bent {
+                grid: if has_grid { self.id } else { 0 },
+                portrait: portrait.unwrap_or(0),
+                look: Box::new(own),
+            };
+            painter.items.push((painter.depth(look.order, 0.0, (0, number)), draw));
         }
     }
 

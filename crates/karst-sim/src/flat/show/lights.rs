@@ -1,15 +1,17 @@
 //! The lights of a 2D view, and how far each reaches in every direction.
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use glam::{DVec2, Vec2, Vec3Swizzles};
 use karst_core::flat::{FlatFrame, FlatLight, SHADOW_RAYS};
 use karst_core::light::Light;
 
-use super::painter::{Lens, srgb};
+use super::lens::Lens;
+use super::painter::srgb;
 use crate::entity::Motion;
 use crate::flat::heading_of;
-use crate::{EntityId, Fixtures, SpaceId, World};
+use crate::{EntityId, Fixtures, Identity, SpaceId, World};
 
 const MAX_LIGHTS: usize = 4_096;
 /// The nearest have them.
@@ -20,19 +22,41 @@ const WHITE_LUMENS: f32 = 800.0;
 /// How far light goes into what stops it, so that a wall's face is lit.
 const SOAK_M: f32 = 0.9;
 
+/// Light that is alike all over one view, for a view that has more than the frame's own.
+pub fn add_ambient(frame: &mut FlatFrame, lens: &Lens, color: glam::Vec3) {
+    let (centre, range_px) = (lens.middle().as_vec2(), 50.0 * lens.size.length());
+    let light = FlatLight {
+        centre,
+        range_px,
+        shadow: -1.0,
+        color,
+        soak: 0.0,
+        direction: Vec2::X,
+        cone: [-2.0, -3.0],
+    };
+    frame.lights.extend((color != glam::Vec3::ZERO).then_some(light));
+}
+
 pub fn add_lights(frame: &mut FlatFrame, world: &World, space: SpaceId, lens: &Lens, progress: f64) {
-    let mut lights: Vec<_> = (world.entities.query::<(&EntityId, &Motion, &Fixtures)>().iter())
-        .filter_map(|(id, motion, fixtures)| {
-            Some((*id, motion.between_ticks(world.tick, progress), fixtures.light?))
-        })
-        .filter(|(_, pose, light)| {
-            ((pose.position.xy() - lens.centre).abs() - lens.half_m()).max(DVec2::ZERO).length()
-                < light.range_m.into()
-        })
-        .collect();
-    lights.sort_by_cached_key(|(id, pose, _)| (pose.position.xy().distance(lens.centre).to_bits(), *id));
+    let mut all = world.entities.query::<(&EntityId, &Arc<Identity>, &Motion, &Fixtures)>();
+    let placed =
+        all.iter().filter(|(_, own, ..)| own.space == space).filter_map(|(id, _, motion, fixtures)| {
+            let (pose, light) = (motion.between_ticks(world.tick, progress), fixtures.light?);
+            let own = lens.near(pose.position.xy())?;
+            let offset = own.pixel(pose.position.xy()).as_dvec2() - lens.middle();
+            let beyond_px = (offset.abs() - lens.size.as_dvec2() / 2.0).max(DVec2::ZERO).length();
+            (beyond_px < f64::from(light.range_m) * lens.px_per_m).then_some((
+                (offset.length().to_bits(), *id),
+                own,
+                pose,
+                light,
+            ))
+        });
+    let mut lights: Vec<_> = placed.collect();
+    lights.sort_by_key(|(key, ..)| *key);
     let mut shadowed = 0;
-    for (id, pose, Light { candela, range_m, cone_rad, casts_shadow }) in lights.into_iter().take(MAX_LIGHTS)
+    for ((_, id), lens, pose, Light { candela, range_m, cone_rad, casts_shadow }) in
+        lights.into_iter().take(MAX_LIGHTS)
     {
         let (centre, strength) = (pose.position.xy(), candela.max_element().max(f32::MIN_POSITIVE));
         let row = (casts_shadow && shadowed < MAX_SHADOWED).then_some(frame.shadows.len() / SHADOW_RAYS);
@@ -40,7 +64,7 @@ pub fn add_lights(frame: &mut FlatFrame, world: &World, space: SpaceId, lens: &L
             shadowed += 1;
             let mut reach = [1.0; SHADOW_RAYS];
             world.shadow_edges(space, id, centre, f64::from(range_m).min(MAX_SHADOW_M), |ends| {
-                shade(&mut reach, ends.map(|end| end / f64::from(range_m)))
+                shade(&mut reach, ends.map(|end| lens.right().rotate(end) / f64::from(range_m)))
             });
             frame.shadows.extend(reach);
         }
@@ -50,7 +74,7 @@ pub fn add_lights(frame: &mut FlatFrame, world: &World, space: SpaceId, lens: &L
             shadow: row.map_or(-1.0, |row| row as f32),
             color: srgb(candela / strength) * strength / (WHITE_LUMENS * Light::CANDELA_PER_LUMEN),
             soak: SOAK_M / range_m,
-            direction: heading_of(pose.rotation).as_vec2() * Vec2::new(1.0, -1.0),
+            direction: lens.right().rotate(heading_of(pose.rotation)).as_vec2() * Vec2::new(1.0, -1.0),
             cone: cone_rad.map_or([-2.0, -3.0], |[inner, outer]| [inner.cos(), outer.cos() - 1e-3]),
         });
     }

@@ -1,44 +1,54 @@
-//! Describes a 2D space to the renderer.
+//! Describes 2D spaces to the renderer.
 
 mod atlas;
 mod grids;
+mod lens;
 mod lights;
 mod painter;
+mod portraits;
+mod scene;
 mod things;
 
 use std::sync::Arc;
 
 use atlas::Atlas;
-use glam::{UVec2, Vec3Swizzles};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use grids::ShownLayer;
+use karst_core::Result;
 use karst_core::flat::{FlatChange, FlatView, Quad};
 use karst_core::frame::{Change, FrameData};
 use karst_core::view::Projection;
-use karst_core::{Result, TICK_SECONDS};
 use karst_world::{Pace, Workers};
-use painter::{Lens, Painter, srgb};
+use lens::Lens;
+pub(super) use lens::Warp;
+use painter::{Painter, srgb};
+use portraits::Portraits;
+pub use portraits::check_bendable;
+use scene::Scene;
+pub use scene::{RingSketch, Ringed, Sketched};
+use things::Texts;
 pub use things::{Crowd, Letterer, Sketch};
-use things::{Texts, Thing, paint_particle};
 
-use super::{Canvas, Sprite};
-use crate::entity::{Appearance, Motion};
-use crate::{EntityId, Identity, SpaceId, Viewpoint, World};
+use super::{Canvas, angle_of};
+use crate::{SpaceId, Viewpoint, World};
+
+/// What has not been drawn for this many frames is dropped.
+const IDLE_FRAMES: u64 = 30;
 
 #[derive(Default)]
 pub struct FlatPresenter {
-    /// As the atlas was begun.
-    blends_linear: Option<bool>,
+    /// With whether blending was linear when they and the atlas were begun.
+    portraits: Option<(bool, Portraits)>,
     atlas: Atlas,
     texts: Texts,
-    /// For each view.
-    layers: Vec<Vec<ShownLayer>>,
+    layers: Vec<ShownLayer>,
     last_grid: u32,
     quads: Vec<Quad>,
 }
 
 /// What a frame is of.
 pub struct Shot<'a> {
-    pub space: SpaceId,
+    /// If the first is in a 2D space, all are. If not, all are in its space.
     pub viewpoints: &'a [Viewpoint],
     pub size: [u32; 2],
     /// How far through the last finished tick.
@@ -46,29 +56,38 @@ pub struct Shot<'a> {
     pub pace: Pace,
 }
 
+impl Shot<'_> {
+    pub(crate) fn space(&self) -> SpaceId {
+        self.viewpoints.first().map(|view| view.space).unwrap_or_default()
+    }
+}
+
 fn lens_of(view: &Viewpoint, size: [u32; 2], canvas: &Canvas) -> Lens {
     let [corner, end] =
-        [0, 2].map(|at| (glam::Vec2::from_slice(&view.area[at..]) * UVec2::from(size).as_vec2()).round());
-    let (size, height_m) = match view.camera.projection {
-        Projection::Orthographic { half_height_m, .. } => {
-            ((end - corner).max(glam::Vec2::ONE), 2.0 * f64::from(half_height_m))
-        }
-        Projection::Perspective { .. } => ((end - corner).max(glam::Vec2::ONE), canvas.size_m().y),
+        [0, 2].map(|at| (Vec2::from_slice(&view.area[at..]) * UVec2::from(size).as_vec2()).round());
+    let height_m = match view.camera.projection {
+        Projection::Orthographic { half_height_m, .. } => 2.0 * f64::from(half_height_m),
+        Projection::Perspective { .. } => canvas.size_m().y,
     };
+    let (size, centre, around_m) =
+        ((end - corner).max(Vec2::ONE), view.camera.position.xy(), canvas.around_m);
     let scale = f64::from(size.y) / height_m / canvas.pixels_per_m;
-    let snaps = (scale / scale.round() - 1.0).abs() < 1e-5;
-    Lens {
-        centre: view.camera.position.xy(),
-        px_per_m: if snaps { scale.round() } else { scale } * canvas.pixels_per_m,
-        corner,
-        size,
-        snaps,
-    }
+    let is_whole = (scale / scale.round() - 1.0).abs() < 1e-5;
+    let px_per_m = if is_whole { scale.round() } else { scale } * canvas.pixels_per_m;
+    let warp = Warp::of_camera(
+        centre,
+        angle_of(view.camera.rotation.as_dquat()),
+        view.bend,
+        around_m,
+        (corner + size / 2.0).as_dvec2(),
+        px_per_m,
+    );
+    Lens { centre, around_m, px_per_m, corner, size, snaps: is_whole && warp.is_none(), warp, slice: None }
 }
 
 impl FlatPresenter {
     pub fn chunks(&self) -> usize {
-        self.layers.iter().flatten().map(ShownLayer::loaded).sum()
+        self.layers.iter().filter(|own| own.drawn == self.atlas.now).map(ShownLayer::loaded).sum()
     }
 
     pub fn fill(
@@ -79,101 +98,55 @@ impl FlatPresenter {
         workers: &Arc<Workers>,
         letterer: &mut dyn Letterer,
     ) -> Result<()> {
-        let Shot { space, viewpoints, size, progress, pace } = *shot;
-        let mut sketches = std::mem::take(&mut world.sketches);
-        for source in world.space(space).particles.sheets().cloned().collect::<Vec<_>>() {
-            world.gallery.sheet(&source)?;
+        let Shot { viewpoints, size, progress, pace } = *shot;
+        let sketches = std::mem::take(&mut world.sketches);
+        for source in world.spaces.iter().flat_map(|space| space.particles.sheets()) {
+            world.gallery.sheet(source)?;
         }
-        let (world, flat) = (&*world, world.flat(space)?);
-        let (canvas, [before, after]) = (&flat.canvas, world.flow.elapsed);
-        if self.blends_linear != Some(canvas.blends_linear) {
-            *self = Self { blends_linear: Some(canvas.blends_linear), ..Self::default() };
-            frame.changes.push(Change::Flat(FlatChange::Begin { blends_linear: canvas.blends_linear }));
+        let (world, changes) = (&*world, &mut frame.changes);
+        let Canvas { blends_linear, filter, .. } = world.flat(shot.space())?.canvas;
+        if self.portraits.as_ref().is_none_or(|(own, _)| *own != blends_linear) {
+            *self = Self::default();
+            changes.push(Change::Flat(FlatChange::Begin { blends_linear }));
         }
-        let (shown, elapsed) = (frame.flat.get_or_insert_default(), before + (after - before) * progress);
-        shown.filter = canvas.filter;
-        (
-            shown.views.clear(),
-            shown.quads.clear(),
-            shown.lights.clear(),
-            shown.shadows.clear(),
-            self.quads.clear(),
+        let Self { portraits, atlas, texts, layers, last_grid, quads } = self;
+        let (_, portraits) = portraits.get_or_insert_with(|| (blends_linear, Portraits::new(blends_linear)));
+        portraits.begin_frame(changes);
+        atlas.now += 1;
+        texts.0 = [Default::default(), std::mem::take(&mut texts.0[0])];
+        layers.extract_if(.., |own| own.drawn + IDLE_FRAMES < atlas.now).for_each(|old| old.unload(changes));
+
+        let (shown, canvases) = (
+            frame.flat.get_or_insert_default(),
+            viewpoints.iter().filter_map(|view| Some((view, &world.flat(view.space).ok()?.canvas))),
         );
-        self.atlas.now += 1;
-        self.texts.0 = [Default::default(), std::mem::take(&mut self.texts.0[0])];
-        self.layers
-            .drain(viewpoints.len().min(self.layers.len())..)
-            .flatten()
-            .for_each(|old| old.unload(&mut frame.changes));
-        self.layers.resize_with(viewpoints.len(), Vec::new);
-        for (view, own) in viewpoints.iter().zip(&mut self.layers) {
-            let (lens, changes, quads) = (lens_of(view, size, canvas), &mut frame.changes, &mut self.quads);
-            own.extract_if(.., |old| !flat.layers.iter().any(|layer| old.is_for(&layer.grid)))
-                .for_each(|old| old.unload(changes));
+        (shown.filter, shown.ambient) =
+            (filter, canvases.clone().map(|(_, own)| srgb(own.ambient)).fold(Vec3::ONE, Vec3::min));
+        shown.views.clear();
+        shown.quads.clear();
+        shown.lights.clear();
+        shown.shadows.clear();
+        quads.clear();
+        for (view, canvas) in canvases {
+            let lens = lens_of(view, size, canvas);
             let mut painter =
-                Painter { lens, canvas, atlas: &mut self.atlas, changes, quads, items: Vec::new() };
-            for (number, layer) in (0..)
-                .zip(&flat.layers)
-                .filter(|(_, own)| own.spec.look.is_visible && own.spec.look.opacity > 0.0)
-            {
-                let index = own.iter().position(|shown| shown.is_for(&layer.grid)).unwrap_or_else(|| {
-                    self.last_grid += 1;
-                    own.push(ShownLayer::new(self.last_grid, world.tiles(layer), workers));
-                    own.len() - 1
-                });
-                own[index].paint(
-                    &mut painter,
-                    (layer, number),
-                    world.tiles(layer),
-                    elapsed * TICK_SECONDS,
-                    pace,
-                );
-            }
-            let mut parts =
-                world.entities.query::<(&EntityId, &Arc<Identity>, &Motion, &Appearance, &Sprite)>();
-            for (id, identity, motion, look, sprite) in
-                parts.iter().filter(|(_, own, _, look, _)| look.visible && own.space == space)
-            {
-                let Some(form) = &identity.form else { continue };
-                let thing = Thing {
-                    form,
-                    sprite,
-                    pose: motion.between_ticks(world.tick, progress),
-                    size_m: look.fit.xy(),
-                    color: look.color,
-                };
-                let depth = painter.depth(sprite.order, thing.foot_m(), (1, id.0));
-                painter.at_depth(depth, |painter| thing.paint(painter, &mut self.texts, letterer))?;
-            }
-            for (number, Sketch { form, sprite, pose, size_m, color, crowd }) in
-                (0..).zip(sketches.remove(&view.player).unwrap_or_default())
-            {
-                let thing = Thing { form: &form, sprite: &sprite, pose, size_m, color };
-                let depth = painter.depth(sprite.order, thing.foot_m(), (2, number));
-                match crowd {
-                    Some(crowd) => thing.paint_crowd(&mut painter, crowd, depth),
-                    None => {
-                        painter.at_depth(depth, |painter| thing.paint(painter, &mut self.texts, letterer))?
-                    }
-                }
-            }
-            for (number, (burst, particles)) in (0..).zip(world.space(space).particles.each(elapsed)) {
-                let sheet = burst.sheet.as_deref().and_then(|source| world.gallery.known_sheet(source));
-                let frame = |share: f32| {
-                    sheet
-                        .map(|own| &own.frames[(share * own.frames.len() as f32) as usize % own.frames.len()])
-                };
-                let depth = painter.depth(burst.order, burst.at.y, (3, number));
-                painter.at_depth(depth, |painter| {
-                    particles.for_each(|(own, share)| paint_particle(painter, &own, frame(share)))
-                });
-            }
-            let (draws, first_light) = (painter.finish(&mut shown.quads), shown.lights.len() as u32);
-            lights::add_lights(shown, world, space, &lens, progress);
+                Painter { lens, canvas, atlas, portraits, workers, pace, changes, quads, items: Vec::new() };
+            let sketches = sketches.get(&view.player).map_or(&[][..], Vec::as_slice);
+            Scene { world, sketches, progress, layers, last_grid, texts, letterer }.paint(
+                &mut painter,
+                view.space,
+                None,
+            )?;
+            let (draws, first_light, more) = (
+                painter.finish(&mut shown.quads),
+                shown.lights.len() as u32,
+                srgb(canvas.ambient) - shown.ambient,
+            );
+            lights::add_ambient(shown, &lens, more);
+            lights::add_lights(shown, world, view.space, &lens, progress);
             shown.views.push(FlatView {
                 area: [lens.corner.x, lens.corner.y, lens.size.x, lens.size.y].map(|own| own as u32),
                 background: srgb(canvas.background),
-                ambient: srgb(canvas.ambient),
                 lights: first_light..shown.lights.len() as u32,
                 draws,
             });

@@ -1,62 +1,21 @@
 //! Turns what is in one view into quads, and puts those in order.
 
+use std::sync::Arc;
+
 use glam::{DVec2, UVec2, Vec2, Vec3, Vec4};
 use karst_core::color::srgb_from_linear;
-use karst_core::flat::{FlatDraw, PAGE_TEXELS, Quad};
+use karst_core::flat::{BentLook, FlatDraw, PAGE_TEXELS, Quad};
 use karst_core::frame::Change;
 use karst_core::sheet::Frame;
+use karst_world::{Pace, Workers};
 
 use super::atlas::Atlas;
+use super::lens::Lens;
+use super::portraits::Portraits;
 use crate::flat::Canvas;
 
 /// In one view. More are left out.
 pub const MAX_QUADS: usize = 2_000_000;
-
-/// The way from the world to a view's pixels.
-#[derive(Clone, Copy)]
-pub struct Lens {
-    pub centre: DVec2,
-    pub px_per_m: f64,
-    /// Its top left, and its size.
-    pub corner: Vec2,
-    pub size: Vec2,
-    /// Whether a pixel of art is a whole number of the screen's. Things then keep to those.
-    pub snaps: bool,
-}
-
-impl Lens {
-    /// As something sees it that moves by only a share of the camera's motion.
-    pub fn with_parallax(self, share: Vec2, origin: DVec2) -> Self {
-        Self {
-            centre: if share == Vec2::ONE {
-                self.centre
-            } else {
-                origin + (self.centre - origin) * share.as_dvec2()
-            },
-            ..self
-        }
-    }
-
-    pub fn half_m(&self) -> DVec2 {
-        self.size.as_dvec2() / 2.0 / self.px_per_m
-    }
-
-    /// With `snaps`, it is not rounded itself, but the camera is.
-    pub fn pixel(&self, place: DVec2) -> Vec2 {
-        let top_left = (self.centre + self.half_m() * DVec2::new(-1.0, 1.0)) * self.px_per_m;
-        let top_left = if self.snaps { (top_left + 1e-4).round() } else { top_left };
-        self.corner + ((place * self.px_per_m - top_left) * DVec2::new(1.0, -1.0)).as_vec2()
-    }
-
-    pub fn way(&self, offset_m: Vec2) -> Vec2 {
-        offset_m * Vec2::new(1.0, -1.0) * self.px_per_m as f32
-    }
-
-    fn sees(&self, Quad { corner, across, down, .. }: &Quad) -> bool {
-        let reach = (across.abs() + down.abs() + self.size) / 2.0 + 1.0;
-        (corner + (across + down) / 2.0 - self.corner - self.size / 2.0).abs().cmplt(reach).all()
-    }
-}
 
 /// Where something is among the rest. The least is at the back.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -72,6 +31,9 @@ pub struct Painter<'a> {
     pub lens: Lens,
     pub canvas: &'a Canvas,
     pub atlas: &'a mut Atlas,
+    pub portraits: &'a mut Portraits,
+    pub workers: &'a Arc<Workers>,
+    pub pace: Pace,
     pub changes: &'a mut Vec<Change>,
     /// In the order in which they were made.
     pub quads: &'a mut Vec<Quad>,
@@ -92,6 +54,10 @@ pub fn ink(color: Vec3, opacity: f32) -> [u8; 4] {
 pub fn part_of(quad: Quad, from: Vec2, to: Vec2) -> Quad {
     let corner = quad.corner + quad.across * from.x + quad.down * from.y;
     Quad { corner, across: quad.across * (to.x - from.x), down: quad.down * (to.y - from.y), ..quad }
+}
+
+fn sort(items: &mut [(Depth, FlatDraw)]) {
+    items.sort_by(|(a, _), (b, _)| a.partial_cmp(b).expect("places and orders are numbers"));
 }
 
 impl Painter<'_> {
@@ -145,6 +111,50 @@ impl Painter<'_> {
         }
     }
 
+    /// Bends a frame that fills a box, as `lens` has it. Unless `is_cut`, it goes on to the left and right.
+    pub fn bent_picture(
+        &mut self,
+        lens: &Lens,
+        frame: &Frame,
+        [from, to]: [DVec2; 2],
+        (color, style): (Vec4, u32),
+        depth: Depth,
+    ) {
+        let size = frame.whole.as_dvec2();
+        let look = lens.bent_look(from, (to - from) / size, Some([from.y, to.y]), Some([DVec2::ZERO, size]));
+        if let Some(look) = look
+            && let Some(portrait) = self.portraits.of_frame(frame, self.workers, self.changes)
+        {
+            self.items.push((
+                depth,
+                FlatDraw::Bent { grid: 0, portrait, look: Box::new(BentLook { color, style, ..look }) },
+            ));
+        }
+    }
+
+    /// All that `paint` adds is put in order among itself, tinted, and then is at one depth.
+    pub fn together<T>(
+        &mut self,
+        depth: Depth,
+        (tint, style): (Vec4, u32),
+        paint: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (first, first_quad) = (self.items.len(), self.quads.len());
+        let outcome = paint(self);
+        sort(&mut self.items[first..]);
+        for (own, draw) in &mut self.items[first..] {
+            *own = depth;
+            if let FlatDraw::Bent { look, .. } = draw {
+                (look.color, look.style) = (look.color * tint, look.style | style);
+            }
+        }
+        for quad in &mut self.quads[first_quad..] {
+            quad.color = (Vec4::from(quad.color.map(f32::from)) * tint + 0.5).to_array().map(|own| own as u8);
+            quad.style |= style;
+        }
+        outcome
+    }
+
     /// With the frame's own pixels as its picture.
     pub fn placed(&mut self, frame: &Frame, quad: Quad) -> Option<Quad> {
         let region = self.atlas.place(frame, self.changes)?;
@@ -177,7 +187,7 @@ impl Painter<'_> {
 
     /// Moves the quads to `shown`, from back to front, and joins all the runs that it can.
     pub fn finish(mut self, shown: &mut Vec<Quad>) -> Vec<FlatDraw> {
-        self.items.sort_by(|(a, _), (b, _)| a.partial_cmp(b).expect("places and orders are numbers"));
+        sort(&mut self.items);
         let mut draws = Vec::new();
         for (_, item) in self.items {
             let first = shown.len() as u32;

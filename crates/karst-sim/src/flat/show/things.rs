@@ -11,7 +11,8 @@ use karst_core::material::Image;
 use karst_core::sheet::Frame;
 use rustc_hash::FxHashMap;
 
-use super::painter::{Depth, Lens, Painter, ink};
+use super::lens::Lens;
+use super::painter::{Depth, Painter, ink, srgb};
 use crate::flat::{Art, Lettering, Sprite, heading_of};
 use crate::{Form, Pose};
 
@@ -19,7 +20,6 @@ const MOST_REPEATS: f32 = 512.0;
 /// Larger text is drawn at this size, and stretched.
 const MAX_TEXT_PX: f32 = 256.0;
 
-/// Something that `draw` shows for one frame.
 pub struct Sketch {
     pub form: Form,
     pub sprite: Sprite,
@@ -33,7 +33,7 @@ pub struct Sketch {
 /// Copies of a sketch, each moved from its place. The lists beside `points` are full or empty.
 #[derive(Default)]
 pub struct Crowd {
-    pub points: Vec<Vec2>,
+    pub points: Arc<Vec<Vec2>>,
     pub angles_deg: Vec<f32>,
     pub scales: Vec<f32>,
     /// From 1.
@@ -69,7 +69,7 @@ pub struct Thing<'a> {
 }
 
 impl Thing<'_> {
-    fn lens(&self, painter: &Painter) -> Lens {
+    fn lens(&self, painter: &Painter) -> Option<Lens> {
         painter.lens.with_parallax(self.sprite.parallax, self.sprite.parallax_origin)
     }
 
@@ -97,8 +97,51 @@ impl Thing<'_> {
         Quad { corner, across, down, color: ink(self.color, *opacity), style, ..Quad::default() }
     }
 
-    pub fn paint(&self, painter: &mut Painter, texts: &mut Texts, letterer: &mut dyn Letterer) -> Result<()> {
-        let (lens, sprite) = (self.lens(painter), self.sprite);
+    pub fn paint(
+        &self,
+        painter: &mut Painter,
+        depth: Depth,
+        texts: &mut Texts,
+        letterer: &mut dyn Letterer,
+    ) -> Result<()> {
+        let Some(lens) = self.lens(painter) else { return Ok(()) };
+        match &self.sprite.sheet {
+            Some(sheet) if self.sprite.repeats[0] && lens.warp.is_some_and(|warp| warp.is_curved()) => {
+                let size_m = (self.size_m * self.pose.scale.xy()).abs().max(Vec2::splat(1e-3));
+                let from = self.pose.position.xy() - (size_m * self.sprite.pivot).as_dvec2();
+                let ink = (
+                    srgb(self.color).extend(self.sprite.opacity),
+                    self.quad(&lens, size_m).style & !Quad::HARD,
+                );
+                painter.bent_picture(
+                    &lens,
+                    &sheet.frames[self.sprite.frame as usize],
+                    [from, from + size_m.as_dvec2()],
+                    ink,
+                    depth,
+                );
+                Ok(())
+            }
+            _ => {
+                let is_backdrop =
+                    self.sprite.repeats != [false; 2] && lens.warp.is_none_or(|warp| !warp.is_curved());
+                let lens = if is_backdrop { Some(lens) } else { lens.near(self.pose.position.xy()) };
+                lens.map_or(Ok(()), |lens| {
+                    painter.at_depth(depth, |painter| self.paint_whole(painter, lens, texts, letterer))
+                })
+            }
+        }
+    }
+
+    /// It keeps its shape.
+    fn paint_whole(
+        &self,
+        painter: &mut Painter,
+        lens: Lens,
+        texts: &mut Texts,
+        letterer: &mut dyn Letterer,
+    ) -> Result<()> {
+        let sprite = self.sprite;
         let quad = self.quad(&lens, self.size_m);
         match (self.form, &sprite.sheet) {
             (_, Some(sheet)) => {
@@ -130,7 +173,7 @@ impl Thing<'_> {
             }
             (Form::Flat(art), _) => match &**art {
                 Art::Polygon(points) => self.polygon(painter, &lens, points, quad),
-                Art::Text(lettering) => self.text(painter, lettering, texts, letterer)?,
+                Art::Text(lettering) => self.text(painter, lens, lettering, texts, letterer)?,
                 Art::Sheet(_) => {}
             },
             _ => {}
@@ -201,11 +244,12 @@ impl Thing<'_> {
     fn text(
         &self,
         painter: &mut Painter,
+        lens: Lens,
         lettering: &Lettering,
         texts: &mut Texts,
         letterer: &mut dyn Letterer,
     ) -> Result<()> {
-        let (lens, Some(text)) = (self.lens(painter), &self.sprite.text) else { return Ok(()) };
+        let Some(text) = &self.sprite.text else { return Ok(()) };
         let wanted_px = lettering.size_m * self.axes(&lens)[1].length();
         let reach_px = wanted_px * 1.3 * (text.len() + 1) as f32 + lens.size.length();
         if wanted_px < 1.0 || lens.pixel(self.pose.position.xy()).distance(lens.corner) > reach_px {
@@ -238,8 +282,8 @@ impl Thing<'_> {
         Ok(())
     }
 
-    pub fn paint_crowd(&self, painter: &mut Painter, crowd: Crowd, depth: Depth) {
-        let (lens, Some(sheet)) = (self.lens(painter), &self.sprite.sheet) else { return };
+    pub fn paint_crowd(&self, painter: &mut Painter, crowd: &Crowd, depth: Depth) {
+        let (Some(lens), Some(sheet)) = (self.lens(painter), &self.sprite.sheet) else { return };
         let (frame, quad) = (
             &sheet.frames[self.sprite.frame as usize],
             self.quad(&Lens { snaps: false, ..lens }, self.size_m),
@@ -248,6 +292,7 @@ impl Thing<'_> {
         let are_alike = angles_deg.is_empty() && scales.is_empty() && frames.is_empty() && colors.is_empty();
         let style = quad.style | if painter.canvas.filter == Filter::Nearest { Quad::HARD } else { 0 };
         if are_alike
+            && lens.is_plain()
             && frame.size.max_element() <= PAGE_TEXELS
             && !painter.canvas.y_sorted.contains(&depth.order)
         {
@@ -257,17 +302,29 @@ impl Thing<'_> {
                 frame,
                 Quad { shape: [lens.px_per_m as f32, 0.0], style, ..super::painter::part_of(quad, from, to) },
             );
-            painter
-                .items
-                .extend(own.map(|_| (depth, FlatDraw::Crowd { quad: painter.quads.len() as u32, points })));
+            painter.items.extend(own.map(|_| {
+                (depth, FlatDraw::Crowd { quad: painter.quads.len() as u32, points: Arc::clone(points) })
+            }));
             return painter.quads.extend(own);
         }
         let middle = lens.pixel(self.pose.position.xy());
         let paint = |painter: &mut Painter, index: usize| {
             let turn = angles_deg.get(index).map_or(Vec2::X, |own| Vec2::from_angle(-own.to_radians()))
                 * scales.get(index).unwrap_or(&1.0);
+            let place = self.pose.position.xy() + points[index].as_dvec2();
+            let (pixel, turn) = match lens.is_plain() {
+                true => (middle + lens.way(points[index]), turn),
+                false => {
+                    let Some(own) = lens.near(place) else { return };
+                    // Pixels have Y down, so this is from the lens's own heading to that at the place.
+                    (
+                        own.pixel(place),
+                        turn.rotate(lens.right().rotate(own.right() * DVec2::new(1.0, -1.0)).as_vec2()),
+                    )
+                }
+            };
             let mut own = Quad {
-                corner: middle + lens.way(points[index]) + turn.rotate(quad.corner - middle),
+                corner: pixel + turn.rotate(quad.corner - middle),
                 across: turn.rotate(quad.across),
                 down: turn.rotate(quad.down),
                 style,
@@ -297,7 +354,8 @@ impl Thing<'_> {
 }
 
 pub fn paint_particle(painter: &mut Painter, particle: &Particle, frame: Option<&Frame>) {
-    let (lens, Particle { position, streak, size_m, color, glow }) = (painter.lens, *particle);
+    let Particle { position, streak, size_m, color, glow } = *particle;
+    let Some(lens) = painter.lens.near(position.xy()) else { return };
     let (streak, size) = (lens.way(streak.xy()), size_m * lens.px_per_m as f32);
     let along = streak.normalize_or(Vec2::X) * size;
     let (across, down) =

@@ -124,7 +124,8 @@ impl World {
         (primitive(kind, (size_m * scale).as_dvec2()), (offset * scale).as_dvec2())
     }
 
-    pub(crate) fn add_flat_body(&mut self, id: EntityId, velocities @ [linear, angular]: [DVec3; 2]) {
+    pub(crate) fn add_flat_body(&mut self, id: EntityId, [linear, angular]: [DVec3; 2]) {
+        let velocities = [self.platform_velocity(id).map_or(linear, |_| DVec3::ZERO), angular];
         let (identity, pose) =
             (Arc::clone(&*self.identity(id).expect("the entity exists")), self.pose(id).expect("it exists"));
         let (physique, is_walker) = (identity.physique, self.walker(id).is_ok());
@@ -258,6 +259,15 @@ impl World {
         Some(&mut physics.rapier.bodies[*physics.bodies.get(&id)?]).filter(|body| body.is_dynamic())
     }
 
+    /// That of a platform that moves by itself.
+    fn platform_velocity(&self, id: EntityId) -> Option<DVec3> {
+        self.entity(id)
+            .ok()?
+            .get::<&super::Platform>()
+            .filter(|own| own.moves())
+            .map(|own| own.velocity.extend(0.0))
+    }
+
     pub(crate) fn flat_velocities(&self, id: EntityId) -> [DVec3; 2] {
         let loose = || {
             self.flat_body(id)
@@ -265,7 +275,13 @@ impl World {
                 .map(|body| [from_rapier(body.linvel()).extend(0.0), DVec3::Z * body.angvel()])
         };
         let walked = self.walker(id).ok().map(|own| [own.velocity().extend(0.0), DVec3::ZERO]);
-        walked.or_else(|| self.flat_physics(id)?.driven.get(&id).copied()).or_else(loose).unwrap_or_default()
+        let driven = || {
+            self.flat_physics(id)?
+                .driven
+                .get(&id)
+                .map(|[linear, angular]| [self.platform_velocity(id).unwrap_or(*linear), *angular])
+        };
+        walked.or_else(driven).or_else(loose).unwrap_or_default()
     }
 
     pub(crate) fn flat_mass_kg(&self, id: EntityId) -> f64 {

@@ -57,14 +57,10 @@ impl PhysicsHooks for Rules {
         let [first, second] = [pair.collider1, pair.collider2].map(|handle| &pair.colliders[handle]);
         let is_under = |floor: &Collider, body: &Collider| {
             let up = facing(floor).map_or(floor.rotation().transform_vector(Vector::Y), |own| own.0);
-            let top = |own: &Collider, way: Vector| {
-                own.shape()
-                    .as_support_map()
-                    .map(|shape| shape.support_point(own.position(), way))
-                    .map_or_else(
-                        || if way.y > 0.0 { own.compute_aabb().maxs } else { own.compute_aabb().mins },
-                        |point| point,
-                    )
+            let top = |own: &Collider, way: Vector| match own.shape().as_support_map() {
+                Some(shape) => shape.support_point(own.position(), way),
+                None if way.y > 0.0 => own.compute_aabb().maxs,
+                None => own.compute_aabb().mins,
             };
             is_one_way(floor) && (top(floor, up) - top(body, -up)).dot(up) > SUNK_M
         };

@@ -119,7 +119,16 @@ impl Mover {
         let (drop_m, across) = (self.step_m.max(slope_m) + 4.0 * HAIR_M, DVec2::X * across_m);
         let plain = self.until_stopped(feet, across);
         if plain == feet + across {
-            return settled(plain, drop_m);
+            // A one-way surface has no side to stop it, but is a step all the same.
+            let above = self
+                .walls
+                .iter()
+                .any(|wall| wall.edge.is_one_way)
+                .then(|| self.until_stopped(plain, DVec2::Y * self.step_m));
+            let stepped = above
+                .map(|above| settled(above, above.y - plain.y))
+                .filter(|(to, floor)| floor.is_some() && to.y > plain.y + HAIR_M);
+            return stepped.unwrap_or_else(|| settled(plain, drop_m));
         }
         // First by as much as a slope asks, which may be all that a low roof allows.
         let tries = [slope_m, self.step_m + slope_m].map(|lift_m| {

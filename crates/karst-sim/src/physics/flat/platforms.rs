@@ -22,6 +22,8 @@ pub struct Platform {
     home: Option<DVec2>,
     time_s: f64,
     trodden_s: Option<f64>,
+    /// In the last step.
+    pub(super) velocity: DVec2,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -55,15 +57,22 @@ impl Path {
 }
 
 impl Platform {
+    pub(crate) fn shift(&mut self, by: DVec2) {
+        self.home = self.home.map(|home| home + by);
+    }
+
     pub fn moves(&self) -> bool {
         self.path.is_some() || self.falls_after_s.is_some()
     }
 }
 
 impl World {
-    pub(super) fn step_platforms(&mut self, step_s: f64) -> Result<()> {
+    pub(super) fn step_platforms(&mut self, space: crate::SpaceId, step_s: f64) -> Result<()> {
         for id in self.ids_with::<Platform>() {
-            let (place, space) = (self.pose(id)?.position.xy(), self.identity(id)?.space);
+            if self.identity(id)?.space != space {
+                continue;
+            }
+            let place = self.pose(id)?.position.xy();
             let gravity = self.space(space).gravity.unwrap_or(GRAVITY_M_PER_S2).max(GRAVITY_M_PER_S2);
             let own =
                 self.entities.query_one_mut::<&mut Platform>(self.handles[&id]).expect("it was just listed");
@@ -86,6 +95,7 @@ impl World {
             let to = *own.home.get_or_insert(place)
                 + own.path.as_ref().map_or(DVec2::ZERO, |path| path.at(own.time_s))
                 - DVec2::Y * drop_m;
+            own.velocity = if returns { DVec2::ZERO } else { (to - place) / step_s };
             self.cues.extend((fall_s > 0.0 && !was_falling).then(|| (id, "platform_fell".to_owned())));
             self.move_to(id, |pose| pose.position = crate::family::within_world(to.extend(pose.position.z)))?;
             if returns {

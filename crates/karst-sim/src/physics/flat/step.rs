@@ -35,7 +35,7 @@ impl World {
     }
 
     pub(crate) fn step_flat_physics(&mut self, space: SpaceId, step_s: f64) -> Result<()> {
-        self.step_platforms(step_s)?;
+        self.step_platforms(space, step_s)?;
         self.drive_flat_kinematics(space, step_s)?;
         self.cover_tiles(space, step_s);
         let gravity = self.space(space).gravity.unwrap_or(GRAVITY_M_PER_S2);

@@ -180,7 +180,7 @@ impl Walker {
         self.own += if self.settings.is_top_down { velocity } else { velocity.with_y(0.0) };
     }
 
-    pub(super) fn teleported(&mut self, distance_m: f64) {
+    pub(crate) fn teleported(&mut self, distance_m: f64) {
         if distance_m > 0.0 {
             (self.floor, self.carried, self.is_placed) = (None, DVec2::ZERO, true);
         }

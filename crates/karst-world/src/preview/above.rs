@@ -1,34 +1,11 @@
 //! A terrain seen from above: its height, its biomes, or any one step of its recipe.
 
 use glam::{DVec2, Vec3};
+use karst_core::Result;
 use karst_core::material::Image;
-use karst_core::{Error, Result};
 
+use super::{BIOME_COLORS, Preview, span};
 use crate::Terrain;
-
-/// Told apart by those who see red and green alike.
-const BIOME_COLORS: [[u8; 3]; 8] = [
-    [86, 180, 233],
-    [190, 210, 90],
-    [0, 130, 90],
-    [225, 225, 235],
-    [230, 159, 0],
-    [204, 121, 167],
-    [0, 94, 168],
-    [213, 94, 0],
-];
-
-pub struct Preview {
-    pub image: Image,
-    /// What the colours mean.
-    pub legend: String,
-}
-
-/// The names that `preview` takes.
-pub fn preview_names(terrain: &Terrain) -> Vec<&str> {
-    let steps = terrain.generator.recipe.names.iter().map(|(name, _)| name.as_str());
-    ["height", "biome"].into_iter().chain(steps.filter(|name| !["height", "biome"].contains(name))).collect()
-}
 
 fn ramp(stops: &[(f32, [u8; 3])], value: f32) -> Vec3 {
     let color = |index: usize| Vec3::from(stops[index].1.map(f32::from));
@@ -56,12 +33,7 @@ pub fn preview(
     let (x, z): (Vec<f64>, Vec<f64>) = (0..width * height)
         .map(|index| (along(centre.x, index % width, width), along(centre.y, index / width, height)))
         .unzip();
-    let span = |values: &[f32]| {
-        values
-            .iter()
-            .filter(|value| value.is_finite())
-            .fold([f32::MAX, f32::MIN], |[low, high], value| [low.min(*value), high.max(*value)])
-    };
+
     let heights_m = if ["height", "biome"].contains(&name) { terrain.heights_m(&x, &z) } else { Vec::new() };
     let light = |index: usize| {
         let rise = |other: usize, along: &[f64]| {
@@ -119,12 +91,7 @@ pub fn preview(
             )
         }
         _ => {
-            let field = recipe
-                .names
-                .iter()
-                .find(|(known, _)| known == name)
-                .ok_or_else(|| Error::unknown("step", name, preview_names(terrain)))?
-                .1;
+            let field = recipe.step(name)?;
             let values = terrain.generator.evaluate(&[field], &x, &z).swap_remove(0);
             let [low, high] = span(&values);
             (
