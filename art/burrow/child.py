@@ -36,8 +36,12 @@ def add_head(body: Body) -> None:
     )
     for x, y in (-0.15, 1.87), (-0.06, 1.9), (0.05, 1.905), (0.15, 1.88):
         body.add("head", FUR, ball((x, y, -0.19 + abs(x) * 0.25), (0.075, 0.07, 0.05), 20, HAIR))
-    body.pair("head", WET, ball((0.09, 1.75, -0.238), (0.028, 0.042, 0.016), 20, linear("#201418")))
-    body.pair("head", GLINT, ball((0.097, 1.768, -0.252), 0.008, 8, (1, 1, 1)))
+    # Half a turn of this bone hides the eyes in the head, and brings out the lashes.
+    body.bone("eyes", "head", (0, 1.75, -0.17))
+    lash = [(0.06, 1.755, -0.09), (0.09, 1.79, -0.095), (0.122, 1.755, -0.112)]
+    body.pair("eyes", FUR, horn(lash, (0.007, 0.007), HAIR, 4, 5))
+    body.pair("eyes", WET, ball((0.09, 1.75, -0.238), (0.028, 0.042, 0.016), 20, linear("#201418")))
+    body.pair("eyes", GLINT, ball((0.097, 1.768, -0.252), 0.008, 8, (1, 1, 1)))
     body.pair("head", FUR, ball((0.145, 1.68, -0.2), (0.04, 0.025, 0.016), 14, linear("#f08878")))
     body.add(
         "head",
@@ -124,6 +128,7 @@ def rising(share: float, breath: float) -> Pose:
     drop, back, hunch, hip, knee = keyed(share, times, stages)
     pose = Pose(SKELETON, vec(0, drop, 0))
     pose.bend("hips", back)
+    pose.bend("eyes", 180 if share < 0.2 else 0)
     pose.bend("spine", -hunch + breath)
     pose.bend("head", -14 * (1 - share), eased(share, (0, 0.3, 0.42, 0.55, 0.7), (25, 0, 35, -35, 0)))
     for name, side in SIDES:

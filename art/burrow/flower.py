@@ -16,7 +16,9 @@ HEART = vec(0, 1.2, 0)
 def flower(_: Rng) -> Body:
     body = Body()
     body.bone("stalk", None, (0, 0, 0))
-    body.add("stalk", FUR, horn([(0, 0, 0), (0.2, 0.6, 0), HEART], (0.2, 0.1, 0.1, 0.3), (0.2, 0.3, 0.2)))
+    body.add(
+        "stalk", FUR, horn([(0, 0, 0), (0.2, 0.6, 0), HEART * 1.15], (0.2, 0.1, 0.1, 0.3), (0.2, 0.3, 0.2))
+    )
     for i in range(5):
         tip = HEART + polar(i * 2 * np.pi / 5, 0.25, 0.9)
         stamen = horn([HEART, tip], (0.03, 0.02), (1, 1, 1), 4, 2)

@@ -8,7 +8,7 @@ from burrow.body import SHELL, Body, Finish
 from burrow.colors import linear
 from burrow.gaits import feel, step
 from mesh import Mesh, ball, solid
-from motion import Gait, eased, wave
+from motion import Gait, wave
 from rig import SIDES, Clip, Pose
 
 PLATES, MIDDLE, SPACING, AXIS_Y = 9, 4, 0.34, 0.75
@@ -55,12 +55,17 @@ def clips(body: Body) -> list[Clip]:
         pose.bend(f"plate_{MIDDLE}", 0, 0, wave(t))
         return step(pose, WALK, t, 0.22)
 
+    def peek(t: float) -> Pose:
+        pose = curled(0.62 + 0.03 * wave(2 * t), 2 * t)
+        pose.bend(f"plate_{MIDDLE}", 48)
+        pose.bend("head", 8, 0, 6 * wave(t))
+        return pose
+
     return [
         Clip("idle", 3, lambda t: step(curled(0, t))),
         Clip("walk", WALK.seconds, walk),
         Clip("sleep", 4, lambda t: curled(1, t)),
-        Clip("talk", 3, lambda t: curled(0.5 + 0.03 * wave(2 * t), 2 * t)),
-        Clip("wake", 1.6, lambda t: curled(eased(t, (0, 0.3, 0.45, 1), (1, 0.7, 0.75, 0)), t)),
+        Clip("talk", 3, peek),
     ]
 
 

@@ -29,6 +29,8 @@ mod shapes;
 mod sounds;
 mod text;
 pub mod tiled;
+mod translations;
+mod vox;
 
 pub use bent::{bent_name, unbent_path};
 pub use builder::LoadedModel;
@@ -47,3 +49,5 @@ pub use scripts::{MAIN_SCRIPT, MAX_SCRIPT_BYTES, module_path};
 pub use shapes::{Shape, shape_model};
 pub use sounds::read_sound;
 pub use text::{decode_text, read_text_file};
+pub use translations::{TRANSLATIONS_FILE, Translations};
+pub use vox::Voxels;

@@ -87,6 +87,11 @@ pub const FRAMES: Limit =
     Limit::new(65_536, "frames or tiles in an image", "use larger cells, or split the image");
 pub const CLIP_STEPS: Limit = Limit::new(4 * MILLION, "frames in all clips together", "use fewer repeats");
 pub const OUTLINE_POINTS: Limit = Limit::new(4_096, "points in a shape", "simplify it");
+pub const VOX_FILE_BYTES: u64 = 256 * MIB;
+pub const VOXELS: Limit = Limit::new(64 * MILLION, "voxels, counting copies", SPLIT);
+pub const VOX_CHUNKS: Limit = Limit::new(16_384, "cubes of 32 voxels a side", SPLIT);
+pub const VOX_DEPTH: Limit = Limit::new(200, "levels of groups", "use fewer");
+pub const TRANSLATIONS_BYTES: u64 = 32 * MIB;
 /// More are cut from their images again.
 pub const SHEETS_KEPT: usize = 16_384;
 

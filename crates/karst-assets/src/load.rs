@@ -6,7 +6,7 @@ use crate::builder::{Builder, with_remedy};
 use crate::files::{References, paths};
 use crate::{Files, LoadedModel, limits};
 
-/// Reads a glTF, GLB, FBX or OBJ file, or a Quake III map, with the files that it names.
+/// Reads a glTF, GLB, FBX, OBJ or MagicaVoxel file, or a Quake III map, with the files that it names.
 pub fn load_model(files: &Files, path: &str) -> Result<LoadedModel> {
     read(files, path, false).map(Builder::finish)
 }
@@ -42,9 +42,10 @@ fn read_model(files: &Files, path: &str, builder: &mut Builder) -> Result<()> {
         "gltf" | "glb" => crate::gltf::read(&bytes, &references, builder),
         "fbx" => crate::fbx::read(&bytes, &references, builder),
         "obj" => crate::obj::read(&bytes, &references, builder),
+        "vox" => crate::vox::read(&bytes, builder),
         _ => {
             let error = Error::new("not a kind of model that Karst reads");
-            Err(error.remedy("export it as `.glb`, `.gltf`, `.fbx` or `.obj`"))
+            Err(error.remedy("export it as `.glb`, `.gltf`, `.fbx`, `.obj` or `.vox`"))
         }
     }
 }

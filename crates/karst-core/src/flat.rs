@@ -143,8 +143,8 @@ pub struct BentLook {
     pub edges: [Vec4; 2],
     /// `Quad::UNLIT` and `Quad::ADDS`.
     pub style: u32,
-    /// A pixel is in the slice if it is within this many of the two lines.
-    pub lines_needed: u32,
+    /// 1 if it ends at its two lines, and 0 if it goes all round.
+    pub has_sides: u32,
     pub unused: [u32; 2],
 }
 

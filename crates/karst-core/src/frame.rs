@@ -48,6 +48,7 @@ pub struct View {
     /// The distances from the camera between which the sun's shadows are needed.
     pub shadow_range_m: [f32; 2],
     pub terrain: TerrainView,
+    pub blocks: Option<Arc<crate::blocks::BlockView>>,
     /// The player whose first-person objects it shows.
     pub holder: Option<u32>,
     /// What the camera is inside of.
@@ -64,6 +65,7 @@ impl View {
             area: Self::WHOLE_OUTPUT,
             shadow_range_m,
             terrain: TerrainView::default(),
+            blocks: None,
             holder: None,
             hidden: None,
             pool_level_m: None,
@@ -96,6 +98,9 @@ pub struct PlainSky {
     /// From every direction.
     pub ambient_nits: Vec3,
     pub sun_lux: Vec3,
+    /// The distance at which haze of its colour leaves 5% of a surface's own light.
+    #[serde(default)]
+    pub visibility_m: Option<f32>,
 }
 
 impl Default for Sky {
@@ -240,4 +245,5 @@ pub enum Change {
     SetGround(Vec<GroundLayer>),
     UpdateAtlas(AtlasUpdate),
     Flat(crate::flat::FlatChange),
+    Blocks(crate::blocks::BlockChange),
 }

@@ -4,12 +4,14 @@
 //! Light is in lux, nits and EV100, and colour is linear unless a name says sRGB.
 
 pub mod baked;
+pub mod blocks;
 pub mod bounds;
 pub mod color;
 pub mod error;
 pub mod fixture;
 pub mod flat;
 pub mod frame;
+pub mod greedy;
 pub mod level;
 pub mod light;
 pub mod material;

@@ -276,7 +276,7 @@ impl Editor {
         let is_new = self.laid_out.0.is_empty() || self.input.size != size;
         self.input.fit(size);
         self.shop.follow();
-        self.tools.suit(self.shop.eye.is_flat);
+        self.tools.suit(&self.shop);
         if matches!(pace, karst_world::Pace::Complete) {
             self.tools.find_scripted(&mut self.shop);
             self.panels.assets.waits = true;

@@ -7,12 +7,15 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 use karst_core::model::Model;
 use karst_sim::{Cast, EntityId, Figure, Probed, World};
 use karst_world::Terrain;
+use karst_world::blocks::Blocks;
 
 use crate::Workshop;
 use crate::camera::Ray;
 use crate::document::Id;
 
 const FARTHEST_M: f64 = 20_000.0;
+/// Each chunk along a ray has to be generated.
+pub const BLOCKS_M: f64 = 400.0;
 /// How near a click must be to the icon of something that is not drawn, in points.
 pub const ICON_REACH: f32 = 11.0;
 pub const ICON_RANGE_M: f64 = 400.0;
@@ -91,8 +94,28 @@ fn on_entity(world: &mut World, entity: EntityId, ray: Ray, most_m: f64) -> Opti
 }
 
 impl Workshop {
-    /// On the terrain, or without one on the plane at height 0.
+    pub fn blocks(&self) -> Option<Blocks> {
+        let game = &self.play.session.game;
+        game.world().blocks(game.space())
+    }
+
+    /// Whether things lie on it, and it hides them.
+    fn has_ground(&self) -> bool {
+        self.height_m(glam::DVec2::ZERO).is_some() || self.blocks().is_some()
+    }
+
+    /// On the blocks or the terrain, or without those on the plane at height 0.
     pub(crate) fn ground_under(&self, ray: Ray) -> Option<DVec3> {
+        let block = self
+            .blocks()
+            .and_then(|own| own.cast(ray.origin, ray.direction, BLOCKS_M, |kind| kind.is_solid))
+            .map(|own| ray.at(own.distance_m));
+        let terrain =
+            self.terrain_under(ray).filter(|_| block.is_none() || self.height_m(glam::DVec2::ZERO).is_some());
+        block.into_iter().chain(terrain).min_by_key(|own| own.distance(ray.origin).to_bits())
+    }
+
+    fn terrain_under(&self, ray: Ray) -> Option<DVec3> {
         let world = self.play.session.game.world();
         match world.terrain(world.seen_space()) {
             Ok(terrain) => on_terrain(terrain, ray)
@@ -148,7 +171,7 @@ impl Workshop {
             centre.and_then(|own| lens.project(own)).is_some_and(|own| own.distance(pointer) < ICON_REACH)
         };
         let icon = self.stage.marked.keys().find(is_under).cloned();
-        let has_terrain = self.height_m(ray.origin.xz()).is_some();
+        let has_terrain = self.has_ground();
         let ground_m = self
             .ground_under(ray)
             .filter(|_| has_terrain)
@@ -169,7 +192,7 @@ impl Workshop {
         if self.eye.is_flat && ray.direction.z != 0.0 {
             return self.ground_under(ray);
         }
-        let (ground, has_terrain) = (self.ground_under(ray), self.height_m(ray.origin.xz()).is_some());
+        let (ground, has_terrain) = (self.ground_under(ray), self.has_ground());
         let most_m = ground.filter(|_| has_terrain).map_or(2_000.0, |own| own.distance(ray.origin));
         let ignored = ignored.and_then(|id| self.stage.entity(id));
         solid(&mut self.play.session.game.world_mut(), ray, most_m, ignored)

@@ -238,6 +238,16 @@ impl Workshop {
         self.authoring(name, |game| game.world_mut().set_tiles(space, layer, cells));
     }
 
+    pub fn edit_blocks(
+        &mut self,
+        name: &'static str,
+        area: karst_world::blocks::Area,
+        kind_at: impl Fn(glam::IVec3) -> Option<karst_world::generator::Kind>,
+    ) {
+        let space = self.play.session.game.space();
+        self.authoring(name, |game| game.world_mut().edit_blocks(space, area, kind_at));
+    }
+
     /// Calls a function of `editing.luau`. What it does to terrain and objects is done to the draft, or on an error not at all.
     pub fn ask(&mut self, name: &'static str, function: &str, arguments: &[Value]) -> Option<Option<Value>> {
         let (scene, selection) =

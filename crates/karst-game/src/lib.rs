@@ -15,7 +15,7 @@ mod verify;
 
 pub use game::{Game, Inputs, Keyframe};
 pub use karst_script::{Edit, Editing, Frame, PRINTED, Sent, TestStep};
-pub use karst_sim::read_recipe;
+pub use karst_sim::{check_recipe, read_recipe};
 pub use recording::{Header, JOINED, Playback, Recorder, send};
 pub use saves::SavePlace;
 pub use session::{Fault, Resume, Session, SessionOptions};

@@ -11,7 +11,9 @@ use crate::commands::{Commands, Start};
 use crate::draw_lists::Run;
 use crate::features::Features;
 use crate::lighting::Lighting;
-use crate::passes::{Atmosphere, Effects, Output, Particles, Purpose, ScreenPass, Shapes, Shared, Targets};
+use crate::passes::{
+    Atmosphere, Coat, Effects, Output, Particles, Purpose, ScreenPass, Shapes, Shared, Targets,
+};
 use crate::plan::{Numbered, Plan, plan};
 use crate::stage::{Seen, Stage};
 use crate::view::{Layer, ViewUniforms};
@@ -152,9 +154,17 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    /// Meshes and particles, from far to near.
+    /// Blocks; and then meshes and particles, from far to near.
     fn transparent(&self, commands: &mut Commands, picture: &TextureView) {
         let Self { shared, particles, targets, plan: Plan { features, seen, held, .. }, .. } = self;
+        if seen.has_blended_blocks() {
+            let lit = Purpose::Lit(*features);
+            commands.pass("blended", (&[picture], Kept), Some((&targets.depth, Kept)), |pass| {
+                self.bind(pass, lit);
+                Layer::World.enter(pass, picture);
+                self.stage.draw_blocks(pass, shared, lit, Coat::Blended, seen)
+            });
+        }
         let distances_m = &seen.meshes.blended_distances_m;
         let (mut first, mut drawn) = (0, 0);
         loop {

@@ -18,6 +18,7 @@ pub struct Features {
     pub probes: bool,
     /// Baked probes.
     pub light_volume: bool,
+    pub block_light: bool,
     pub water: bool,
     pub underwater: bool,
     pub ssao: bool,
@@ -38,6 +39,7 @@ impl Features {
         decals: false,
         probes: false,
         light_volume: false,
+        block_light: false,
         water: false,
         underwater: false,
         ssao: false,
@@ -57,6 +59,7 @@ impl Features {
             ("DECALS", self.decals.into()),
             ("PROBES", self.probes.into()),
             ("LIGHT_VOLUME", self.light_volume.into()),
+            ("BLOCK_LIGHT", self.block_light.into()),
             ("WATER", self.water.into()),
             ("UNDERWATER", self.underwater.into()),
             ("SSAO", self.ssao.into()),

@@ -4,6 +4,7 @@ mod buffers;
 mod cascades;
 mod clusters;
 mod commands;
+mod cubes;
 mod culling;
 mod decals;
 mod draw_lists;

@@ -61,6 +61,7 @@ impl Capture {
         let camera = Camera { position: self.position, rotation, projection, focus: None };
         View {
             terrain: main.terrain.clone(),
+            blocks: main.blocks.clone(),
             hidden: self.hidden,
             ..View::new(camera, [0.0, SHADOW_RANGE_M])
         }

@@ -19,9 +19,9 @@ macro_rules! files {
 
 /// Each file's path from this folder, and its text.
 pub const SHADER_FILES: &[(&str, &str)] = files! {
-    "baked.wgsl" "daylight.wgsl" "depths.wgsl" "lighting.wgsl" "lists.wgsl" "shadows.wgsl" "sky.wgsl" "surface.wgsl" "view.wgsl"
+    "baked.wgsl" "block_light.wgsl" "daylight.wgsl" "depths.wgsl" "lighting.wgsl" "lists.wgsl" "shadows.wgsl" "sky.wgsl" "surface.wgsl" "view.wgsl"
     "volumes.wgsl" "flat/bent.wgsl" "flat/encode.wgsl" "flat/flat.wgsl" "flat/grids.wgsl" "flat/lights.wgsl" "flat/quads.wgsl"
-    "passes/atmosphere.wgsl" "passes/bending.wgsl" "passes/bloom.wgsl" "passes/cover.wgsl"
+    "passes/atmosphere.wgsl" "passes/bending.wgsl" "passes/blocks.wgsl" "passes/bloom.wgsl" "passes/cover.wgsl"
     "passes/custom.wgsl" "passes/exposure.wgsl" "passes/focus.wgsl" "passes/fog.wgsl" "passes/fxaa.wgsl"
     "passes/lightmap.wgsl" "passes/material.wgsl" "passes/meshes.wgsl" "passes/occlusion.wgsl" "passes/shapes.wgsl" "passes/overlay.wgsl" "passes/parallax.wgsl" "passes/particles.wgsl"
     "passes/place.wgsl" "passes/probes.wgsl" "passes/resolve.wgsl" "passes/screen.wgsl" "passes/ssao.wgsl"

@@ -114,10 +114,15 @@ fn air_toward(direction: vec3f, offset: vec3f, gone: f32) -> Air {
     return Air(kept * (1.0 - gone), exposed(added));
 }
 
+// Under a plain sky, which is also the colour of its haze.
+fn plain_fade(offset: vec3f) -> f32 {
+    return 1.0 - (1.0 - horizon_fade(offset)) * exp(-view.haze_per_m * length(offset));
+}
+
 // For what is not seen against the clouds.
 fn air_between(offset: vec3f) -> Air {
     if !ATMOSPHERE {
-        let gone = horizon_fade(offset);
+        let gone = plain_fade(offset);
         return Air(vec3(1.0 - gone), view.backdrop * gone);
     }
     let kept = haze_kept(offset) * (1.0 - horizon_fade(offset));
@@ -130,7 +135,7 @@ fn through_air(light: vec4f, pixel: vec2f, offset: vec3f, is_sky: bool) -> vec4f
     if INSPECTION != SHOW_PICTURE {
         return light;
     }
-    let gone = select(horizon_fade(offset), 1.0, is_sky);
+    let gone = select(select(plain_fade(offset), horizon_fade(offset), ATMOSPHERE), 1.0, is_sky);
     if !ATMOSPHERE {
         return vec4(mix(light.rgb, view.backdrop, gone), light.a * (1.0 - gone));
     }

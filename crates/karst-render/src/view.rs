@@ -248,7 +248,10 @@ impl ViewUniforms {
         let (sky, place, cell) = (&frame.sky, lens.position.xz(), lens.position.floor());
         let wrapped = |place: DVec2, period_m: f64| place.rem_euclid(DVec2::splat(period_m)).as_vec2();
         // Koschmieder: visibility is where 5% is left, which is three optical depths.
-        let haze_per_m = if options.fog { 3.0 / sky.visibility_m } else { 0.0 };
+        let visibility_m = sky.plain.map_or(Some(sky.visibility_m), |plain| plain.visibility_m);
+        let haze_per_m = visibility_m.filter(|_| options.fog).map_or(0.0, |own| 3.0 / own);
+        let horizon_m =
+            frame.climate.map(|_| view.terrain.horizon_m).or(view.blocks.as_ref().map(|own| own.horizon_m));
         let camera = Uniform {
             clip_from_offset: lens.clip_from_offset(),
             right_and_half_width: lens.right.extend(lens.half_size.x),
@@ -267,10 +270,7 @@ impl ViewUniforms {
             cloud_place: wrapped(place - CLOUD_VELOCITY * frame.time_s, COARSE_PERIOD_M),
             size_px: lens.size_px,
             time_s: frame.time_s.rem_euclid(TIME_PERIOD_S) as f32,
-            horizon_m: frame
-                .climate
-                .filter(|_| options.fog)
-                .map_or(NEVER_M, |_| view.terrain.horizon_m.max(1.0)),
+            horizon_m: horizon_m.filter(|_| options.fog).map_or(NEVER_M, |own| own.max(1.0)),
             eye_height_m: view.terrain.eye_height_m,
             water_level_m: water_level_m.unwrap_or(-NEVER_M),
             snow_line_m: frame.climate.map_or(0.0, |climate| climate.snow_line_m),

@@ -14,6 +14,7 @@ override LIGHT_SHADOWS = false;
 override DECALS = false;
 override PROBES = false;
 override LIGHT_VOLUME = false;
+override BLOCK_LIGHT = false;
 override WATER = false;
 override UNDERWATER = false;
 override SSAO = false;

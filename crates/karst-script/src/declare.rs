@@ -284,7 +284,7 @@ macro_rules! declare {
             use $crate::declare::{Call, Item, Kind, Section};
             let items = vec![$(Item {
                 kind: Kind::$kind,
-                name: stringify!($name),
+                name: $crate::declare::field_name(stringify!($name)),
                 doc: concat!($($doc),*),
                 parameters: vec![$($crate::declare::Field {
                     name: stringify!($parameter),

@@ -32,3 +32,26 @@ declare vector: {
 
 --- The checker's own `table` lacks these two.
 declare table: typeof(table) & { freeze: <T>(value: T) -> T, clone: <T>(value: T) -> T }
+
+--- One answer to a line of [dialogue](story.md#dialogue).
+export type DialogueChoice = {
+	text: string,
+	when: ((state: any, with: any) -> any)?,
+	once: boolean?,
+	call: ((state: any, with: any) -> ...any)?,
+	emit: string?,
+	jump: string?,
+}
+
+export type DialogueStep = {
+	speaker: string?,
+	text: string?,
+	choices: { DialogueChoice }?,
+	when: ((state: any, with: any) -> any)?,
+	call: ((state: any, with: any) -> ...any)?,
+	emit: string?,
+	jump: string?,
+}
+
+--- What a module for `dialogue.start` returns: its nodes, by name.
+export type Conversation = { [string]: { DialogueStep } }

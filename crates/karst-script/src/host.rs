@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-use karst_assets::Files;
+use karst_assets::{Files, Stamps, Translations};
 use karst_core::random::Random;
 use karst_core::ui::Mark;
 use karst_sim::{PlayerId, World};
@@ -43,6 +44,8 @@ pub struct Host {
     pub(crate) sounds: BTreeSet<String>,
     /// Images and fonts that are known to be there.
     pub(crate) ui_files: RefCell<BTreeSet<String>>,
+    /// Once it has been asked for, with what notices a change to its file.
+    pub(crate) translations: (RefCell<Option<Rc<Translations>>>, Stamps),
     pub(crate) phase: Phase,
     /// Whom bare `input` and `camera` mean.
     pub(crate) player: PlayerId,
@@ -130,11 +133,19 @@ impl Host {
             is_testing: false,
             sounds: BTreeSet::new(),
             ui_files: RefCell::default(),
+            translations: Default::default(),
             phase: Phase::Loading,
             player: PlayerId::FIRST,
             space: None,
             scratch_random: Random(0),
         }
+    }
+
+    pub(crate) fn translations(&self) -> karst_core::Result<Rc<Translations>> {
+        let (mut known, stamps) = (self.translations.0.borrow_mut(), &self.translations.1);
+        let table =
+            known.take().map_or_else(|| Translations::load(&self.files.noting(stamps)).map(Rc::new), Ok)?;
+        Ok(Rc::clone(known.insert(table)))
     }
 
     pub(crate) fn random(&mut self) -> &mut Random {

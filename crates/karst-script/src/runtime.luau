@@ -15,10 +15,11 @@ type Kept = {
 	behaviours: { Behaviour },
 	attached: { [Entity]: { Behaviour }? },
 	blueprints: { [Entity]: string? },
-	-- The scene that made each entity, and by space the one that made its terrain and itself.
+	-- The scene that made each entity, and by space the one that made its terrain, itself and its blocks.
 	owners: { [Entity]: string? },
 	terrain_owners: { [string]: string? },
 	space_owners: { [string]: string? },
+	block_owners: { [string]: string? },
 	-- Whether the game has ever had more than one.
 	has_spaces: boolean?,
 	-- By space, the scene that added each layer of tiles.
@@ -28,7 +29,8 @@ type Kept = {
 	-- The first is the one that `scene.load` brought in, unless it is `is_added`.
 	scenes: { Scene & { is_added: boolean? } },
 	change: Change?,
-	events: { { name: string, value: any, to: Entity? } },
+	-- One with `to` goes to no other entity, and only with `is_public` to the game and the scenes.
+	events: { { name: string, value: any, to: Entity?, is_public: boolean? } },
 	modules: { [string]: boolean },
 }
 
@@ -72,6 +74,8 @@ local function module_named(name: string, place: string?): Table
 	end
 	return named[name]
 end
+
+prelude.module_named = module_named
 
 -- A restore loads it too, for the metatables that it registers.
 function prelude.use_module(name: string, place: string?): Table
@@ -228,6 +232,9 @@ sequels["world.spawn"] = function(call: Call): Call
 		if problem or depth > 32 then
 			return nil, problem or "world.spawn: a blueprint is among its own children"
 		end
+		if options.trigger then
+			prelude.add_trigger(entity, options.trigger)
+		end
 		kept.owners[entity] = acting
 		kept.blueprints[entity] = if type(given.blueprint) == "string" then given.blueprint else nil
 		for _, child in options.children or {} do
@@ -298,6 +305,10 @@ end)
 sequel("terrain.generate", function()
 	kept.terrain_owners[spaces.current] = acting
 end)
+sequel("blocks.generate", function()
+	kept.block_owners[spaces.current] = acting
+end)
+
 sequels["sound.play"] = function(call: Call): Call
 	return function(options: any, ...: any)
 		local id, problem = call(options, ...)
@@ -471,7 +482,7 @@ local function deliver_events()
 	local index = 1
 	while kept.events[index] do
 		local event = kept.events[index]
-		if not event.to then
+		if event.is_public or not event.to then
 			acting = nil
 			if listener(game, event.name) then
 				listener(game, event.name)(state, event.value)
@@ -520,6 +531,7 @@ function prelude.tick(dt: number, rate: number)
 	for _, level in native.changed_levels() or NONE :: any do
 		follow_nodes(level)
 	end
+	prelude.hear_answer()
 	run("tick", dt)
 	local all, count = kept.behaviours, 0
 	-- Those that are attached during this wait for the next tick.
@@ -575,6 +587,10 @@ function prelude.after_physics()
 	for _, cue in native.cues() or NONE do
 		table.insert(kept.events, cue)
 	end
+	for _, event in native.journeys_ended() or NONE :: any do
+		table.insert(kept.events, { name = event.name, value = event.value, to = event.value, is_public = true })
+	end
+	prelude.fire_triggers()
 	for _, joint in native.broken() do
 		if joint.exists then
 			table.insert(kept.events, { name = "joint_broken", value = joint })
@@ -627,6 +643,10 @@ function prelude.prepare()
 			"layer_owners",
 			"terrain_owners",
 			"space_owners",
+		"block_owners",
+		"triggers",
+		"visits",
+		"journal",
 		}
 	do
 		local all: Table = kept

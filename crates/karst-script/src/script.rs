@@ -62,6 +62,8 @@ impl Script {
     /// Runs `main.luau` in a new VM. `sources` learns of every file that is read, even if loading fails.
     pub fn load(host: &Rc<RefCell<Host>>, sources: &Sources, mode: Mode) -> Result<Self> {
         host.borrow_mut().phase = Phase::Loading;
+        // The table is read as a script is, so that saving it is a reload.
+        host.borrow_mut().translations = (Default::default(), sources.stamps.clone());
         let vm = Vm::new(host, sources, mode).map_err(vm_error)?;
         let in_main = |error: Error| error.in_file(host.borrow().files.display(MAIN_SCRIPT));
         let Value::Table(game) = vm.call(&vm.prelude("run_module"), MAIN_SCRIPT).map_err(in_main)? else {

@@ -35,6 +35,7 @@ prelude.sequel("spaces.remove", function(name: string)
 		end
 	end
 	kept.space_owners[name], kept.layer_owners[name], kept.terrain_owners[name] = nil, nil, nil
+	kept.block_owners[name] = nil
 	native.remove_space(name)
 end)
 
@@ -61,6 +62,10 @@ function prelude.remove_places_of(scene: string)
 		elseif spaces.exists(name) then
 			within(name, function()
 				prelude.remove_layers_of(scene)
+				if kept.block_owners[name] == scene then
+					blocks.clear()
+					kept.block_owners[name] = nil
+				end
 				if kept.terrain_owners[name] == scene then
 					terrain.clear()
 					kept.terrain_owners[name] = nil

@@ -43,6 +43,8 @@ local function suggestion(name: any, fields: any): string
 	return if nearest and nearest ~= name then `; did you mean \`{nearest}\`?` else ""
 end
 
+prelude.suggestion = suggestion
+
 local function function_named(name: string, place: string?): any
 	local module, field = string.match(name, "^(.+)%.([^.]+)$")
 	local fields = module and prelude.use_module(module, place)
@@ -195,6 +197,12 @@ local function advance(task: Task, step: Table, rate: number): boolean
 		return tween(task, step)
 	elseif step.move then
 		return move(task, step, rate)
+	elseif step.camera then
+		if not task.begun and not is_gone(step.camera.look_at) then
+			task.begun = time.tick
+			camera.move(step.camera)
+		end
+		return time.tick - (task.begun or 0) >= step.camera.ticks
 	elseif step.animate.exists then
 		if not task.begun then
 			task.begun = true

@@ -72,7 +72,7 @@ impl Vm {
         let native = native_functions(&lua, host, sources, (own, mode))?;
         api::add_runtime_functions(&lua, &native, host, &roots)?;
 
-        static BYTECODE: OnceLock<[Vec<u8>; 8]> = OnceLock::new();
+        static BYTECODE: OnceLock<[Vec<u8>; 10]> = OnceLock::new();
         let parts = [
             include_str!("prelude.luau"),
             include_str!("runtime.luau"),
@@ -82,6 +82,8 @@ impl Vm {
             include_str!("editing.luau"),
             include_str!("maps.luau"),
             include_str!("spaces.luau"),
+            include_str!("story.luau"),
+            include_str!("dialogue.luau"),
         ];
         let bytecode = BYTECODE
             .get_or_init(|| parts.map(|part| compiler.compile(part).expect("Karst's own Luau compiles")));

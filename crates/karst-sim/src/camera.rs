@@ -46,6 +46,8 @@ pub struct CameraRig {
     /// In a 2D space, in place of the rest.
     #[serde(default)]
     pub flat: crate::flat::FlatCamera,
+    #[serde(default)]
+    pub moving: Option<crate::camera_move::Moving>,
 }
 
 impl Default for CameraRig {
@@ -57,6 +59,7 @@ impl Default for CameraRig {
             focus: Focus { distance_m: 0.0, f_stop: 1.4 },
             turn: Look::default(),
             flat: Default::default(),
+            moving: None,
         }
     }
 }
@@ -71,7 +74,11 @@ impl CameraRig {
 
     /// The entity whose eyes it sees through, which is then not drawn for it.
     pub fn inside(&self) -> Option<EntityId> {
-        if let CameraMount::Follow { entity, distance_m: 0.0, .. } = self.mount { Some(entity) } else { None }
+        if let (CameraMount::Follow { entity, distance_m: 0.0, .. }, None) = (self.mount, self.moving) {
+            Some(entity)
+        } else {
+            None
+        }
     }
 
     /// Turns stick input into a level vector no longer than 1.
@@ -114,16 +121,22 @@ impl World {
                 let space = self.space(identity.space);
                 let boom = look.rotation() * DVec3::new(side_m, 0.0, distance_m);
                 let share = space.physics.free_share(pivot, boom, CLEARANCE_M, self.forebear(id));
-                above_ground(space, pivot, boom * share)
+                above_ground(
+                    space,
+                    pivot,
+                    self.blocks(identity.space)
+                        .map_or(boom * share, |blocks| clear_of_blocks(&blocks, pivot, boom * share)),
+                )
             }
         };
         let projection = Projection::Perspective { fov_y_rad: rig.fov_deg.to_radians() as f32, near_m: 0.1 };
-        Camera {
+        let own = Camera {
             position,
             rotation: look.rotation().as_quat(),
             projection,
             focus: Some(rig.focus).filter(|focus| focus.distance_m > 0.0),
-        }
+        };
+        self.moved_camera(rig, own, progress)
     }
 
     /// Leaves every camera that follows `entity` where it is.
@@ -164,4 +177,16 @@ fn above_ground(space: &Space, pivot: DVec3, boom: DVec3) -> DVec3 {
         *(if is_clear(middle) { &mut clear } else { &mut blocked }) = middle;
     }
     pivot + boom * clear
+}
+
+/// `boom`, shortened by the nearest block that any corner of a small box would meet along it.
+fn clear_of_blocks(blocks: &karst_world::blocks::Blocks, pivot: DVec3, boom: DVec3) -> DVec3 {
+    const HALF_M: f64 = 0.17;
+    let (direction, length_m) = boom.clamp_length_max(200.0).normalize_and_length();
+    let corners = karst_world::blocks::places([glam::IVec3::ZERO, glam::IVec3::ONE])
+        .map(|own| pivot + (2 * own - 1).as_dvec3() * HALF_M);
+    let hits = corners
+        .filter(|_| length_m > 0.0)
+        .filter_map(|from| blocks.cast(from, direction, length_m, |kind| kind.is_solid));
+    hits.map(|own| own.distance_m).reduce(f64::min).map_or(boom, |distance_m| direction * distance_m)
 }

@@ -1,4 +1,4 @@
-//! What a space's recipe has made, be it terrain or tiles, for previews and for trying curves.
+//! What a space's recipe has made, be it terrain, tiles or blocks, for previews and for trying curves.
 
 use std::sync::Arc;
 
@@ -20,7 +20,19 @@ impl World {
                 Landform::Side(layer.grid.source.generated.as_ref()?.view.clone()),
             ))
         });
-        of_tiles.or_else(|| space.origin.clone().zip(space.terrain.clone().map(Landform::Terrain)))
+        let of_blocks = || {
+            let (spec, made) = space.blocks.as_ref()?;
+            let surface = karst_world::Terrain::new(
+                &spec.origin.name,
+                made.source.generator.clone(),
+                Default::default(),
+                Default::default(),
+            );
+            Some((spec.origin.clone(), Landform::Terrain(Arc::new(surface))))
+        };
+        of_tiles
+            .or_else(|| space.origin.clone().zip(space.terrain.clone().map(Landform::Terrain)))
+            .or_else(of_blocks)
     }
 
     /// Shows a space with another recipe in place of its own, until that one's file is next read.
@@ -28,6 +40,9 @@ impl World {
         let Some((origin, landform)) = self.landform(id) else { return Ok(()) };
         let old = self.grounds.recipes.insert(origin.name.clone(), Arc::new(recipe));
         match landform {
+            Landform::Terrain(own) if own.generator.recipe.blocks.is_some() => self
+                .remake_blocks()
+                .inspect_err(|_| self.grounds.recipes.extend(old.map(|old| (origin.name, old)))),
             Landform::Terrain(_) => self.terrain_from(&origin).map(|terrain| self.swap_terrain(id, terrain)),
             Landform::Side(_) => self
                 .regenerate_layers()

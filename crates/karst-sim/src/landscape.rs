@@ -53,7 +53,9 @@ impl Origin {
 #[derive(Default)]
 pub(crate) struct Grounds {
     pub recipes: BTreeMap<String, Arc<Recipe>>,
-    stamps: Stamps,
+    /// By a recipe's name, and a seed.
+    pub blocks: BTreeMap<(String, u64), Arc<crate::blocks::Made>>,
+    pub stamps: Stamps,
     /// With when its file was written.
     authored: Option<(Authored, Option<SystemTime>)>,
     /// The editor has the author's layer, so its file is not read again.
@@ -99,6 +101,12 @@ pub fn read_recipe(files: &Files, path: &str) -> Result<Recipe> {
         .map_err(|error| error.in_file(files.display(path)))
 }
 
+/// With the files that it names.
+pub fn check_recipe(files: &Files, path: &str) -> Result<()> {
+    let art = read_recipe(files, path)?.blocks.map(|own| crate::blocks::read_art(files, &own));
+    art.transpose().map(drop).map_err(|error| error.in_file(files.display(path)))
+}
+
 fn read_authored(files: &Files) -> Result<(Authored, Option<SystemTime>)> {
     let modified = files.modified(WORLD_FILE);
     if files.folder().is_none() && files.exists(WORLD_FILE) {
@@ -142,7 +150,7 @@ impl World {
                 self.load_placed(id)?;
             }
         }
-        Ok(())
+        self.remake_blocks()
     }
 
     /// Whether edits to terrain go to the author's layer, not the player's.
@@ -179,6 +187,11 @@ impl World {
                 .remedy("put the file back, or import the land again"));
         }
         let generator = Generator { recipe: self.grounds.recipe(&self.files, origin)?, seed: origin.seed };
+        if generator.recipe.blocks.is_some() {
+            return Err(Error::new("it is a recipe of blocks")
+                .in_file(self.files.display(&origin.name))
+                .remedy("give it to `blocks.generate`"));
+        }
         Ok(Terrain::new(&origin.name, generator, self.grounds.authored(&self.files)?, self.edits.clone()))
     }
 
@@ -327,6 +340,7 @@ impl World {
             }
         }
         has_new_recipe.then(|| self.regenerate_layers()).transpose()?;
+        (has_new_recipe || has_new_world).then(|| self.remake_blocks()).transpose()?;
         Ok(has_new_recipe || has_new_world)
     }
 }

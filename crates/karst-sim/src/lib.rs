@@ -4,7 +4,9 @@
 
 mod animation;
 mod animator;
+pub mod blocks;
 mod camera;
+mod camera_move;
 mod entity;
 mod family;
 mod figure;
@@ -15,6 +17,7 @@ mod landform;
 mod landscape;
 mod levels;
 mod models;
+pub mod nav;
 mod particles;
 mod physics;
 mod presenter;
@@ -30,6 +33,7 @@ mod world;
 
 pub use animator::{Animator, Playing};
 pub use camera::{CameraMount, CameraRig, MAX_PITCH_DEG};
+pub use camera_move::{Aim, CameraMove, Ease};
 pub use entity::{BodyKind, CharacterSettings, ColliderKind, EntityId, Identity, Physique, Placing, Pose};
 pub use family::Attachment;
 pub use figure::Figure;
@@ -38,7 +42,7 @@ pub use input::{
     Input, LOOK_PITCH, LOOK_YAW, Mouse, POINTER_X, POINTER_Y, Player, PlayerId, check_action, control_named,
     controls, quoted,
 };
-pub use landscape::{Origin, read_recipe};
+pub use landscape::{Origin, check_recipe, read_recipe};
 pub use levels::{LevelSettings, POOL, Sited, show_level, show_water};
 pub use particles::{Burst, Particles};
 pub use physics::{

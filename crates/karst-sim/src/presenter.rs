@@ -44,6 +44,7 @@ pub struct Presenter {
     /// The one whose entities the renderer has, in 3D.
     space: SpaceId,
     levels: crate::levels::ShownLevels,
+    blocks: crate::blocks::ShownBlocks,
     flat: crate::flat::show::FlatPresenter,
 }
 
@@ -66,14 +67,16 @@ impl Presenter {
             physics: PhysicsView::default(),
             space: SpaceId::default(),
             levels: Default::default(),
+            blocks: Default::default(),
             flat: Default::default(),
         }
     }
 
     /// Chunks that are loaded for drawing, and those still under way.
     pub fn chunks(&self) -> (usize, usize) {
-        self.landscape.as_ref().map_or((self.flat.chunks(), 0), |landscape| {
-            (landscape.chunks.loaded(), landscape.chunks.pending())
+        let (loaded, pending) = self.blocks.0.as_ref().map(|own| own.counts()).unwrap_or_default();
+        self.landscape.as_ref().map_or((loaded + self.flat.chunks(), pending), |landscape| {
+            (loaded + landscape.chunks.loaded(), pending + landscape.chunks.pending())
         })
     }
 
@@ -128,7 +131,7 @@ impl Presenter {
         self.levels.show(world, space, &eyes, progress, pace, changes);
         show_poses(world, space, progress, changes);
 
-        let space = world.space(space);
+        let (id, space) = (space, world.space(space));
         self.physics.show(self.shows_physics.then_some(&space.physics), changes);
         self.follow_landscape(
             space,
@@ -155,11 +158,13 @@ impl Presenter {
             area,
             shadow_range_m,
             terrain: terrain_views.next().unwrap_or_default(),
+            blocks: None,
         }));
         let [before, after] = world.flow.elapsed;
         let elapsed = before + (after - before) * progress;
         space.particles.show(elapsed, &mut frame.particles);
         self.levels.show_water(frame);
+        self.blocks.show(frame, (world, id), self.view_distance_m, &self.workers, pace);
         frame.sky = space.sky;
         frame.climate = space.terrain().map(|terrain| terrain.climate());
         frame.time_s = elapsed * TICK_SECONDS;

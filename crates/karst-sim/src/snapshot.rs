@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::entity::{Appearance, Motion};
 use crate::flat::{Canvas, LayerSpec, Sprite};
 use crate::levels::Site;
+use crate::nav::Journey;
 use crate::physics::{Loose, Ragdoll};
 use crate::tags::Tags;
 use crate::{
@@ -51,6 +52,8 @@ struct SpaceSnapshot {
     touching: BTreeSet<(EntityId, EntityId)>,
     #[serde(default)]
     flat: Option<(Canvas, Vec<LayerSpec>)>,
+    #[serde(default)]
+    blocks: Option<crate::blocks::BlockSpec>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -83,6 +86,7 @@ struct More {
     site: Option<Site>,
     walker: Option<Walker>,
     platform: Option<Platform>,
+    journey: Option<Journey>,
 }
 
 /// What physics knows beyond a snapshot. With it, a restored world goes on bit for bit.
@@ -152,6 +156,7 @@ impl World {
             sky: space.sky,
             particles: space.particles.clone(),
             terrain: space.origin.clone(),
+            blocks: space.blocks.as_ref().map(|(spec, _)| spec.clone()),
             scatters: space.scatters.iter().map(|loaded| loaded.scatter.clone()).collect(),
             gravity: space.gravity,
             awake_range_m: space.awake_range_m,
@@ -176,6 +181,7 @@ impl World {
             Option<&'a Ragdoll>,
             Option<&'a Walker>,
             Option<&'a Platform>,
+            Option<&'a Journey>,
         );
         let mut entities = Vec::with_capacity(self.handles.len());
         for (usual, rare, moving, sprite) in
@@ -186,7 +192,7 @@ impl World {
             let tags = tags.map(|tags| &tags.0).filter(|tags| !tags.is_empty());
             let is_plain = matches!(
                 (tags, fixtures, animator, attachment, site, moving),
-                (None, None, None, None, None, (None, None, None, None, None, None))
+                (None, None, None, None, None, (None, None, None, None, None, None, None))
             );
             let more = || More {
                 tags: tags.cloned().unwrap_or_default(),
@@ -200,6 +206,7 @@ impl World {
                 site: site.cloned(),
                 walker: moving.4.cloned(),
                 platform: moving.5.cloned(),
+                journey: moving.6.cloned(),
             };
             let moves = identity.physique.body != crate::BodyKind::Static;
             entities.push(EntitySnapshot {
@@ -255,6 +262,7 @@ impl World {
         std::mem::swap(&mut self.shaders, &mut other.shaders);
         std::mem::swap(&mut self.gallery, &mut other.gallery);
         std::mem::swap(&mut self.grids, &mut other.grids);
+        std::mem::swap(&mut self.nav, &mut other.nav);
         self.unshown.removals.extend(other.unshown.shown.drain().chain(other.unshown.removals.drain(..)));
     }
 
@@ -327,6 +335,7 @@ impl World {
             ..Space::default()
         });
         self.set_terrain(id, saved.terrain.clone())?;
+        self.set_blocks(id, saved.blocks.clone())?;
         if let Some((canvas, layers)) = &saved.flat {
             self.set_canvas(id, canvas.clone())?;
             layers.iter().try_for_each(|layer| self.add_layer(id, layer.clone()))?;
@@ -359,6 +368,7 @@ impl World {
                 .extend(site.taken.values().filter(|(node, _)| *node > id).map(|(node, _)| (id, *node)));
             self.add(id, site);
         }
+        more.journey.into_iter().for_each(|journey| self.add(id, journey));
         more.vehicle.into_iter().for_each(|vehicle| self.add(id, vehicle));
         // A model that has changed may have lost its bones.
         let Some(rig) =

@@ -69,6 +69,7 @@ pub struct Space {
     pub flat: Option<crate::flat::Flat>,
     pub(crate) terrain: Option<Arc<Terrain>>,
     pub(crate) origin: Option<Origin>,
+    pub(crate) blocks: Option<(crate::blocks::BlockSpec, Arc<crate::blocks::Made>)>,
     pub(crate) scatters: Vec<LoadedScatter>,
     pub(crate) placed: PlacedModels,
     /// How far anything that is placed may reach out of its own chunk.

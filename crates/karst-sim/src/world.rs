@@ -50,6 +50,8 @@ pub struct World {
     pub broken: Vec<EntityId>,
     /// The events that clips and platforms sent to their entities in it.
     pub cues: Vec<(EntityId, String)>,
+    /// The journeys that ended in it, each with its event.
+    pub journeys_ended: Vec<(EntityId, &'static str)>,
     /// What each player's `draw` has put on the canvas. No snapshot holds it.
     pub sketches: BTreeMap<PlayerId, Vec<(SpaceId, crate::flat::Sketched)>>,
     pub gallery: karst_assets::Gallery,
@@ -70,6 +72,8 @@ pub struct World {
     /// An entity, and a child or a joint that goes when it does.
     pub(crate) dependents: BTreeSet<(EntityId, EntityId)>,
     pub(crate) unshown: Unshown,
+    /// No snapshot holds it, and no result depends on it.
+    pub(crate) nav: std::cell::RefCell<crate::nav::Memory>,
 }
 
 impl World {
@@ -83,6 +87,7 @@ impl World {
             contacts: Vec::new(),
             broken: Vec::new(),
             cues: Vec::new(),
+            journeys_ended: Vec::new(),
             sketches: BTreeMap::new(),
             gallery: karst_assets::Gallery::new(&files),
             grids: Default::default(),
@@ -99,6 +104,7 @@ impl World {
             tagged: BTreeMap::new(),
             dependents: BTreeSet::new(),
             unshown: Unshown::default(),
+            nav: Default::default(),
         }
     }
 
@@ -114,8 +120,10 @@ impl World {
         }
         self.step_animators(rate * TICK_SECONDS);
         self.cues.clear();
+        self.journeys_ended.clear();
         self.step_sprites(rate * TICK_SECONDS);
         if rate > 0.0 {
+            self.step_journeys(rate * TICK_SECONDS)?;
             self.step_physics(rate * TICK_SECONDS)?;
         }
         self.spaces.iter_mut().for_each(|space| space.particles.expire(elapsed));
@@ -124,6 +132,7 @@ impl World {
 
     pub fn end_tick(&mut self) {
         self.step_attachments();
+        self.step_camera_moves();
         self.step_flat_cameras(self.flow.rate() * TICK_SECONDS);
         self.sounds.forget_gone(|id| self.handles.contains_key(&id));
         if self.unshown.looks.len() > 2 * self.handles.len() {

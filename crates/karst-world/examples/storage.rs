@@ -67,7 +67,7 @@ fn generators() {
 
 fn chunk(index: i32, side: i32, height_m: f32) -> (TileKey, Option<Tile>) {
     (
-        TileKey { map: 16, level: 0, x: index % side, z: index / side },
+        TileKey::chunk(16, index % side, index / side),
         Some(Tile { heights_m: vec![height_m; 1_024], ..Tile::default() }),
     )
 }

@@ -79,7 +79,7 @@ impl Terrain {
         for chunk in ChunkKey::covering(brush.at - brush.radius_m, brush.at + brush.radius_m, 0)
             .filter(|chunk| chunk.distance_m(brush.at) < brush.radius_m)
         {
-            let key = TileKey { map: self.map, level: 0, x: chunk.x, z: chunk.z };
+            let key = TileKey::chunk(self.map, chunk.x, chunk.z);
             let old =
                 before.edits.get(key).as_deref().cloned().unwrap_or_else(|| before.chunk_below(key, true));
             let below = matches!(stroke, Stroke::Reset).then(|| before.chunk_below(key, false));
@@ -144,7 +144,7 @@ impl Terrain {
     /// Returns whether its chunk had room.
     pub fn place(&mut self, placed: Placed) -> bool {
         let ChunkKey { x, z, .. } = ChunkKey::holding(placed.position.xz(), 0);
-        let key = TileKey { map: self.map, level: 0, x, z };
+        let key = TileKey::chunk(self.map, x, z);
         let mut chunk =
             self.edits.get(key).as_deref().cloned().unwrap_or_else(|| self.chunk_below(key, true));
         chunk.placed.push(placed);

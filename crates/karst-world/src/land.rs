@@ -47,7 +47,7 @@ impl Land {
                 heights_m[(index / side).min(heights_m.len() / width - 1) * width
                     + (column * side + index % side).min(width - 1)]
             };
-            let key = TileKey { map: RASTER, level: 0, x: column as i32, z: first_row as i32 / SIDE };
+            let key = TileKey::chunk(RASTER, column as i32, first_row as i32 / SIDE);
             layer.put(key, Some(Tile { heights_m: (0..side * side).map(at).collect(), ..Tile::default() }));
         }
     }
@@ -70,7 +70,7 @@ impl Land {
                 .zip(along_z)
                 .map(|place| self.between_samples(&mut sampler, place.into()))
                 .collect();
-            layer.put(TileKey { map: OVERVIEW, level: 0, x, z }, Some(Tile { heights_m, ..Tile::default() }));
+            layer.put(TileKey::chunk(OVERVIEW, x, z), Some(Tile { heights_m, ..Tile::default() }));
             progress(f64::from(z) / f64::from(last.y + 1));
         }
         self.has_overview = true;

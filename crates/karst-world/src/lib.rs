@@ -3,6 +3,7 @@
 //! Everything generated is a pure function of a recipe, a seed and a place, so it comes out the
 //! same on any thread and in any order.
 
+pub mod blocks;
 mod chunk_mesh;
 mod difference;
 mod edit;

@@ -110,6 +110,16 @@ impl<K: Copy + Eq + Hash + Send + 'static, V: Send + 'static> Stream<K, V> {
         }
     }
 
+    /// Builds a loaded piece again on this thread, in place of any job that is under way.
+    pub fn rebuild(&mut self, key: K) -> Option<V> {
+        let piece = self.pieces.get_mut(&key).filter(|piece| piece.is_loaded)?;
+        if piece.job.take().is_some() {
+            (self.pending, self.refreshing) = (self.pending - 1, self.refreshing - 1);
+        }
+        (piece.revision, piece.is_outdated) = (0, false);
+        Some((self.build)(key))
+    }
+
     /// Holds a piece through the next `sweep` if it is loaded, but does not ask for it.
     pub fn keep(&mut self, key: K) {
         if let Some(piece) = self.pieces.get_mut(&key) {

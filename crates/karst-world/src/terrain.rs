@@ -145,7 +145,7 @@ impl Terrain {
         const CAVE_REACH_M: f64 = 96.0;
         let has_hole = |(layer, map): (&Layer, u32)| {
             let mut chunks = ChunkKey::covering(place - CAVE_REACH_M, place + CAVE_REACH_M, 0)
-                .filter_map(|key| layer.get(TileKey { map, level: 0, x: key.x, z: key.z }));
+                .filter_map(|key| layer.get(TileKey::chunk(map, key.x, key.z)));
             layer.summary.has_holes
                 && chunks
                     .any(|chunk| chunk.covers.iter().fold(0, |all, cover| all | cover.0) & Cover::HOLE != 0)
@@ -308,7 +308,7 @@ impl Terrain {
             0
         });
         chunks
-            .filter_map(|key| self.edited_chunk(TileKey { map: self.map, level: 0, x: key.x, z: key.z }))
+            .filter_map(|key| self.edited_chunk(TileKey::chunk(self.map, key.x, key.z)))
             .flat_map(|chunk| chunk.placed.clone())
     }
 

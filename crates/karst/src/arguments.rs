@@ -115,6 +115,8 @@ pub enum Bench {
     },
     /// Flies straight over the valley, 10 m a frame
     Fly {
+        /// A game with terrain or blocks; the valley by default
+        game: Option<PathBuf>,
         /// How far
         #[arg(long, value_name = "N", default_value_t = 2.0, value_parser = kilometres)]
         km: f64,

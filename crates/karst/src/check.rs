@@ -66,6 +66,13 @@ impl Findings {
                 .filter(|path| is_tiled_map(files, path))
                 .filter_map(|path| Some(gallery.map(path).err()?.to_string())),
         );
+        let faults =
+            karst_assets::Translations::load(files).map_or_else(|error| vec![error], |own| own.faults());
+        errors.extend(
+            faults
+                .into_iter()
+                .map(|error| error.in_file(files.display(karst_assets::TRANSLATIONS_FILE)).to_string()),
+        );
         errors.extend(Settings::of_game(files).err().map(|error| error.to_string()));
         if let Some(path) = files.place_for(WORLD_FILE).ok().filter(|path| path.exists()) {
             let faults = karst_world::store::check(&path)
@@ -108,7 +115,7 @@ impl Findings {
                     && named != SETTINGS_FILE
                     && !named.starts_with("scenes/")
                     && files.exists(&named))
-                .then(|| karst_game::read_recipe(files, &named));
+                .then(|| karst_game::check_recipe(files, &named));
                 errors.extend(recipe.and_then(Result::err).map(|error| error.to_string()));
                 errors.extend(
                     files

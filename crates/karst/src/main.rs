@@ -73,10 +73,10 @@ fn measure(bench: Bench, started: Instant) -> Result<serde_json::Value> {
             let settings = settle(&game, own_settings(&game)?, &options.set)?;
             karst_app::bench_game(&game, &settings, input.as_deref(), &options.options(started))
         }
-        Bench::Fly { km, options } => {
-            let valley = subject::valley();
-            let settings = settle(&valley, own_settings(&valley)?, &options.set)?;
-            karst_app::bench_flight(&valley, &settings, km, &options.options(started))
+        Bench::Fly { game, km, options } => {
+            let game = game.map_or_else(|| Ok(subject::valley()), |path| subject::game(&path))?;
+            let settings = settle(&game, own_settings(&game)?, &options.set)?;
+            karst_app::bench_flight(&game, &settings, km, &options.options(started))
         }
         Bench::Brush { radius_m, options } => {
             let valley = subject::valley();

@@ -6,7 +6,7 @@ use include_dir::{Dir, include_dir};
 use karst_core::{Error, Result};
 use karst_game::output::write_file;
 
-pub const NAMES: [&str; 6] = ["starter", "hopper", "orbit", "playground", "towers", "valley"];
+pub const NAMES: [&str; 7] = ["starter", "burrow", "hopper", "orbit", "playground", "towers", "valley"];
 static GAMES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../games");
 
 /// For the Luau language server, in Visual Studio Code and elsewhere.

@@ -30,12 +30,14 @@ impl Workload for Flight {
         self.0.tick()?;
         let z = -(index as f64) * METRES_A_FRAME;
         let ground_m = |ahead_m: f64| {
-            self.0
-                .session
-                .game
-                .world()
-                .space(SpaceId::default())
-                .ground_height_m(DVec2::new(0.0, z - ahead_m))
+            let (world, space) = (self.0.session.game.world(), SpaceId::default());
+            let of_blocks = || {
+                world
+                    .made_blocks(space)
+                    .ok()
+                    .map(|own| own.source.generator.heights_m(&[0.0], &[z - ahead_m])[0].into())
+            };
+            world.space(space).ground_height_m(DVec2::new(0.0, z - ahead_m)).or_else(of_blocks)
         };
         let highest_m = [0.0, 40.0, 80.0].into_iter().filter_map(ground_m).fold(0.0, f64::max);
         let rotation = Look { yaw_deg: 0.0, pitch_deg: -5.0 }.rotation().as_quat();

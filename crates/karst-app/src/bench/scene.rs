@@ -84,8 +84,12 @@ pub fn bench_scene(
         // The peers leave their backdrop out of the tonemapping, so this undoes Reinhard's curve.
         let shown = Vec3::from(BACKDROP_SRGB.map(linear_from_srgb));
         let sun_lux = model.sun.map_or(Vec3::ZERO, |sun| as_bevy_reads(sun.lux));
-        let plain =
-            Some(PlainSky { color: shown / (1.0 - shown), ambient_nits: Vec3::splat(AMBIENT_NITS), sun_lux });
+        let plain = Some(PlainSky {
+            color: shown / (1.0 - shown),
+            ambient_nits: Vec3::splat(AMBIENT_NITS),
+            sun_lux,
+            visibility_m: None,
+        });
         let mut viewer = Viewer::new(&level, None);
         viewer.sky = Sky { exposure_ev100: EXPOSURE_EV100, auto_exposure: false, plain, ..viewer.sky };
         Ok(Scene { viewer, turn_deg, rest, poses: Default::default() })

@@ -212,7 +212,12 @@ fn own_sky(source: &Source, bounds: Bounds) -> Option<Sky> {
     let exposure_ev100 = stated.or((lux > 0.0).then(|| (lux / 2.5).log2()))?;
     let color = sky_nits
         .map_or(Vec3::splat(0.06), |nits| (nits / (1.2 * exposure_ev100.exp2())).min(Vec3::splat(2.0)));
-    let plain = PlainSky { color, ambient_nits: sky_nits.unwrap_or(Vec3::splat(0.05 * lux)), sun_lux };
+    let plain = PlainSky {
+        color,
+        ambient_nits: sky_nits.unwrap_or(Vec3::splat(0.05 * lux)),
+        sun_lux,
+        visibility_m: None,
+    };
     Some(Sky {
         exposure_ev100,
         plain: (lux > 0.0).then_some(plain),

@@ -116,3 +116,17 @@ fn a_damaged_fbx_file_never_panics() {
         survives(vec![("a.fbx", damaged(crate::fbx::SQUARE.as_bytes(), &mut random)), ("a.png", image())]);
     }
 }
+
+#[test]
+fn a_vox_file_with_changed_bytes_or_cut_anywhere() {
+    let (whole, mut random) =
+        (crate::vox::bars(&[&[["_t", "10 0 5"], ["_r", "17"]]]), fastrand::Rng::with_seed(5));
+    // Its palette, at the end, may hold anything.
+    let (scene, palette) = whole.split_at(whole.len() - 1024);
+    for _ in 0..cases(600) {
+        survives(vec![("a.vox", [&damaged(scene, &mut random), palette].concat())]);
+    }
+    for length in 0..whole.len() {
+        assert!(load(vec![("a.vox", whole[..length].to_vec())]).is_err(), "{length} bytes");
+    }
+}

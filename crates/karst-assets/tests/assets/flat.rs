@@ -27,7 +27,10 @@ fn gallery(path: &str, text: &str) -> Gallery {
         ("maps/gem.tx", TEMPLATE.into()),
         (path, text.into()),
     ];
-    Gallery::new(&Files::embedded("game", Vec::new()).with(&entries))
+    Gallery::new(&Files::embedded(
+        "game",
+        entries.map(|(path, bytes)| (path.to_owned(), &*bytes.leak())).into(),
+    ))
 }
 
 fn read(text: &str) -> Result<Arc<TiledMap>> {

@@ -15,3 +15,4 @@ mod levels;
 mod obj;
 mod quake;
 mod support;
+mod vox;

@@ -20,7 +20,7 @@ use crate::objects::{stem, table};
 
 const TILE: egui::Vec2 = vec2(78.0, 92.0);
 const LOOK_EVERY: Duration = Duration::from_secs(2);
-const MODEL_ENDINGS: [&str; 4] = [".glb", ".gltf", ".fbx", ".obj"];
+const MODEL_ENDINGS: [&str; 5] = [".glb", ".gltf", ".fbx", ".obj", ".vox"];
 
 #[derive(Clone)]
 struct Asset {

@@ -1,6 +1,10 @@
 //! The tools of the view, one to a file. Each is given the pointer, and changes the workshop's draft; all that it does
 //! between a press and a release is one step to undo.
 
+mod block_box;
+mod block_brush;
+mod block_stamp;
+mod blocks;
 mod brush;
 mod flatten;
 mod gizmo;
@@ -71,8 +75,10 @@ pub trait Tool {
 /// The settings that stay as they are from one tool to the next.
 pub struct Shared {
     pub radius_m: f64,
-    /// The side of the tile brush.
+    /// The side of the brushes for tiles and blocks.
     pub brush_tiles: i32,
+    /// The name of the block that is laid.
+    pub block: String,
     pub strength: f64,
     /// The share of the radius over which a brush fades.
     pub falloff: f64,
@@ -94,7 +100,7 @@ impl Shared {
 pub struct Tools {
     all: Vec<Box<dyn Tool>>,
     built_in: usize,
-    is_flat: bool,
+    medium: Medium,
     pub chosen: usize,
     pub shared: Shared,
     /// The game's own modules that have only buttons.
@@ -103,8 +109,17 @@ pub struct Tools {
     modules: Option<Vec<String>>,
 }
 
+/// What the space that is shown is made of.
+#[derive(Clone, Copy, PartialEq, Default)]
+struct Medium {
+    is_flat: bool,
+    has_blocks: bool,
+    /// As well as blocks.
+    has_terrain: bool,
+}
+
 /// Those for objects come first.
-fn built_in(is_flat: bool) -> Vec<Box<dyn Tool>> {
+fn built_in(Medium { is_flat, has_terrain, has_blocks }: Medium) -> Vec<Box<dyn Tool>> {
     let selects = [None, Some(Handles::Move), Some(Handles::Rotate), Some(Handles::Scale)]
         .map(|handles| Box::new(select::Select::new(handles)) as Box<dyn Tool>);
     let others: Vec<Box<dyn Tool>> = if is_flat {
@@ -113,6 +128,8 @@ fn built_in(is_flat: bool) -> Vec<Box<dyn Tool>> {
             Box::new(tile_box::TileBox::default()),
             Box::new(tile_fill::TileFill),
         ]
+    } else if has_blocks && !has_terrain {
+        Vec::new()
     } else {
         vec![
             Brushing::tool(raise::Raise::UP),
@@ -127,15 +144,21 @@ fn built_in(is_flat: bool) -> Vec<Box<dyn Tool>> {
             Box::new(lake::Lake::default()),
         ]
     };
-    selects.into_iter().chain(others).collect()
+    let blocks: [Box<dyn Tool>; 3] = [
+        Box::new(block_brush::BlockBrush::default()),
+        Box::new(block_box::BlockBox::default()),
+        Box::new(block_stamp::BlockStamp::default()),
+    ];
+    selects.into_iter().chain(others).chain(blocks.into_iter().filter(|_| has_blocks)).collect()
 }
 
 impl Default for Tools {
     fn default() -> Self {
-        let all = built_in(false);
+        let all = built_in(Medium::default());
         let shared = Shared {
             radius_m: 8.0,
             brush_tiles: 1,
+            block: String::new(),
             strength: 0.5,
             falloff: 1.0,
             snaps: false,
@@ -144,7 +167,7 @@ impl Default for Tools {
         };
         Self {
             built_in: all.len(),
-            is_flat: false,
+            medium: Medium::default(),
             all,
             chosen: 1,
             shared,
@@ -174,10 +197,17 @@ impl Tools {
         found.inspect(|index| self.chosen = *index).is_some()
     }
 
-    /// Swaps the terrain's tools for the tiles', or back.
-    pub fn suit(&mut self, is_flat: bool) {
-        if std::mem::replace(&mut self.is_flat, is_flat) != is_flat {
-            let own = built_in(is_flat);
+    /// Offers those for terrain, tiles or blocks, as the world needs.
+    pub fn suit(&mut self, shop: &Workshop) {
+        let (world, space) = (shop.play.session.game.world(), shop.play.session.game.space());
+        let medium = Medium {
+            is_flat: shop.eye.is_flat,
+            has_terrain: world.terrain(space).is_ok(),
+            has_blocks: world.made_blocks(space).is_ok(),
+        };
+        let medium = Medium { has_terrain: medium.has_terrain && medium.has_blocks, ..medium };
+        if std::mem::replace(&mut self.medium, medium) != medium {
+            let own = built_in(medium);
             let old = std::mem::replace(&mut self.built_in, own.len());
             self.all.splice(..old, own);
             self.chosen = 1;

@@ -1,6 +1,7 @@
 mod animation;
 #[path = "../../../karst-assets/tests/shared/blockout.rs"]
 mod blockout;
+mod blocks;
 mod characters;
 mod determinism;
 mod faults;
@@ -11,11 +12,13 @@ mod land;
 mod levels;
 mod live;
 mod movers;
+mod paths;
 mod physics;
 mod platformer;
 mod recordings;
 mod saves;
 mod settings;
 mod spaces;
+mod story;
 mod support;
 mod widgets;

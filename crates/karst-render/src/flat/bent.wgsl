@@ -20,7 +20,7 @@ struct Look {
     @location(6) portrait: vec4f,
     @location(7) left_bottom: vec4f,
     @location(8) right_top: vec4f,
-    @location(9) style_lines: vec2u,
+    @location(9) style_sides: vec2u,
 }
 
 struct BentVaryings {
@@ -33,15 +33,15 @@ struct BentVaryings {
     @location(5) @interpolate(flat, either) portrait: vec4f,
     @location(6) @interpolate(flat, either) left_bottom: vec4f,
     @location(7) @interpolate(flat, either) right_top: vec4f,
-    @location(8) @interpolate(flat, either) style_lines: vec2u,
+    @location(8) @interpolate(flat, either) style_sides: vec2u,
 }
 
 @vertex
 fn bent_vertex(@builtin(vertex_index) index: u32, own: Look) -> BentVaryings {
     let pixel = select(own.bounds.xy, own.bounds.zw, (vec2(index) & vec2(1u, 2u)) != vec2(0u));
     return BentVaryings(
-        clip_of(pixel), ink(own.color, own.style_lines.x), own.origin_right, own.sizes, own.cells,
-        own.within_curvature_detail, own.portrait, own.left_bottom, own.right_top, own.style_lines,
+        clip_of(pixel), ink(own.color, own.style_sides.x), own.origin_right, own.sizes, own.cells,
+        own.within_curvature_detail, own.portrait, own.left_bottom, own.right_top, own.style_sides,
     );
 }
 
@@ -73,12 +73,18 @@ fn from_afar(in: BentVaryings, place: vec2f, cell_px: vec2f) -> vec4f {
         texel = seam + clamp((texel - seam) * max(texel_px, vec2(1.0)), vec2(-0.5), vec2(0.5));
     }
     // Once it shrinks it is blurred by half a level more, since the grid of its texels is turned against the screen's.
-    let shrink = max(-log2(min(texel_px.x, texel_px.y)), 0.0);
+    // Toward the hub, texels narrow to nothing, and four samples across make up for a level that keeps their height.
+    let shrink = max(-log2(min(texel_px.y, max(4.0 * texel_px.x, texel_px.y / 2.0))), 0.0);
     let level = shrink + 0.5 * saturate(shrink);
     let margin = min(exp2(ceil(level)), size.x) / 2.0;
-    let is_cut = (in.style_lines.x & HARD) != 0u;
-    texel.x = select(texel.x, clamp(texel.x, margin, size.x - margin), is_cut);
-    return textureSampleLevel(portrait, portrait_sampler, texel / size, level);
+    let is_cut = (in.style_sides.x & HARD) != 0u;
+    let spread = clamp(1.0 / texel_px.x - exp2(shrink), 0.0, size.x) / 4.0;
+    var sum = vec4(0.0);
+    for (var step = -1.5; step < 2.0; step += 1.0) {
+        let x = texel.x + step * spread;
+        sum += textureSampleLevel(portrait, portrait_sampler, vec2(select(x, clamp(x, margin, size.x - margin), is_cut), texel.y) / size, level);
+    }
+    return sum / 4.0;
 }
 
 @fragment
@@ -91,10 +97,10 @@ fn bent_fragment(in: BentVaryings) -> @location(0) vec4f {
 
     // Two slices that meet test the same line, so each pixel goes to one. Rims fade outward, so rings that meet leave no gap.
     let pixel = vec3(in.clip.xy, 1.0);
-    let lines = u32(dot(pixel, in.left_bottom.xyz) >= 0.0) + u32(dot(pixel, in.right_top.xyz) < 0.0);
+    let is_within = select(dot(pixel, in.right_top.xyz) < 0.0, dot(pixel, in.left_bottom.xyz) >= 0.0, dot(offset, right) < 0.0);
     let inside = min(place.y - in.left_bottom.w, in.right_top.w - place.y) * in.sizes.y;
     let thickness = saturate((in.right_top.w - in.left_bottom.w) * in.sizes.y);
-    let cover = saturate(inside + 1.0) * thickness * f32(lines >= in.style_lines.y);
+    let cover = saturate(inside + 1.0) * thickness * f32(is_within || in.style_sides.y == 0u);
 
     let has_portrait = in.portrait.z > 0.0;
     let detail = select(1.0, min(in.within_curvature_detail.w, smoothstep(DETAIL_PX.x, DETAIL_PX.y, min(cell_px.x, cell_px.y))), has_portrait);
@@ -105,5 +111,5 @@ fn bent_fragment(in: BentVaryings) -> @location(0) vec4f {
     if cover * (1.0 - detail) > 0.0 {
         own += (1.0 - detail) * from_afar(in, place, cell_px);
     }
-    return lit(own * cover * in.color, in.clip.xy, in.style_lines.x);
+    return lit(own * cover * in.color, in.clip.xy, in.style_sides.x);
 }

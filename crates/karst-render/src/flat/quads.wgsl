@@ -24,10 +24,10 @@ fn corner_of(quad: Quad, index: u32, moved: vec2f) -> Varyings {
     share.y *= select(1.0, 1.0 - share.x, kind == TRIANGLE);
     let is_hard = (quad.style & HARD) != 0u;
     share += select((share - 0.5) / size, vec2(0.0), is_hard);
-    // Off any likely fraction, so that two quads never round their common edge differently.
-    let pixel = quad.corner + moved + quad.across * share.x + quad.down * share.y + select(0.0, 0.0113, is_hard && FILTER < 2u);
+    let pixel = quad.corner + moved + quad.across * share.x + quad.down * share.y;
     let is_upright = quad.across.x * quad.across.y == 0.0 && kind != TRIANGLE;
-    let placed = select(pixel, round(pixel), is_hard && is_upright && FILTER < 2u);
+    // Off any likely fraction, so that two quads never round their common edge differently.
+    let placed = select(pixel, round(pixel + 0.0113), is_hard && is_upright && FILTER < 2u);
     share += vec2(dot(placed - pixel, quad.across), dot(placed - pixel, quad.down)) / (size * size);
     let region = region_of(quad);
     let more = select(quad.shape, vec2(level_for(size / max(region.zw, vec2(1.0)))), kind == 0u);

@@ -104,7 +104,12 @@ impl Stage {
 
     pub fn even_light(&mut self, nits: f32) {
         let (color, ambient_nits) = (Vec3::splat(nits), Vec3::splat(nits));
-        self.frame.sky.plain = Some(karst_core::frame::PlainSky { color, ambient_nits, sun_lux: Vec3::ZERO });
+        self.frame.sky.plain = Some(karst_core::frame::PlainSky {
+            color,
+            ambient_nits,
+            sun_lux: Vec3::ZERO,
+            visibility_m: None,
+        });
     }
 
     pub fn model(

@@ -2,6 +2,7 @@
 
 mod animation;
 mod app;
+mod blocks;
 mod body;
 mod editor;
 mod entity;
@@ -10,6 +11,7 @@ mod flow;
 mod landscape;
 mod level;
 mod looks;
+mod nav;
 mod particles;
 mod physics;
 mod placing;
@@ -21,6 +23,8 @@ mod sound;
 mod space;
 mod spaces;
 mod spawn;
+mod stamps;
+mod story;
 mod style;
 mod tasks;
 mod testing;
@@ -42,7 +46,7 @@ fn joined(mut first: Section, second: Section) -> Section {
 }
 
 pub fn camera() -> Section {
-    [flat::camera::camera(), spaces::camera()].into_iter().fold(player::camera(), joined)
+    [flat::camera::camera(), spaces::camera(), story::camera()].into_iter().fold(player::camera(), joined)
 }
 
 pub fn sections() -> Vec<Section> {
@@ -59,6 +63,8 @@ pub fn sections() -> Vec<Section> {
         animation::animation(),
         particles::particles(),
         landscape::terrain(),
+        blocks::blocks(),
+        nav::nav(),
         sky::sky(),
         flat::canvas::canvas(),
         flat::tiles::tiles(),
@@ -72,6 +78,9 @@ pub fn sections() -> Vec<Section> {
         tasks::timer(),
         tasks::tween(),
         tasks::sequence(),
+        story::dialogue(),
+        story::journal(),
+        story::language(),
         flow::events(),
         flow::scene(),
         flow::random(),

@@ -146,7 +146,7 @@ fn layers(call: &Call, names: Option<Names>) -> u32 {
     names.map_or(!0, |names| call.host.world.layer_bits(&names.0))
 }
 
-fn unit(vector: Vec3, name: &str) -> Result<DVec3> {
+pub(super) fn unit(vector: Vec3, name: &str) -> Result<DVec3> {
     vector
         .as_dvec3()
         .try_normalize()

@@ -30,6 +30,7 @@ pub fn add_runtime_functions(
         Ok(found.err().map(|error| error.to_string()))
     })?;
     natives.add("is_character", move |_, host, entity: Val| Ok(host.world.character(id(entity)).is_ok()))?;
+    natives.add("is_walker", move |_, host, entity: Val| Ok(host.world.walker(id(entity)).is_ok()))?;
     natives.add("is_level", move |_, host, entity: Val| Ok(host.world.level(id(entity)).is_ok()))?;
     natives.add("changed_levels", |lua, host, ()| {
         let all = host.world.changed_levels();
@@ -39,6 +40,7 @@ pub fn add_runtime_functions(
         .add("follow_nodes", move |lua, host, level: Val| super::level::follow_nodes(lua, host, id(level)))?;
     super::placing::add_natives(&natives)?;
     super::spaces::add_natives(&natives)?;
+    super::story::add_natives(&natives)?;
     natives.add("set_curtain", |_, host, share: f32| {
         host.world.flow.curtain = share;
         Ok(())

@@ -36,6 +36,8 @@ options! {
         ambient_nits: Option<Brightness>,
         /// 0 by default; the real sun gives 100,000. `sky.set` places it.
         sun_lux: Option<Brightness>,
+        /// Fades all into `color`, so that one sees about this far. There is no haze by default.
+        visibility_m: Option<Visibility>,
     }
 }
 
@@ -69,6 +71,7 @@ declare! {
             color: options.color.map_or(Vec3::ZERO, |color| color.0),
             ambient_nits: white(options.ambient_nits),
             sun_lux: white(options.sun_lux),
+            visibility_m: options.visibility_m.map(|own| own.0 as f32),
         });
         Ok(())
     }

@@ -79,6 +79,8 @@ options! {
         solid: Option<bool>,
         /// Makes it a volume that nothing bumps into, but that tells of what enters and leaves. Without a shape it is an unseen box of `size_m`.
         sensor: Option<bool>,
+        /// Makes it a sensor that [sends events](story.md#triggers).
+        trigger: Option<super::story::TriggerOptions>,
         /// What it collides as, fitted to what is drawn. A model has its `"mesh"` by default, or its `"hull"` if it is dynamic or a sensor.
         collider: Option<ColliderKind>,
         /// 200 for each cubic metre by default, which floats high; 80 for a character.
@@ -310,6 +312,7 @@ impl FromScript for PlayerId {
 impl SpawnOptions {
     /// On an error it leaves nothing behind.
     pub fn spawn(mut self, call: &mut Call) -> Result<EntityId> {
+        self.sensor = self.trigger.take().map(|_| true).or(self.sensor);
         let node = self.node.take().map(NodeOptions::parts);
         let holder = self.parent.or(node.as_ref().map(|(level, _)| *level));
         let space = holder

@@ -1,21 +1,25 @@
 //! Timers, tweens and sequences. These check the arguments, and `tasks.luau` does the work.
 
 use karst_core::{Error, Result};
-use karst_sim::EntityId;
+use karst_sim::{Ease, EntityId};
 use mlua::Table;
 
+use super::story::CameraMoveOptions;
 use crate::compound::{Callback, Name, Target};
 use crate::convert::{FromScript, Length, Position, Ticks, named};
 use crate::declare::{by_sequel, declare, options};
 use crate::raw::Val;
 
-#[derive(Clone, Copy, PartialEq)]
-pub struct Ease(usize);
-
 named!(
     Ease,
     "ease",
-    [("linear", Ease(0)), ("smooth", Ease(1)), ("in", Ease(2)), ("out", Ease(3)), ("overshoot", Ease(4))]
+    [
+        ("linear", Ease::Linear),
+        ("smooth", Ease::Smooth),
+        ("in", Ease::In),
+        ("out", Ease::Out),
+        ("overshoot", Ease::Overshoot)
+    ]
 );
 
 options! {
@@ -77,6 +81,8 @@ options! {
         animate: Option<EntityId>,
         /// Takes this entity's or table's fields `to` new values, in `ticks`.
         tween: Option<Target>,
+        /// Makes this `camera.move`, and waits for its end.
+        camera: Option<CameraMoveOptions>,
         /// The sequence's `entity` by default.
         with: Val,
         /// A position for `move`, and a table of fields for `tween`.
@@ -113,13 +119,14 @@ impl Step {
             self.wait_until.is_some(),
             self.call.is_some(),
             self.emit.is_some(),
+            self.camera.is_some(),
             moves,
             animates,
             tweens,
         ];
         if verbs.into_iter().filter(|is_given| *is_given).count() != 1 {
             return Err(Error::new("a step does one thing").remedy(
-                "give it one of `wait`, `wait_until`, `call`, `emit`, `move`, `animate` and `tween`",
+                "give it one of `wait`, `wait_until`, `call`, `emit`, `move`, `animate`, `tween` and `camera`",
             ));
         }
         let needs = |is_met: bool, what: &str| {

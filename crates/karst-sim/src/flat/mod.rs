@@ -52,7 +52,10 @@ impl World {
                 self.identity(entity)
                     .is_ok_and(|own| own.space == id && (own.form.is_some() || self.has_body(entity)))
             };
-            if self.space(id).terrain.is_some() || self.ids().into_iter().any(is_deep) {
+            if self.space(id).terrain.is_some()
+                || self.space(id).blocks.is_some()
+                || self.ids().into_iter().any(is_deep)
+            {
                 return Err(Error::new(
                     "this is for 2D games, and the world already has terrain, models or shapes in 3D",
                 )

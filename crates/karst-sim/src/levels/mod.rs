@@ -92,16 +92,23 @@ impl Sited {
 pub(crate) struct Waters {
     sea_m: Option<f64>,
     levels: Vec<Sited>,
+    blocks: Option<karst_world::blocks::Blocks>,
 }
 
 impl Waters {
     pub fn is_dry(&self) -> bool {
-        self.sea_m.is_none() && self.levels.is_empty()
+        self.sea_m.is_none() && self.blocks.is_none() && self.levels.is_empty()
     }
 
     /// The height of the surface over a place, or else of that under it.
     pub fn level_m(&self, point: DVec3) -> Option<f64> {
-        self.levels.iter().filter_map(|level| level.water_at(point)).chain(self.sea_m).reduce(f64::max)
+        let liquid_m = self.blocks.as_ref().and_then(|own| own.liquid_level_m(point));
+        self.levels
+            .iter()
+            .filter_map(|level| level.water_at(point))
+            .chain(self.sea_m)
+            .chain(liquid_m)
+            .reduce(f64::max)
     }
 }
 
@@ -167,7 +174,11 @@ impl World {
     pub(crate) fn waters(&self, space: SpaceId) -> Waters {
         let levels =
             self.levels_in(space).map(|(_, level)| level).filter(|level| !level.outline.waters.is_empty());
-        Waters { sea_m: self.space(space).water_level_m(), levels: levels.collect() }
+        Waters {
+            sea_m: self.space(space).water_level_m(),
+            levels: levels.collect(),
+            blocks: self.blocks(space),
+        }
     }
 
     /// Gives the space a level's sky, unless it has terrain or the game has changed the sky since.

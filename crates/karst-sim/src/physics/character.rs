@@ -124,6 +124,10 @@ impl Character {
         leaves_ground
     }
 
+    pub(crate) fn step_m(&self) -> f64 {
+        self.step_m
+    }
+
     pub fn is_crouching(&self) -> bool {
         self.crouch > 0.0
     }

@@ -200,6 +200,7 @@ struct Families;
 
 impl PhysicsHooks for Families {
     fn modify_solver_contacts(&self, context: &mut rapier3d_f64::prelude::ContactModificationContext) {
+        super::blocks::drop_rim_contacts(context);
         super::seams::drop_false_contacts(context);
     }
 

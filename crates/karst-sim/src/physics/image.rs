@@ -14,7 +14,7 @@ use crate::entity::Appearance;
 use crate::{BodyKind, EntityId, Identity, World};
 
 /// Saved bytes are used only by a Karst with the same tag. Change it with Rapier's version, or with `Physics`.
-pub const PHYSICS_VERSION: &str = "rapier 0.36.1, layout 2";
+pub const PHYSICS_VERSION: &str = "rapier 0.36.1, layout 3";
 
 /// One for each space.
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,6 +25,7 @@ pub struct PhysicsImage(Vec<Physics>);
 enum Origin {
     Ground(usize, ChunkKey),
     Entity(EntityId),
+    Blocks(usize, super::blocks::PatchKey),
 }
 
 /// The image's bytes without those of large shapes, which are most of them.
@@ -54,6 +55,7 @@ impl Clone for Physics {
         Self {
             rapier,
             ground: self.ground.clone(),
+            blocks: self.blocks.clone(),
             touches: self.touches.clone(),
             flat: self.flat.clone(),
             model_shapes: self.model_shapes.clone(),
@@ -89,13 +91,24 @@ impl World {
         let (mut saved, mut from) =
             (Saved { rest: Vec::new(), cuts: Vec::new(), checksum: xxhash_rust::xxh3::xxh3_64(&whole) }, 0);
         for (index, physics) in self.spaces.iter().map(|space| &space.physics).enumerate() {
-            let chunks: rustc_hash::FxHashMap<_, _> =
-                physics.ground.placed.iter().map(|(key, colliders)| (colliders[0], *key)).collect();
+            let chunks: rustc_hash::FxHashMap<_, _> = physics
+                .ground
+                .placed
+                .iter()
+                .map(|(key, colliders)| (colliders[0], Origin::Ground(index, *key)))
+                .chain(
+                    physics
+                        .blocks
+                        .placed
+                        .iter()
+                        .filter_map(|(key, own)| Some(((*own)?, Origin::Blocks(index, *key)))),
+                )
+                .collect();
             for (handle, collider) in physics.rapier.colliders.iter() {
                 let is_large = collider.shape().as_trimesh().is_some()
                     || collider.shape().as_convex_polyhedron().is_some();
                 let origin = match chunks.get(&handle) {
-                    Some(key) => Origin::Ground(index, *key),
+                    Some(origin) => *origin,
                     None if is_large && self.copy_of::<Body>(entity_of(collider)).is_some() => {
                         Origin::Entity(entity_of(collider))
                     }
@@ -143,6 +156,14 @@ impl World {
             Origin::Ground(space, key) => {
                 let space = self.spaces.get(space).filter(|_| key.lod == 0)?;
                 Some(space.physics.ground.shapes(space.scenery()?, key)[0].shape.clone())
+            }
+            Origin::Blocks(space, key) => {
+                let physics = &self
+                    .spaces
+                    .get(space)
+                    .filter(|_| key.iter().all(|own| own.unsigned_abs() < 1 << 26))?
+                    .physics;
+                Some(physics.blocks.shape(&self.blocks(crate::SpaceId(space as u32))?, key)?.shape)
             }
             Origin::Entity(id) => {
                 let scale = self.pose(id).ok()?.scale;

@@ -1,5 +1,6 @@
 //! Physics on Rapier. Rapier has its own copy of glam, whose types stay inside this module.
 
+mod blocks;
 mod bodies;
 mod character;
 mod colliders;
@@ -11,6 +12,7 @@ mod image;
 mod impacts;
 mod joints;
 mod mover;
+mod obstacles;
 mod queries;
 mod ragdoll;
 mod seams;
@@ -26,6 +28,7 @@ use rapier3d_f64::prelude::{
     InteractionTestMode, PhysicsWorld, Pose, RigidBodyHandle, Rotation, Vector,
 };
 
+pub(crate) use blocks::way_out_m;
 pub use character::Character;
 pub use contacts::{Blow, Contact};
 pub use flat::{FlatPhysique, Path, Platform, Walker, WalkerSettings};
@@ -50,8 +53,9 @@ const GROUND: EntityId = EntityId(0);
 pub(crate) struct Physics {
     rapier: PhysicsWorld,
     ground: ground::GroundColliders,
+    blocks: blocks::BlockColliders,
     pub touches: contacts::Touches,
-    /// In a 2D space, in place of the first two.
+    /// In a 2D space, in place of the first three.
     flat: Option<Box<flat::FlatPhysics>>,
     #[serde(skip)]
     model_shapes: colliders::ModelShapes,
@@ -78,6 +82,7 @@ impl Default for Physics {
         Self {
             rapier,
             ground: Default::default(),
+            blocks: Default::default(),
             touches: Default::default(),
             flat: None,
             model_shapes: Default::default(),

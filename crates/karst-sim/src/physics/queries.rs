@@ -3,8 +3,9 @@
 use glam::{DQuat, DVec3, Vec3, Vec3Swizzles};
 use karst_core::Result;
 use karst_core::terrain::{CHUNK_CELLS, ChunkKey};
+use karst_world::blocks::{Blocks, Struck};
 use rapier3d_f64::parry::query::{self, ShapeCastOptions};
-use rapier3d_f64::prelude::{Ball, Collider, Pose, QueryFilter, Ray, SharedShape, Vector};
+use rapier3d_f64::prelude::{Ball, Collider, ColliderBuilder, Pose, QueryFilter, Ray, SharedShape, Vector};
 
 use super::colliders::primitive;
 use super::{GROUND, Physics, TERRAIN_LAYER, entity_of, family_of, from_rapier, rapier_pose, to_rapier};
@@ -46,6 +47,7 @@ impl World {
         if let Some(flat) = &self.space(space).physics.flat {
             return self.flat_cast(space, flat, cast);
         }
+        let blocks = self.blocks(space).filter(|_| cast.probed.layers & TERRAIN_LAYER != 0);
         let (space, wanted) = (self.space(space), self.wanted(&cast.probed));
         let (pose, direction) = (pose_of(&cast.probed), to_rapier(cast.direction));
         let shape = cast.probed.shape.map(|(kind, size_m, _)| primitive(kind, size_m));
@@ -71,8 +73,12 @@ impl World {
         let nearest = found.map(|(collider, distance_m, point, normal)| {
             hit(entity_of(&queries.colliders[collider]), distance_m, point, normal)
         });
-        let nearer = Cast { distance_m: nearest.map_or(cast.distance_m, |hit| hit.distance_m), ..*cast };
-        cast_at_ground(space, &nearer, shape.as_ref()).or(nearest)
+        let within = |nearest: Option<Hit>| Cast {
+            distance_m: nearest.map_or(cast.distance_m, |hit| hit.distance_m),
+            ..*cast
+        };
+        let nearest = cast_at_ground(space, &within(nearest), shape.as_ref()).or(nearest);
+        blocks.and_then(|blocks| cast_at_blocks(space, &blocks, &within(nearest), shape.as_ref())).or(nearest)
     }
 
     /// In order of id.
@@ -125,7 +131,8 @@ impl World {
 impl Physics {
     /// The share of `path` that a ball can travel from `start` before it meets a static entity of another family.
     pub fn free_share(&self, start: DVec3, path: DVec3, radius_m: f64, family: EntityId) -> f64 {
-        let is_other = |_, collider: &Collider| ![GROUND, family].contains(&family_of(collider));
+        let is_other =
+            |_, collider: &Collider| entity_of(collider) != GROUND && family_of(collider) != family;
         let filter = QueryFilter::only_fixed().exclude_sensors().predicate(&is_other);
         let (start, ball) = (Pose::from_translation(to_rapier(start)), Ball::new(radius_m));
         self.rapier
@@ -134,64 +141,90 @@ impl Physics {
     }
 }
 
-/// Chunk by chunk along the way, so that a hit nearby builds nothing beyond it.
 fn cast_at_ground(space: &Space, cast: &Cast, shape: Option<&SharedShape>) -> Option<Hit> {
-    const STRIDE_M: f64 = CHUNK_CELLS as f64 / 2.0;
     /// A post reaches this far out of its own chunk.
     const POST_M: f64 = 2.0;
-    const WIDEST_M: f64 = 64.0;
     let scenery = space.scenery().filter(|_| cast.probed.layers & TERRAIN_LAYER != 0)?;
+    let (mut tried, margin_m) = (rustc_hash::FxHashSet::default(), POST_M + space.placed_reach_m);
+    cast_by_strides(cast, shape, |[low, high]| {
+        let keys =
+            ChunkKey::covering(low.xz() - margin_m, high.xz() + margin_m, 0).filter(|key| tried.insert(*key));
+        keys.flat_map(|key| space.physics.ground.shapes(scenery, key).to_vec()).collect()
+    })
+}
+
+fn cast_at_blocks(space: &Space, blocks: &Blocks, cast: &Cast, shape: Option<&SharedShape>) -> Option<Hit> {
+    if shape.is_none() {
+        let Struck { normal, distance_m, .. } =
+            blocks.cast(cast.probed.at, cast.direction, cast.distance_m, |kind| kind.is_solid)?;
+        return Some(Hit {
+            entity: None,
+            position: cast.probed.at + cast.direction * distance_m,
+            normal: normal.as_dvec3(),
+            distance_m,
+        });
+    }
+    let mut tried = rustc_hash::FxHashSet::default();
+    cast_by_strides(cast, shape, |corners| {
+        super::blocks::patches(corners)
+            .filter(|key| tried.insert(*key))
+            .filter_map(|key| space.physics.blocks.shape(blocks, key))
+            .collect()
+    })
+}
+
+/// Stride by stride, so that a hit nearby builds nothing beyond it. `parts_in` gives those in a box that it has not given before.
+fn cast_by_strides(
+    cast: &Cast,
+    shape: Option<&SharedShape>,
+    mut parts_in: impl FnMut([DVec3; 2]) -> Vec<ColliderBuilder>,
+) -> Option<Hit> {
+    const STRIDE_M: f64 = CHUNK_CELLS as f64 / 2.0;
+    const WIDEST_M: f64 = 64.0;
     let (pose, direction) = (pose_of(&cast.probed), to_rapier(cast.direction));
-    let margin_m = POST_M
-        + space.placed_reach_m
-        + shape.map_or(0.0, |shape| shape.compute_local_bounding_sphere().radius.min(WIDEST_M));
-    let (mut nearest, mut tried) = (None::<Hit>, rustc_hash::FxHashSet::default());
-    let mut start_m = 0.0;
+    let margin_m = shape.map_or(0.0, |shape| shape.compute_local_bounding_sphere().radius.min(WIDEST_M));
+    let (mut nearest, mut start_m) = (None::<Hit>, 0.0);
     while start_m <= nearest.map_or(cast.distance_m, |hit| hit.distance_m) {
         let [from, to] = [start_m, (start_m + STRIDE_M).min(cast.distance_m)]
-            .map(|along_m| (cast.probed.at + cast.direction * along_m).xz());
-        for key in ChunkKey::covering(from.min(to) - margin_m, from.max(to) + margin_m, 0)
-            .filter(|key| tried.insert(*key))
-        {
-            for part in space.physics.ground.shapes(scenery, key).iter() {
-                let most_m = nearest.map_or(cast.distance_m, |hit| hit.distance_m);
-                let found = match shape {
-                    None => (part.shape.cast_ray_and_get_normal(
-                        &part.position,
-                        &Ray::new(pose.translation, direction),
-                        most_m,
-                        false,
-                    ))
-                    .map(|found| {
-                        hit(
-                            GROUND,
-                            found.time_of_impact,
-                            pose.translation + direction * found.time_of_impact,
-                            found.normal,
-                        )
-                    }),
-                    Some(shape) => (query::cast_shapes(
-                        &part.position,
-                        Vector::ZERO,
-                        &*part.shape,
-                        &pose,
-                        direction,
-                        &**shape,
-                        sweep(most_m),
+            .map(|along_m| cast.probed.at + cast.direction * along_m);
+        for part in parts_in([from.min(to) - margin_m, from.max(to) + margin_m]) {
+            let most_m = nearest.map_or(cast.distance_m, |hit| hit.distance_m);
+            let found = match shape {
+                None => (part.shape.cast_ray_and_get_normal(
+                    &part.position,
+                    &Ray::new(pose.translation, direction),
+                    most_m,
+                    false,
+                ))
+                .map(|found| {
+                    hit(
+                        GROUND,
+                        found.time_of_impact,
+                        pose.translation + direction * found.time_of_impact,
+                        found.normal,
                     )
-                    .ok()
-                    .flatten())
-                    .map(|found| {
-                        hit(
-                            GROUND,
-                            found.time_of_impact,
-                            part.position * found.witness1,
-                            part.position.rotation * found.normal1,
-                        )
-                    }),
-                };
-                nearest = found.or(nearest);
-            }
+                }),
+                Some(shape) => (query::cast_shapes(
+                    &part.position,
+                    Vector::ZERO,
+                    &*part.shape,
+                    &pose,
+                    direction,
+                    &**shape,
+                    sweep(most_m),
+                )
+                .ok()
+                .flatten())
+                .map(|found| {
+                    hit(
+                        GROUND,
+                        found.time_of_impact,
+                        part.position * found.witness1,
+                        part.position.rotation * found.normal1,
+                    )
+                }),
+            };
+            nearest = found.or(nearest);
         }
         start_m += STRIDE_M;
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
+use glam::{DQuat, DVec3, Vec3Swizzles};
 use karst_core::terrain::ChunkKey;
 use rapier3d_f64::prelude::{RigidBodyHandle, RigidBodyType, Vector};
 
@@ -29,6 +29,7 @@ impl World {
             self.freeze_far_bodies();
         }
         self.drive_kinematics(step_s);
+        self.unbury_characters();
         self.cover_ground(step_s);
         self.step_vehicles(step_s);
         let waters: Vec<Waters> =
@@ -133,41 +134,44 @@ impl World {
     }
 
     fn cover_ground(&mut self, step_s: f64) {
-        for (index, space) in self.spaces.iter_mut().enumerate().filter(|(_, space)| !space.is_still) {
-            let (Some(terrain), Physics { rapier, ground, .. }) = (&space.terrain, &mut space.physics) else {
+        for index in 0..self.spaces.len() {
+            let (blocks, space) = (self.blocks(SpaceId(index as u32)), &mut self.spaces[index]);
+            if space.is_still || (space.terrain.is_none() && blocks.is_none()) {
                 continue;
-            };
-            let mut needs = Needs::default();
-            for (_, body) in rapier.bodies.iter().filter(|(_, body)| body.is_dynamic()) {
-                let Some(collider) = body.colliders().first().map(|collider| &rapier.colliders[*collider])
-                else {
-                    continue;
-                };
-                let sphere = collider.shape().compute_local_bounding_sphere();
-                let reach_m = sphere.center.abs().element_sum()
-                    + sphere.radius
-                    + body.linvel().abs().element_sum() * step_s;
-                needs.add(
-                    DVec2::new(collider.translation().x, collider.translation().z),
-                    reach_m + space.placed_reach_m,
-                );
             }
+            let Physics { rapier, ground, blocks: patches, .. } = &mut space.physics;
+            let bodies =
+                rapier.bodies.iter().filter(|(_, body)| body.is_dynamic()).filter_map(|(_, body)| {
+                    let collider = &rapier.colliders[*body.colliders().first()?];
+                    let sphere = collider.shape().compute_local_bounding_sphere();
+                    let reach_m = sphere.center.abs().element_sum()
+                        + sphere.radius
+                        + body.linvel().abs().element_sum() * step_s;
+                    Some((from_rapier(collider.translation()), reach_m))
+                });
             let characters = self.entities.query_mut::<(&Arc<Identity>, &Motion, &Character)>().into_iter();
-            for (_, motion, character) in
-                characters.filter(|(identity, ..)| identity.space.0 as usize == index)
-            {
-                needs.add(
-                    motion.pose.position.xz(),
-                    character.size_m(motion.pose.scale).1
-                        + character.level_speed() * step_s
-                        + space.placed_reach_m,
+            let characters = characters.filter(|(identity, ..)| identity.space.0 as usize == index).map(
+                |(_, motion, own)| {
+                    (
+                        motion.pose.position,
+                        own.size_m(motion.pose.scale).1
+                            + (own.level_speed() + own.velocity().y.abs()) * step_s,
+                    )
+                },
+            );
+            let movers: Vec<(DVec3, f64)> = bodies.chain(characters).collect();
+            if let Some(terrain) = &space.terrain {
+                let mut needs = Needs::default();
+                movers
+                    .iter()
+                    .for_each(|(place, reach_m)| needs.add(place.xz(), reach_m + space.placed_reach_m));
+                ground.cover(
+                    rapier,
+                    Scenery { terrain, scatters: &space.scatters, placed: &space.placed },
+                    &needs,
                 );
             }
-            ground.cover(
-                rapier,
-                Scenery { terrain, scatters: &space.scatters, placed: &space.placed },
-                &needs,
-            );
+            blocks.iter().for_each(|blocks| patches.cover(rapier, blocks, &movers));
         }
     }
 

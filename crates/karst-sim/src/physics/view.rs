@@ -134,6 +134,7 @@ fn outline(shape: &dyn Shape) -> (Vec<Vector>, Vec<[u32; 2]>) {
 impl World {
     /// The contacts, joints and names near a place.
     pub fn physics_marks(&self, space: SpaceId, eye: DVec3, marks: &mut Vec<Mark>) {
+        self.nav.borrow().mark(space, eye, marks);
         if self.is_flat(space) {
             return self.flat_marks(space, eye, marks);
         }

@@ -43,7 +43,11 @@ impl<'a> Fields<'a> {
         self.optional(key).ok_or_else(|| Error::new(format!("it has no `{key}`")).remedy(remedy))
     }
 
-    fn read<T>(&mut self, key: &'static str, read: impl FnOnce(&'a Value) -> Result<T>) -> Result<Option<T>> {
+    pub fn read<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&'a Value) -> Result<T>,
+    ) -> Result<Option<T>> {
         self.optional(key).map(read).transpose().map_err(|error| error.within(format_args!("`{key}`")))
     }
 
@@ -59,6 +63,48 @@ impl<'a> Fields<'a> {
     pub fn flag(&mut self, key: &'static str) -> Result<bool> {
         self.read(key, |value| value.as_bool().ok_or_else(|| Error::new("expected `true` or `false`")))
             .map(Option::unwrap_or_default)
+    }
+
+    pub fn text(&mut self, key: &'static str) -> Result<Option<&'a str>> {
+        self.read(key, |value| value.as_str().ok_or_else(|| Error::new("expected a name in quotes")))
+    }
+
+    /// `N` whole numbers.
+    pub fn wholes<const N: usize>(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<f64>,
+    ) -> Result<Option<[i32; N]>> {
+        self.read(key, |value| {
+            let all = value
+                .as_array()
+                .into_iter()
+                .flatten()
+                .map(|own| number(own, range.clone()).map(|own| own.floor() as i32));
+            all.collect::<Result<Vec<_>>>()?
+                .try_into()
+                .map_err(|_| Error::new(format!("expected a list of {N} numbers")))
+        })
+    }
+
+    /// The least and the most.
+    pub fn span(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<f64>,
+        usual: [i32; 2],
+    ) -> Result<[i32; 2]> {
+        let span = self.wholes(key, range)?.unwrap_or(usual);
+        span.is_sorted()
+            .then_some(span)
+            .ok_or_else(|| Error::new(format!("`{key}` has its greater number first")).remedy("swap them"))
+    }
+
+    pub fn of(value: &'a Value, example: &str) -> Result<Self> {
+        value
+            .as_table()
+            .map(Self::new)
+            .ok_or_else(|| Error::new("it is not a table").remedy(format!("write it like `{example}`")))
     }
 
     pub fn pair(&mut self, key: &'static str) -> Result<Option<[f64; 2]>> {

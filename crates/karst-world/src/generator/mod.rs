@@ -3,24 +3,30 @@
 //! Steps run over batches of points in plain loops that compile to vector instructions. They use
 //! only operations that IEEE 754 rounds exactly, so every CPU gives the same bits.
 
+mod catalog;
 mod curve;
+mod features;
 mod fields;
 mod gullies;
 mod noise;
 mod recipe;
 mod rules;
 mod side;
+mod volume;
 
 use std::sync::Arc;
 
 use karst_core::random::Random;
 
+pub use catalog::{Catalog, Kind, KindSpec, Look, Picture};
 pub use curve::Curve;
+pub use features::{BlockRecipe, DungeonRule, Growth, Siting, StructureRule};
 use gullies::Gullies;
 use noise::{Fractal, Noise};
-pub use recipe::{Biome, NamedCurve, PLANET, PRESETS, Recipe, Values};
+pub use recipe::{BLOCK_PRESETS, Biome, NamedCurve, PLANET, PRESETS, Recipe, Values};
 pub use rules::{Rule, Stratum};
 pub use side::SideView;
+pub(crate) use volume::Lattice;
 
 use crate::store::Coat;
 
@@ -32,6 +38,7 @@ pub const MAX_HEIGHT_M: f32 = 100_000.0;
 
 /// Points in a batch: few enough for every step's values to stay in the first-level cache.
 const BATCH: usize = 128;
+static LEVEL: [f64; BATCH] = [0.0; BATCH];
 
 /// The value of an earlier step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,6 +57,8 @@ enum Operation {
 #[derive(Debug)]
 enum Step {
     Constant(f32),
+    /// The height of the place, among blocks.
+    Up,
     Noise(Noise),
     /// 1 at a place, easing to 0 at the radius.
     Spot {
@@ -74,22 +83,39 @@ enum Step {
     Gullies(Field, Gullies),
 }
 
+impl Step {
+    fn inputs(&self) -> impl Iterator<Item = Field> {
+        let (listed, mixed): (&[Field], _) = match self {
+            Self::Noise(Noise { warp_m: Some(warp_m), .. }) => (warp_m, None),
+            Self::Curve(input, _) | Self::Absolute(input) | Self::Gullies(input, _) => {
+                (std::slice::from_ref(input), None)
+            }
+            Self::Combine(_, inputs) => (inputs, None),
+            Self::Mix { a, b, by } => (&[], Some([*a, *b, *by])),
+            _ => (&[], None),
+        };
+        listed.iter().copied().chain(mixed.into_iter().flatten())
+    }
+}
+
+/// The steps that are the same at every height, among blocks.
+fn level_steps(steps: &[Step]) -> Vec<usize> {
+    let mut is_level: Vec<bool> = Vec::new();
+    for step in steps {
+        let rises = matches!(step, Step::Up | Step::Noise(Noise { vertical_m: Some(_), .. }));
+        is_level.push(!rises && step.inputs().all(|input| is_level[input.0]));
+    }
+    (0..steps.len()).filter(|index| is_level[*index]).collect()
+}
+
 /// The steps that `fields` are made from, in the order in which they run.
 fn needed(steps: &[Step], fields: &[Field]) -> Vec<usize> {
     let mut is_needed = vec![false; steps.len()];
     fields.iter().for_each(|field| is_needed[field.0] = true);
     for (index, step) in steps.iter().enumerate().rev() {
-        let inputs: &[Field] = match step {
-            _ if !is_needed[index] => &[],
-            Step::Noise(Noise { warp_m: Some(warp_m), .. }) => warp_m,
-            Step::Curve(input, _) | Step::Absolute(input) | Step::Gullies(input, _) => {
-                std::slice::from_ref(input)
-            }
-            Step::Combine(_, inputs) => inputs,
-            Step::Mix { a, b, by } => &[*a, *b, *by],
-            _ => &[],
-        };
-        inputs.iter().for_each(|input| is_needed[input.0] = true);
+        if is_needed[index] {
+            step.inputs().for_each(|input| is_needed[input.0] = true);
+        }
     }
     (0..steps.len()).filter(|index| is_needed[*index]).collect()
 }
@@ -113,6 +139,8 @@ pub struct Generator {
 #[derive(Clone, Copy)]
 struct Points<'a> {
     x: &'a [f64],
+    /// Only blocks have one. It may be longer than the others.
+    y: &'a [f64],
     z: &'a [f64],
     /// The world repeats along x at this distance, unless that is 0.
     around_m: f64,
@@ -148,7 +176,7 @@ impl Generator {
         let (order, mut values) = (needed(&self.recipe.steps, fields), Vec::new());
         let mut results: Vec<Vec<f32>> = fields.iter().map(|_| Vec::with_capacity(x.len())).collect();
         for (x, z) in x.chunks(BATCH).zip(z.chunks(BATCH)) {
-            self.run(&order, Points { x, z, around_m: 0.0 }, &mut values);
+            self.run(&order, Points { x, y: &LEVEL, z, around_m: 0.0 }, &mut values);
             for (result, field) in results.iter_mut().zip(fields) {
                 result.extend_from_slice(&values[field.0 * x.len()..][..x.len()]);
             }
@@ -166,6 +194,7 @@ impl Generator {
             let row = |field: &Field| &earlier[field.0 * count..][..count];
             match &self.recipe.steps[index] {
                 Step::Constant(value) => out.fill(*value),
+                Step::Up => out.iter_mut().zip(points.y).for_each(|(out, y)| *out = *y as f32),
                 Step::Noise(noise) => noise.sample(
                     Random::keyed(&[self.seed, noise.seed]),
                     points,

@@ -34,6 +34,8 @@ pub struct Noise {
     pub fractal: Fractal,
     /// Of the first octave; each later one has half the wavelength.
     pub wavelength_m: f64,
+    /// The same along y, which makes it 3D.
+    pub vertical_m: Option<f64>,
     pub octaves: u32,
     /// Each octave's amplitude over that of the one before.
     pub roughness: f32,
@@ -69,8 +71,20 @@ impl Noise {
         let mut lattice =
             Lattice { around_m: points.around_m, ..Lattice::new(self.wavelength_m, &mut random) };
         let mut amplitude = self.amplitude;
-        for _ in 0..self.octaves {
+        for octave in 0..self.octaves {
+            if let Some(vertical_m) = self.vertical_m {
+                let rise = [f64::from(1 << octave) / vertical_m, random.fraction()];
+                add_solid(
+                    lattice,
+                    rise,
+                    [points.x, points.y, points.z],
+                    (self.fractal, amplitude),
+                    &mut weights,
+                    out,
+                );
+            }
             match self.fractal {
+                _ if self.vertical_m.is_some() => {}
                 Fractal::Perlin => add_perlin(lattice, points.x, points.z, amplitude, out),
                 Fractal::Simplex => add_simplex(lattice, points.x, points.z, amplitude, out),
                 Fractal::Absolute => add_absolute(lattice, points.x, points.z, amplitude, out),
@@ -327,4 +341,61 @@ fn add_cellular(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mu
     for (out, nearest) in out.iter_mut().zip(nearest) {
         *out += amplitude * nearest.sqrt();
     }
+}
+
+/// Gradient noise in three dimensions. `rise` is its cells for each metre of height, and their shift.
+#[multiversion(targets("x86_64+avx2"))]
+fn add_solid(
+    lattice: Lattice,
+    rise: [f64; 2],
+    places: [&[f64]; 3],
+    shape: (Fractal, f32),
+    weights: &mut [f32],
+    out: &mut [f32],
+) {
+    const FLOOR: u32 = 0xc2b2_ae3d;
+    let ([x, y, z], (fractal, amplitude)) = (places, shape);
+    let (located, mut floors, mut noise) = (lattice.locate(x, z), [0u32; BATCH], [0.0f32; BATCH]);
+    for ((floor, within), y) in floors.iter_mut().zip(&mut noise).zip(&y[..out.len()]) {
+        (*floor, *within) = split(rise[0] * y + rise[1]);
+    }
+    for index in 0..out.len().min(BATCH) {
+        let (Cell { within: [u, v], hashes }, w) = (located.cell(index), noise[index]);
+        let (lower, upper) =
+            (floors[index].wrapping_mul(FLOOR), floors[index].wrapping_add(1).wrapping_mul(FLOOR));
+        let below = floor_noise(hashes, lower, [u, v, w]);
+        noise[index] = 1.6
+            * (below
+                + (floor_noise(hashes, upper, [u, v, w - 1.0]) - below)
+                    * (w * w * w * (w * (w * 6.0 - 15.0) + 10.0)));
+    }
+    match fractal {
+        Fractal::Ridged => {
+            for ((out, weight), noise) in out.iter_mut().zip(weights).zip(noise) {
+                let ridge = (1.0 - noise.abs()) * (1.0 - noise.abs()) * *weight;
+                (*out, *weight) = (*out + amplitude * ridge, (ridge * 1.6).min(1.0));
+            }
+        }
+        Fractal::Absolute => {
+            out.iter_mut().zip(noise).for_each(|(out, noise)| *out += amplitude * noise.abs())
+        }
+        _ => out.iter_mut().zip(noise).for_each(|(out, noise)| *out += amplitude * noise),
+    }
+}
+
+#[inline(always)]
+fn floor_noise(hashes: [u32; 4], floor: u32, [u, v, w]: [f32; 3]) -> f32 {
+    let ramp = |key: u32, u: f32, v: f32| {
+        let own = hash(key ^ floor);
+        signed_unit(own) * u + signed_unit(own << 8) * v + signed_unit(own << 16) * w
+    };
+    blend(
+        [u, v],
+        [
+            ramp(hashes[0], u, v),
+            ramp(hashes[1], u - 1.0, v),
+            ramp(hashes[2], u, v - 1.0),
+            ramp(hashes[3], u - 1.0, v - 1.0),
+        ],
+    )
 }

@@ -10,7 +10,7 @@ use toml::de::DeTable;
 use toml::{Spanned, Table, Value};
 
 use super::fields::Fields;
-use super::{Curve, Field, Fractal, Gullies, Noise, Operation, Step, Stratum};
+use super::{BlockRecipe, Curve, Field, Fractal, Gullies, Noise, Operation, Step, Stratum};
 
 const FORMAT: i64 = 1;
 const MAX_STEPS: usize = 2_000;
@@ -30,6 +30,8 @@ pub const PRESETS: [(&str, &str); 4] = [
 /// A side-view recipe to start from.
 pub const PLANET: (&str, &str) = ("planet", include_str!("presets/planet.toml"));
 
+pub const BLOCK_PRESETS: [(&str, &str); 1] = [("hills", include_str!("presets/hills.toml"))];
+
 /// In place of the steps of these names, which are plain numbers.
 pub type Values = BTreeMap<String, f64>;
 
@@ -41,9 +43,10 @@ pub struct Recipe {
     pub names: Vec<(String, Field)>,
     pub curves: Vec<NamedCurve>,
     pub biomes: Vec<Biome>,
-    /// A recipe that has any is seen from the side.
+    /// They make tiles seen from the side, or blocks.
     pub layers: Vec<Stratum>,
-    /// The steps that a side view works out once for each column.
+    pub blocks: Option<BlockRecipe>,
+    /// The steps that are worked out once for each column of tiles or blocks.
     pub(super) surface: Vec<usize>,
     /// With the biomes' own relief.
     pub height: Field,
@@ -73,22 +76,44 @@ pub struct NamedCurve {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Document {
+pub(super) struct Document {
     #[serde(rename = "format")]
     _format: Option<i64>,
     water_level_m: Option<Spanned<f32>>,
     snow_line_m: Option<Spanned<f32>>,
+    #[serde(default)]
     steps: BTreeMap<String, Spanned<Value>>,
     #[serde(default)]
     biomes: BTreeMap<String, Spanned<Value>>,
     #[serde(default)]
-    layers: BTreeMap<String, Spanned<Vec<Spanned<Value>>>>,
+    pub layers: BTreeMap<String, Spanned<Vec<Spanned<Value>>>>,
+    #[serde(default)]
+    pub blocks: BTreeMap<String, Spanned<Value>>,
+    #[serde(default)]
+    pub structures: BTreeMap<String, Spanned<Value>>,
+    #[serde(default)]
+    pub dungeons: BTreeMap<String, Spanned<Value>>,
+    pub atlas: Option<Spanned<Value>>,
+    pub sky: Option<bool>,
+    pub ambient: Option<Spanned<Value>>,
+    pub overhang_m: Option<Spanned<Value>>,
+}
+
+impl Document {
+    pub fn has_blocks(&self) -> bool {
+        !self.blocks.is_empty()
+    }
+
+    /// Whether it has the steps `y` and `depth`.
+    fn has_depth(&self) -> bool {
+        self.has_blocks() || !self.layers.is_empty()
+    }
 }
 
 pub(super) struct Builder<'a> {
     text: &'a str,
     values: &'a Values,
-    document: &'a Document,
+    pub document: &'a Document,
     spans: DeTable<'a>,
     steps: Vec<Step>,
     /// `None` while it is being built.
@@ -103,7 +128,8 @@ fn line_at(text: &str, offset: usize) -> usize {
 
 impl Recipe {
     pub fn preset(name: &str) -> Result<Self> {
-        let found = PRESETS.into_iter().chain([PLANET]).find(|(known, _)| *known == name);
+        let found =
+            PRESETS.into_iter().chain([PLANET]).chain(BLOCK_PRESETS).find(|(known, _)| *known == name);
         Self::parse(found.ok_or_else(|| Error::unknown("preset", name, PRESETS.map(|(name, _)| name)))?.1)
     }
 
@@ -181,12 +207,12 @@ impl Recipe {
                 .collect::<Result<Vec<_>>>()
         };
         // From the side, most steps come after the surface, since they may use `depth`.
-        let y = if document.layers.is_empty() {
+        let y = if !document.has_depth() {
             names(&mut builder).map(|_| None)?
         } else {
             Some(builder.begin_side_view()?)
         };
-        if !document.steps.contains_key("height") {
+        if !document.steps.contains_key("height") && !document.has_blocks() {
             return Err(Error::new("no step is named `height`")
                 .remedy("give that name to the step that is the ground, in metres"));
         }
@@ -199,7 +225,8 @@ impl Recipe {
         };
         let (height, heat, moisture) = (or_zero("height")?, or_zero("heat")?, or_zero("moisture")?);
         let (biomes, height) = builder.biomes([height, heat, moisture])?;
-        let surface = (0..builder.steps.len()).filter(|index| Some(Field(*index)) != y).collect();
+        let mut surface: Vec<usize> =
+            (0..builder.steps.len()).filter(|index| Some(Field(*index)) != y).collect();
         if let Some(y) = y {
             let depth = builder.push(Step::Combine(Operation::Subtract, vec![height, y]));
             builder.known.extend([("depth", Some(depth)), ("y", Some(y))]);
@@ -211,6 +238,14 @@ impl Recipe {
         let layers = in_written_order(&document.layers)
             .map(|(name, rules)| builder.stratum(name, rules, &biomes))
             .collect::<Result<_>>()?;
+        let blocks = builder.blocks(&biomes)?;
+        if blocks.is_some() {
+            surface = super::level_steps(&builder.steps);
+            if !surface.contains(&height.0) || biomes.iter().any(|own| !surface.contains(&own.share.0)) {
+                return Err(Error::new("the surface and the biomes cannot use 3D noise")
+                    .remedy("for overhangs, add it to `depth` in another step"));
+            }
+        }
         builder.check_work()?;
         builder.curves.sort_by_key(|curve| curve.span.start);
         Ok(Self {
@@ -220,6 +255,7 @@ impl Recipe {
             curves: builder.curves,
             biomes,
             layers,
+            blocks,
             surface,
             height,
             moisture,
@@ -239,7 +275,9 @@ impl Recipe {
     }
 }
 
-fn in_written_order<T>(table: &BTreeMap<String, Spanned<T>>) -> impl Iterator<Item = (&String, &Spanned<T>)> {
+pub(super) fn in_written_order<T>(
+    table: &BTreeMap<String, Spanned<T>>,
+) -> impl Iterator<Item = (&String, &Spanned<T>)> {
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(_, value)| value.span().start);
     entries.into_iter()
@@ -257,19 +295,23 @@ impl<'a> Builder<'a> {
             let error = match name.as_str() {
                 "y" | "depth" => Error::new("a recipe with `[layers]` has this step already")
                     .remedy("give yours another name"),
-                _ if value.get_ref().get("gullies").is_some() => {
+                _ if value.get_ref().get("gullies").is_some() && !self.document.has_blocks() => {
                     Error::new("gullies cannot be seen from the side").remedy("use ridged noise")
                 }
                 _ => continue,
             };
             return Err(self.placed(error, name, value));
         }
-        Ok(self.push(Step::Gradient { at_origin: 0.0, per_m: [0.0, 1.0] }))
+        Ok(self.push(if self.document.has_blocks() {
+            Step::Up
+        } else {
+            Step::Gradient { at_origin: 0.0, per_m: [0.0, 1.0] }
+        }))
     }
 
     pub(super) fn named(&mut self, name: &str) -> Result<Field> {
         let steps = &self.document.steps;
-        if ["y", "depth"].contains(&name) && !self.document.layers.is_empty() {
+        if ["y", "depth"].contains(&name) && self.document.has_depth() {
             let error = || {
                 Error::new(format!("the surface and the biomes cannot use `{name}`"))
                     .remedy("use it in a step that only `[layers]` need")
@@ -345,6 +387,7 @@ impl<'a> Builder<'a> {
             "noise" => Step::Noise(Noise {
                 fractal: fields.choice(kind, &Fractal::NAMED)?.unwrap_or(Fractal::Perlin),
                 wavelength_m: fields.needed("wavelength_m", 0.01..=1e9)?,
+                vertical_m: fields.number("vertical_wavelength_m", 0.01..=1e9)?,
                 octaves: fields.number("octaves", 1.0..=16.0)?.unwrap_or(1.0) as u32,
                 roughness: fields.number("roughness", 0.0..=1.0)?.unwrap_or(0.5) as f32,
                 amplitude: fields.number("amplitude", -1e6..=1e6)?.unwrap_or(1.0) as f32,
@@ -422,6 +465,16 @@ impl<'a> Builder<'a> {
                 )
             }
         };
+        if let Step::Noise(Noise { vertical_m: Some(_), fractal, .. }) = step {
+            if !self.document.has_blocks() {
+                return Err(
+                    Error::new("only blocks have 3D noise").remedy("leave out `vertical_wavelength_m`")
+                );
+            } else if matches!(fractal, Fractal::Simplex | Fractal::Cellular) {
+                return Err(Error::new("this noise cannot be 3D")
+                    .remedy("use \"perlin\", \"ridged\" or \"absolute\""));
+            }
+        }
         fields.finish().map(|()| self.push(step))
     }
 

@@ -1,11 +1,12 @@
-//! The `[layers]` of a side-view recipe: for each, the rules that pick its tiles.
+//! The `[layers]` of a recipe: for each, the rules that pick its tiles or its blocks.
 
+use karst_core::random::Random;
 use karst_core::{Error, Result};
 use toml::{Spanned, Value};
 
 use super::fields::{Fields, number};
 use super::recipe::Builder;
-use super::{Biome, Curve, Field, Fractal, Noise, Operation, Step};
+use super::{BATCH, Biome, Curve, Field, Fractal, Generator, Noise, Operation, Points, Step, needed};
 
 /// So that a rule's number, or none, fits a byte.
 const MAX_RULES: usize = 255;
@@ -21,6 +22,7 @@ pub struct Stratum {
 
 #[derive(Debug)]
 pub struct Rule {
+    /// Or its block.
     pub tile: Option<String>,
     /// sRGB, for previews.
     pub color: Option<[u8; 3]>,
@@ -59,15 +61,27 @@ impl Builder<'_> {
         let mut fields = Fields::new(
             written.as_table().ok_or_else(|| Error::new("a rule is not a table").remedy(example))?,
         );
-        let tile = fields
-            .optional("tile")
-            .map(|own| {
-                own.as_str()
-                    .map(str::to_owned)
-                    .ok_or_else(|| Error::new("`tile` is not a name").remedy(example))
-            })
-            .transpose()?;
-        let mut bounds = Vec::new();
+        let has_blocks = self.document.has_blocks();
+        let tile = fields.text(if has_blocks { "block" } else { "tile" })?.map(str::to_owned);
+        let mut color = fields.color("color")?;
+        if has_blocks {
+            // The catalog reads these.
+            _ = (fields.optional("cover"), fields.optional("plants"));
+            let own = tile.as_ref().and_then(|name| self.document.blocks.get(name)?.get_ref().as_table());
+            color = color.or(own.and_then(|own| Fields::new(own).color("color").ok()?));
+        }
+        let rule = Rule { tile, color, ..self.condition(&mut fields, biomes, lot)? };
+        fields.finish().map(|()| rule)
+    }
+
+    /// A rule with nothing but where it fits.
+    pub(super) fn condition(
+        &mut self,
+        fields: &mut Fields,
+        biomes: &[Biome],
+        lot: &mut Option<Field>,
+    ) -> Result<Rule> {
+        let (mut bounds, example) = (Vec::new(), "write it like `below = { depth = 5 }`");
         for (key, end) in [("above", 0), ("below", 1)] {
             let Some(limits) = fields.optional(key) else { continue };
             for (step, limit) in limits
@@ -92,8 +106,7 @@ impl Builder<'_> {
                 bounds.push((self.push(Step::Combine(Operation::Subtract, terms.collect())), span));
             }
         }
-        let (chance, color) = (fields.number("chance", 0.0..=1.0)?, fields.color("color")?);
-        fields.finish().map(|()| Rule { tile, color, line: None, bounds, chance })
+        Ok(Rule { tile: None, color: None, line: None, bounds, chance: fields.number("chance", 0.0..=1.0)? })
     }
 
     /// Patches of values between 0 and 1.
@@ -101,6 +114,7 @@ impl Builder<'_> {
         let noise = Noise {
             fractal: Fractal::Simplex,
             wavelength_m: RAGGED_M,
+            vertical_m: None,
             octaves: 2,
             roughness: 0.5,
             amplitude: 1.0,
@@ -109,5 +123,71 @@ impl Builder<'_> {
         };
         let noise = self.push(Step::Noise(noise));
         self.push(Step::Curve(noise, Curve::through(&[(-0.9, 0.001), (0.9, 0.999)])))
+    }
+}
+
+/// Finds the rule that decides each place. A rule's steps are run only if a batch still has places to decide, so the
+/// sky costs next to nothing.
+pub(super) struct Decider<'a> {
+    generator: &'a Generator,
+    rules: &'a [Rule],
+    surface: Vec<usize>,
+    /// For each rule, the other steps that it is the first to need.
+    orders: Vec<Vec<usize>>,
+    seed: u64,
+    values: Vec<f32>,
+}
+
+impl<'a> Decider<'a> {
+    pub fn new(generator: &'a Generator, layer: &'a Stratum) -> Self {
+        let (recipe, mut fields, mut orders) = (&generator.recipe, Vec::new(), Vec::new());
+        let (mut surface, mut done) = (Vec::new(), Vec::<usize>::new());
+        for rule in &layer.rules {
+            fields.extend(rule.bounds.iter().map(|(field, _)| *field));
+            let so_far: Vec<usize>;
+            (surface, so_far) = needed(&recipe.steps, &fields)
+                .into_iter()
+                .partition(|index| recipe.surface.binary_search(index).is_ok());
+            orders.push(so_far.iter().copied().filter(|index| done.binary_search(index).is_err()).collect());
+            done = so_far;
+        }
+        let seed = Random::keyed(&[generator.seed, xxhash_rust::xxh3::xxh3_64(layer.name.as_bytes())]).0;
+        Self { generator, rules: &layer.rules, surface, orders, seed, values: Vec::new() }
+    }
+
+    /// For the columns that are decided next.
+    pub fn begin(&mut self, points: Points) {
+        self.generator.run(&self.surface, points, &mut self.values);
+    }
+
+    /// Rules count from 1, and `numbers` begin as 0. `keys` tells a place from all others, for a rule's chance.
+    pub fn decide(&mut self, points: Points, numbers: &mut [u8], keys: impl Fn(usize) -> [u64; 2]) {
+        let count = numbers.len();
+        for ((rule, order), number) in self.rules.iter().zip(&self.orders).zip(1..=u8::MAX) {
+            self.generator.run(order, points, &mut self.values);
+            let mut fits = [true; BATCH];
+            for (field, [least, most]) in &rule.bounds {
+                let own = &self.values[field.0 * count..][..count];
+                fits.iter_mut().zip(own).for_each(|(fits, value)| *fits &= (value >= least) & (value < most));
+            }
+            if let Some(chance) = rule.chance {
+                for (index, fits) in fits
+                    .iter_mut()
+                    .enumerate()
+                    .take(count)
+                    .filter(|(index, fits)| **fits && numbers[*index] == 0)
+                {
+                    let [first, second] = keys(index);
+                    *fits = Random::keyed(&[self.seed, number.into(), first, second]).fraction() < chance;
+                }
+            }
+            numbers
+                .iter_mut()
+                .zip(fits)
+                .for_each(|(own, fits)| *own |= number * u8::from(fits & (*own == 0)));
+            if !numbers.contains(&0) {
+                break;
+            }
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! A recipe seen from the side, where a step's second axis is up.
 
-use karst_core::random::Random;
+use super::rules::Decider;
 
-use super::{BATCH, Field, Generator, Points, Stratum, needed};
+use super::{BATCH, Field, Generator, LEVEL, Points, Stratum, needed};
 
 #[derive(Debug, Clone)]
 pub struct SideView {
@@ -25,13 +25,15 @@ impl SideView {
             .partition(|index| recipe.surface.binary_search(index).is_ok())
     }
 
+    /// Blocks are cut along z = 0.
+    fn points<'a>(&self, x: &'a [f64], y: &'a [f64; BATCH]) -> Points<'a> {
+        let z = if self.generator.recipe.blocks.is_some() { &LEVEL } else { y };
+        Points { x, y, z: &z[..x.len()], around_m: self.around_m.unwrap_or(0.0) }
+    }
+
     fn run(&self, order: &[usize], x: &[f64], y: f64, values: &mut Vec<f32>) {
         if !order.is_empty() {
-            self.generator.run(
-                order,
-                Points { x, z: &[y; BATCH][..x.len()], around_m: self.around_m.unwrap_or(0.0) },
-                values,
-            );
+            self.generator.run(order, self.points(x, &[y; BATCH]), values);
         }
     }
 
@@ -51,43 +53,15 @@ impl SideView {
 
     /// The number of the rule that decides each place, counted from 1, or 0. They come as `values` do.
     pub fn rules(&self, layer: &Stratum, x: &[f64], y: &[f64]) -> Vec<u8> {
-        // A rule's steps are run only if a row still has places to decide, so the sky costs next to nothing.
-        let (mut fields, mut done, mut orders) = (Vec::new(), Vec::new(), Vec::new());
-        for rule in &layer.rules {
-            fields.extend(rule.bounds.iter().map(|(field, _)| *field));
-            let so_far = self.orders(&fields).1;
-            orders.push(
-                so_far.iter().copied().filter(|index| done.binary_search(index).is_err()).collect::<Vec<_>>(),
-            );
-            done = so_far;
-        }
-        let (surface, mut values, mut all) = (self.orders(&fields).0, Vec::new(), vec![0; x.len() * y.len()]);
-        let seed = Random::keyed(&[self.generator.seed, xxhash_rust::xxh3::xxh3_64(layer.name.as_bytes())]).0;
+        let (mut decider, mut all) = (Decider::new(&self.generator, layer), vec![0; x.len() * y.len()]);
         for (batch, first) in x.chunks(BATCH).zip((0..).step_by(BATCH)) {
-            self.run(&surface, batch, 0.0, &mut values);
+            decider.begin(self.points(batch, &LEVEL));
             for (y, row) in y.iter().zip(all.chunks_mut(x.len())) {
-                let numbers = &mut row[first..][..batch.len()];
-                for ((rule, order), number) in layer.rules.iter().zip(&orders).zip(1..=u8::MAX) {
-                    self.run(order, batch, *y, &mut values);
-                    let mut fits = [true; BATCH];
-                    for (field, [least, most]) in &rule.bounds {
-                        let own = &values[field.0 * batch.len()..][..batch.len()];
-                        fits.iter_mut()
-                            .zip(own)
-                            .for_each(|(fits, value)| *fits &= (value >= least) & (value < most));
-                    }
-                    for ((own, x), _) in
-                        numbers.iter_mut().zip(batch).zip(fits).filter(|((own, _), fits)| *fits && **own == 0)
-                    {
-                        let x = || self.around_m.map_or(*x, |around_m| x.rem_euclid(around_m));
-                        let lot =
-                            || Random::keyed(&[seed, number.into(), x().to_bits(), y.to_bits()]).fraction();
-                        *own = if rule.chance.is_none_or(|chance| lot() < chance) { number } else { 0 };
-                    }
-                    if !numbers.contains(&0) {
-                        break;
-                    }
-                }
+                let keys = |index: usize| {
+                    [self.around_m.map_or(batch[index], |around_m| batch[index].rem_euclid(around_m)), *y]
+                        .map(f64::to_bits)
+                };
+                decider.decide(self.points(batch, &[*y; BATCH]), &mut row[first..][..batch.len()], keys);
             }
         }
         all

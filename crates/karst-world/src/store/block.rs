@@ -36,6 +36,19 @@ impl<K: Eq + Hash + Copy, V: Clone> Recent<K, V> {
         old.inspect(|value| self.put(key, value.clone()))
     }
 
+    /// Two threads may both make it.
+    pub fn get_or_make(&self, key: K, make: impl FnOnce() -> V) -> V {
+        self.get(key).unwrap_or_else(|| {
+            let value = make();
+            self.put(key, value.clone());
+            value
+        })
+    }
+
+    pub fn sum(&self, measure: impl Fn(&V) -> usize) -> usize {
+        locked(&self.0).iter().flat_map(FxHashMap::values).map(measure).sum()
+    }
+
     pub fn put(&self, key: K, value: V) {
         let mut both = locked(&self.0);
         if both[0].len() >= self.1 {

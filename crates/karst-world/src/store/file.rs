@@ -118,12 +118,12 @@ impl WorldFile {
             .map_err(|error| damaged(&self.path, format!("its part `{name}`: {error}")))
     }
 
-    pub(super) fn packed(&self, key @ TileKey { map, level, x, z }: TileKey) -> Result<Vec<u8>> {
+    pub(super) fn packed(&self, key @ TileKey { level, x, z, .. }: TileKey) -> Result<Vec<u8>> {
         let database = locked(&self.database);
         let query = database
             .prepare_cached("SELECT data FROM tiles WHERE map = ?1 AND level = ?2 AND x = ?3 AND z = ?4");
         query
-            .and_then(|mut query| query.query_row((map, level, x, z), |row| row.get(0)))
+            .and_then(|mut query| query.query_row((key.shelf(), level, x, z), |row| row.get(0)))
             .map_err(|error| self.unreadable(&key.to_string(), &error))
     }
 

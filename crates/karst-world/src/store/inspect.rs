@@ -145,10 +145,10 @@ fn survey(path: &Path, each: &mut dyn FnMut(TileKey, Tile)) -> Result<(Findings,
     let (mut next, mut failures) = (0, 0);
     while !findings.faults.is_empty() && failures < 40 * STEADY_TRIES {
         match database.prepare_cached(query).and_then(|mut query| {
-            query.query_row([next], |row| <(i64, u32, u8, i32, i32, Vec<u8>)>::try_from(row))
+            query.query_row([next], |row| <(i64, i64, u8, i32, i32, Vec<u8>)>::try_from(row))
         }) {
             Ok((row, map, level, x, z, bytes)) if row >= next && row < i64::MAX => {
-                let key = TileKey { map, level, x, z };
+                let key = TileKey { map: map as u32, level, x, y: (map >> 32) as i32, z };
                 let is_wanted = level == 0 && (!met.contains(&key) || findings.lost.contains(&key));
                 if let Some(tile) = is_wanted.then(|| Tile::unpack(key, &bytes)).flatten() {
                     met.insert(key);

@@ -152,6 +152,26 @@ impl Layer {
         self.below(self.summary.roots.iter().copied().filter(|root| root.map == map).collect())
     }
 
+    /// A map's chunks within a box of them, by x, y and z.
+    pub fn chunks_within(&self, map: u32, [first, last]: [glam::IVec3; 2]) -> Vec<TileKey> {
+        let is_within = |key: &TileKey| {
+            let [low, high] = [first, last].map(|corner| corner >> (FAN.ilog2() * u32::from(key.level)));
+            key.map == map
+                && (first.y..=last.y).contains(&key.y)
+                && (low.x..=high.x).contains(&key.x)
+                && (low.z..=high.z).contains(&key.z)
+        };
+        let (mut open, mut found): (Vec<_>, _) =
+            (self.summary.roots.iter().copied().filter(is_within).collect(), Vec::new());
+        while let Some(key) = open.pop() {
+            match key.level {
+                0 => found.push(key),
+                _ => open.extend(key.children(self.get(key).map_or(0, |own| own.children)).filter(is_within)),
+            }
+        }
+        found
+    }
+
     fn below(&self, mut open: Vec<TileKey>) -> impl Iterator<Item = TileKey> {
         std::iter::from_fn(move || {
             open.pop().inspect(|key| {
@@ -180,6 +200,13 @@ impl Layer {
         self.check().map(|()| packed)
     }
 
+    /// Removes all of a map's chunks, and returns how many there were.
+    pub fn clear_map(&mut self, map: u32) -> usize {
+        let own: Vec<TileKey> = self.keys_of(map).filter(|key| key.level == 0).collect();
+        own.iter().for_each(|key| self.put(*key, None));
+        own.len()
+    }
+
     /// Sets or removes a chunk, and keeps the levels above it in step.
     pub fn put(&mut self, key: TileKey, mut chunk: Option<Tile>) {
         chunk.iter_mut().for_each(Tile::trim);
@@ -189,8 +216,8 @@ impl Layer {
             summary.digest.wrapping_sub(checksum(old.as_deref())).wrapping_add(checksum(chunk.as_ref()));
         summary.chunks =
             summary.chunks.wrapping_add(chunk.is_some().into()).wrapping_sub(old.is_some().into());
-        // A tile map has no coarser samples, and nothing under it to meet.
-        let is_ground = chunk.as_ref().or(old.as_deref()).is_some_and(|own| own.cells.is_empty());
+        // Tiles and blocks have no coarser samples, and nothing under them to meet.
+        let is_ground = chunk.as_ref().or(old.as_deref()).is_some_and(|own| !own.heights_m.is_empty());
         if let Some(chunk) = chunk.as_ref().filter(|_| is_ground) {
             summary.unders.insert(chunk.under);
             summary.models.extend(chunk.placed.iter().map(|placed| placed.model.clone()));

@@ -4,6 +4,7 @@ mod block;
 mod file;
 mod inspect;
 mod layer;
+mod runs;
 mod tile;
 mod writer;
 
@@ -11,5 +12,7 @@ pub(crate) use block::Recent;
 pub use file::{Lock, WorldFile, previous_path};
 pub use inspect::{Findings, check, compact, repair};
 pub use layer::{Layer, Summary};
-pub use tile::{Coat, Cover, Placed, SIDE, Tile, TileKey};
+pub(crate) use runs::rows_of;
+pub use runs::{CUBE_CELLS, Runs};
+pub use tile::{Coat, Cover, Cube, Placed, SIDE, Tile, TileKey};
 pub use writer::{Parts, Writer, encode};

@@ -18,6 +18,7 @@ pub const LAST_SAMPLED_LEVEL: u8 = 2;
 const RIM: usize = 4 * SIDE as usize;
 /// In the byte that says whether there are heights.
 const HAS_CELLS: u8 = 2;
+const HAS_BLOCKS: u8 = 4;
 const MAX_BYTES: usize = 16 << 20;
 
 /// Level 0 is a chunk, with a sample at each whole metre from its corner.
@@ -27,10 +28,22 @@ pub struct TileKey {
     pub map: u32,
     pub level: u8,
     pub x: i32,
+    /// 0, but for blocks. Each height has an index of its own.
+    #[serde(default)]
+    pub y: i32,
     pub z: i32,
 }
 
 impl TileKey {
+    pub fn chunk(map: u32, x: i32, z: i32) -> Self {
+        Self { map, level: 0, x, y: 0, z }
+    }
+
+    /// Its map and its height, as one column of a file holds them.
+    pub(super) fn shelf(self) -> i64 {
+        i64::from(self.y) << 32 | i64::from(self.map)
+    }
+
     /// The tile of the coarsest level that has a sample at this place, and that sample's index.
     pub fn coarsest(map: u32, [x, z]: [i64; 2]) -> (Self, usize) {
         Self::holding(
@@ -43,7 +56,7 @@ impl TileKey {
     pub fn holding(map: u32, level: u8, place: [i64; 2]) -> (Self, usize) {
         let [x, z] = place.map(|along| along >> (FAN.ilog2() * u32::from(level)));
         let (key, mask) = (
-            Self { map, level, x: (x >> SIDE.ilog2()) as i32, z: (z >> SIDE.ilog2()) as i32 },
+            Self { map, level, x: (x >> SIDE.ilog2()) as i32, y: 0, z: (z >> SIDE.ilog2()) as i32 },
             i64::from(SIDE - 1),
         );
         (key, ((z & mask) << SIDE.ilog2() | x & mask) as usize)
@@ -75,9 +88,8 @@ impl TileKey {
 
     /// So that a tile under another's key fails its checksum.
     fn seed(self) -> u64 {
-        xxh3_64(
-            [self.map, self.level.into(), self.x as u32, self.z as u32].map(u32::to_le_bytes).as_flattened(),
-        )
+        let words = [self.map, self.level.into(), self.x as u32, self.z as u32].map(u32::to_le_bytes);
+        xxh3_64_with_seed(words.as_flattened(), u64::from(self.y as u32))
     }
 }
 
@@ -85,6 +97,7 @@ impl std::fmt::Display for TileKey {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let ([x, z], Self { map, level, .. }) = (self.place(0), self);
         match level {
+            0 if self.y != 0 => write!(f, "chunk {}, {}, {} of map {map}", self.x, self.y, self.z),
             0 if matches!(map, 1 | 2) => {
                 write!(f, "chunk {}, {} of imported land's map {map}", self.x, self.z)
             }
@@ -183,6 +196,44 @@ pub struct Tile {
     pub placed: Vec<Placed>,
     /// In place of all those, for a chunk of a tile map. Its rows go up.
     pub cells: Vec<u32>,
+    /// Or for a chunk of blocks.
+    pub blocks: Option<Cube>,
+}
+
+/// The ids of the blocks that were set in a chunk.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Cube {
+    pub ids: super::Runs<u32>,
+    /// Equal for equal ids, so that what follows from them can be kept.
+    pub stamp: u64,
+}
+
+impl Cube {
+    pub fn new(ids: super::Runs<u32>) -> Self {
+        Self { stamp: xxh3_64(&Self::raw(&ids)), ids }
+    }
+
+    /// The number of runs, and then in planes the length and the id of each.
+    fn raw(ids: &super::Runs<u32>) -> Vec<u8> {
+        let mut bytes = (ids.values().len() as u16).to_le_bytes().to_vec();
+        (0..2).for_each(|plane| bytes.extend(ids.iter().map(|(cells, _)| cells.len().to_le_bytes()[plane])));
+        (0..4).for_each(|plane| bytes.extend(ids.values().iter().map(|id| id.to_le_bytes()[plane])));
+        bytes
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        let count = usize::from(u16::from_le_bytes(bytes.split_off(..2)?.try_into().ok()?));
+        let (lengths, ids) = (bytes.split_off(..2 * count)?, bytes.split_off(..4 * count)?);
+        let ends = gathered(lengths).scan(0u16, |end, length| {
+            *end = end.saturating_add(u16::from_le_bytes(length));
+            Some(*end)
+        });
+        super::Runs::checked(ends.zip(gathered(ids).map(u32::from_le_bytes)).collect()).map(Self::new)
+    }
+}
+
+fn gathered<const N: usize>(planes: &[u8]) -> impl Iterator<Item = [u8; N]> {
+    (0..planes.len() / N).map(|index| std::array::from_fn(|plane| planes[plane * planes.len() / N + index]))
 }
 
 impl Tile {
@@ -238,7 +289,8 @@ impl Tile {
             [self.heights_m.len(), self.coats.len(), self.covers.len(), self.rim_m.len()]
                 .map(|count| u8::from(count > 0)),
         );
-        bytes[16] |= HAS_CELLS * u8::from(!self.cells.is_empty());
+        bytes[16] |=
+            HAS_CELLS * u8::from(!self.cells.is_empty()) + HAS_BLOCKS * u8::from(self.blocks.is_some());
         let mut last = 0;
         let steps: Vec<u32> = self
             .heights_m
@@ -250,6 +302,7 @@ impl Tile {
         (0..2).for_each(|plane| bytes.extend(self.covers.iter().map(|cover| (cover.0 >> (8 * plane)) as u8)));
         (0..4).for_each(|plane| bytes.extend(self.rim_m.iter().map(|height| height.to_le_bytes()[plane])));
         (0..4).for_each(|plane| bytes.extend(self.cells.iter().map(|cell| cell.to_le_bytes()[plane])));
+        bytes.extend(self.blocks.iter().flat_map(|own| Cube::raw(&own.ids)));
         bytes.extend(super::encode(&self.placed));
         bytes
     }
@@ -284,10 +337,7 @@ impl Tile {
         let (heights, coats, covers, rim) =
             (planes(0, 4 * SAMPLES)?, planes(1, 7 * SAMPLES)?, planes(2, 2 * SAMPLES)?, planes(3, 4 * RIM)?);
         let cells = rest.split_off(..if header[16] & HAS_CELLS == 0 { 0 } else { 4 * SAMPLES })?;
-        fn gathered<const N: usize>(planes: &[u8]) -> impl Iterator<Item = [u8; N]> {
-            (0..planes.len() / N)
-                .map(|index| std::array::from_fn(|plane| planes[plane * planes.len() / N + index]))
-        }
+        let blocks = if header[16] & HAS_BLOCKS == 0 { None } else { Some(Cube::read(&mut rest)?) };
         let summed = |last: &mut u32, step| {
             *last = last.wrapping_add(u32::from_le_bytes(step));
             Some(f32::from_bits(*last))
@@ -302,6 +352,7 @@ impl Tile {
             rim_m: gathered(rim).map(f32::from_le_bytes).collect(),
             placed: rmp_serde::from_slice(rest).ok()?,
             cells: gathered(cells).map(u32::from_le_bytes).collect(),
+            blocks,
         };
         let is_height = |height: &f32| height.abs() <= MAX_HEIGHT_M || (key.level > 0 && height.is_nan());
         let is_placed = |it: &Placed| {
@@ -309,7 +360,11 @@ impl Tile {
                 && it.rotation.is_normalized()
                 && (1e-3..=1e3).contains(&it.scale)
         };
-        ((key.level > 0 || tile.heights_m.is_empty() != tile.cells.is_empty())
+        ((key.level > 0
+            || usize::from(!tile.heights_m.is_empty())
+                + usize::from(!tile.cells.is_empty())
+                + usize::from(tile.blocks.is_some())
+                == 1)
             && tile.heights_m.iter().chain(&tile.rim_m).all(is_height)
             && tile.placed.iter().all(is_placed))
         .then_some(tile)

@@ -241,7 +241,8 @@ fn put_tiles(
     let mut put = database.prepare("INSERT OR REPLACE INTO tiles VALUES (?1, ?2, ?3, ?4, ?5)")?;
     let mut remove =
         database.prepare("DELETE FROM tiles WHERE map = ?1 AND level = ?2 AND x = ?3 AND z = ?4")?;
-    for key @ TileKey { map, level, x, z } in keys {
+    for key @ TileKey { level, x, z, .. } in keys {
+        let map = key.shelf();
         packed(key)?.map_or_else(
             || remove.execute((map, level, x, z)),
             |bytes| put.execute((map, level, x, z, bytes)),

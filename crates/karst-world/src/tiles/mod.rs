@@ -139,7 +139,7 @@ impl Grid {
 
     fn key(&self, chunk: IVec2) -> TileKey {
         let chunk = self.wrapped(chunk);
-        TileKey { map: self.map, level: 0, x: chunk.x, z: chunk.y }
+        TileKey::chunk(self.map, chunk.x, chunk.y)
     }
 
     pub fn collision_of(&self, cell: Cell) -> Collision {
@@ -163,9 +163,7 @@ impl Grid {
 
     /// Takes all its edits out of a layer, and returns how many chunks had any.
     pub fn revert(&self, layer: &mut Layer) -> usize {
-        let own: Vec<TileKey> = layer.keys_of(self.map).filter(|key| key.level == 0).collect();
-        own.iter().for_each(|key| layer.put(*key, None));
-        own.len()
+        layer.clear_map(self.map)
     }
 }
 

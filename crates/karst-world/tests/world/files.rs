@@ -125,7 +125,7 @@ fn a_second_writer_is_refused_and_a_replaced_file_is_left_alone() {
 
 #[test]
 fn more_edits_than_memory_keeps_come_back_whole() {
-    let (mut layer, key) = (Layer::default(), |x: i32| TileKey { map: 7, level: 0, x: x % 100, z: x / 100 });
+    let (mut layer, key) = (Layer::default(), |x: i32| TileKey::chunk(7, x % 100, x / 100));
     (0..12_000)
         .for_each(|x| layer.put(key(x), Some(Tile { heights_m: vec![x as f32; 1_024], ..Tile::default() })));
     assert!((0..12_000).all(|x| layer.get(key(x)).unwrap().heights_m[9] == x as f32));

@@ -1,3 +1,4 @@
+mod blocks;
 mod edits;
 mod files;
 mod planets;

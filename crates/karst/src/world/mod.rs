@@ -10,7 +10,7 @@ use clap::{Args, Subcommand};
 use glam::DVec2;
 use karst_core::{Error, Result, WORLD_LIMIT_M};
 use karst_game::{Session, SessionOptions, Settings};
-use karst_world::generator::{Generator, PLANET, PRESETS, SideView};
+use karst_world::generator::{BLOCK_PRESETS, Generator, PLANET, PRESETS, SideView};
 use karst_world::store::{self, Lock, TileKey, Writer};
 use karst_world::{AUTHORED_MAP, Authored, Land, Landform, Terrain, WORLD_FILE};
 
@@ -41,7 +41,7 @@ pub enum Command {
     },
     /// Prints a preset's recipe, to start one of your own from
     Recipe {
-        #[arg(value_parser = PRESETS.into_iter().chain([PLANET]).map(|(name, _)| name).collect::<Vec<_>>())]
+        #[arg(value_parser = PRESETS.into_iter().chain([PLANET]).chain(BLOCK_PRESETS).map(|(name, _)| name).collect::<Vec<_>>())]
         preset: String,
     },
     /// Makes a heightmap a game's ground: PNG, TIFF, raw .r16 or SRTM .hgt

@@ -137,7 +137,7 @@ fn tiles_are_brushed_boxed_filled_and_undone_and_the_game_then_has_them() {
             state.count, state.box = #all, (last.x - first.x + 1) * (last.y - first.y + 1)
         end }",
     );
-    let screen = Screen::of_size("800x600");
+    let screen = Screen::of_size("800x600x24");
     let editor = Playing::start(&desk, &screen, "edit game --size 800x600");
     editor.wait_for("editing");
     let author = Author { desk: &desk, screen: &screen, editor };
@@ -161,4 +161,39 @@ fn tiles_are_brushed_boxed_filled_and_undone_and_the_game_then_has_them() {
     author.keys("2");
     author.drag([corners[0], corners[2]]);
     assert_eq!(saved(), [area; 2]);
+}
+
+#[test]
+fn blocks_are_brushed_boxed_and_undone_and_the_game_then_has_them() {
+    let desk = Desk::with(
+        "return { start = function(state)
+            blocks.generate { recipe = 'land.toml', view_distance_m = 40 }
+            camera.set { at = position(0, 14, 0), pitch_deg = -80 }
+            state.laid = 0
+            for x = -20, 20 do for z = -20, 20 do
+                state.laid += if blocks.is_solid(position(x, 0, z)) then 1 else 0
+            end end
+        end }",
+    );
+    desk.write("game/land.toml", "blocks.stone = {}\nsteps.height = 0\nlayers.blocks = [{ below = { depth = 0 } }, { block = 'stone' }]");
+    desk.write("game/karst.toml", "format = 1\nrender = { shadows = false, ssao = false, bloom = false }");
+    let screen = Screen::of_size("800x600x24");
+    let editor = Playing::start(&desk, &screen, "edit game --size 800x600");
+    editor.wait_for("editing");
+    let author = Author { desk: &desk, screen: &screen, editor };
+    let saved = || {
+        let before = std::fs::read(desk.path("game/world.karst")).ok();
+        author.keys("ctrl+s");
+        crate::baking::wait_for(|| std::fs::read(desk.path("game/world.karst")).ok() != before);
+        desk.stats("run game --ticks 1")["state"]["laid"].as_f64().unwrap()
+    };
+    author.keys("b");
+    author.drag([[250, 150], [450, 150]]);
+    let line = saved();
+    assert!((4.0..20.0).contains(&line), "{line}");
+    author.keys("2");
+    author.drag([[250, 250], [450, 350]]);
+    assert!(saved() > 3.0 * line);
+    author.keys("ctrl+z");
+    assert_eq!(saved(), line);
 }

@@ -2,6 +2,7 @@ mod baking;
 #[path = "../../../karst-assets/tests/shared/blockout.rs"]
 mod blockout;
 #[cfg(target_os = "linux")]
+mod blocks;
 mod editor;
 mod farm;
 mod flat;

@@ -5,7 +5,7 @@ use crate::support::{Desk, WALKER, difference, repository, texts};
 #[test]
 fn every_template_is_written_whole_and_passes_its_check_and_its_tests() {
     let desk = Desk::with("");
-    for name in ["starter", "hopper", "orbit", "playground", "valley"] {
+    for name in ["starter", "burrow", "hopper", "orbit", "playground", "valley"] {
         desk.run(&format!("new {name} --template {name}"));
         assert!(desk.read(&format!("{name}/karst.d.luau")).contains("declare world"));
         assert!(desk.run(&format!("check {name}")).0.contains("errors: 0, warnings: 0"));

@@ -6,11 +6,15 @@ use std::time::Duration;
 
 use crate::support::{Desk, repository, texts};
 
-/// Digs a metre in two far places in every tick, and saves. It tells of each save once that has finished.
-const DIGGER: &str = "return { start = function(state) terrain.generate { preset = 'flat' } state.n = 0 end, tick = function(state)
+/// Digs and lays a block in two far places in every tick, and saves. It tells of each save once that has finished.
+const DIGGER: &str = "return { start = function(state) terrain.generate { preset = 'flat' } blocks.generate {} state.n = 0 end, tick = function(state)
     print(state.n)
     for _, x in { 0, 5000 } do
         assert(math.abs(terrain.height(x, 0) + state.n / 64) < 1e-3 and math.abs(terrain.height(x + 40, 0) - terrain.height(-40, 0)) < 1e-3, 'torn')
+        for at = 0, state.n do
+            assert(blocks.get(position(x, 900 + at, 0)) == if at < state.n then 'brick' else 'air', 'torn blocks')
+        end
+        blocks.set(position(x, 900 + state.n, 0), 'brick')
     end
     for _, x in { 0, 5000 } do
         terrain.dig { at = position(x, 0, 0), radius_m = 70, depth_m = 1 / 64 }

@@ -95,7 +95,7 @@ pub struct Slice {
     pub area: [DVec2; 2],
     /// As `BentLook` has them.
     lines: [Vec3; 2],
-    lines_needed: u32,
+    has_sides: bool,
     /// In pixels.
     bounds: [DVec2; 2],
 }
@@ -138,7 +138,7 @@ impl Lens {
             return Some(Self { centre: self.centre + (place - seen), ..self });
         };
         let is_outside = |slice: Slice| {
-            let is_beside = self.around_m.is_none() || slice.lines_needed > 0;
+            let is_beside = self.around_m.is_none() || slice.has_sides;
             !(slice.area[0].y..=slice.area[1].y).contains(&seen.y)
                 || (is_beside && !(slice.area[0].x..slice.area[1].x).contains(&seen.x))
         };
@@ -224,7 +224,7 @@ impl Lens {
         let slice = Slice {
             area: ring.area,
             lines: [ring.start_rad, ring.start_rad - ring.angle_rad].map(line),
-            lines_needed: if ring.is_closed() { 0 } else { 1 + u32::from(ring.angle_rad <= PI) },
+            has_sides: !ring.is_closed(),
             bounds: boxed(rim),
         };
         Some(Self {
@@ -263,8 +263,8 @@ impl Lens {
             (from.x, to.x) = (warp.reference.x - half_lap_m, warp.reference.x + half_lap_m);
         }
         from.y = from.y.max(hub_y);
-        if let Some(Slice { area, lines_needed, .. }) = self.slice {
-            let is_endless = lines_needed == 0 && self.around_m.is_some();
+        if let Some(Slice { area, has_sides, .. }) = self.slice {
+            let is_endless = !has_sides && self.around_m.is_some();
             (from.y, to.y) = (from.y.max(area[0].y), to.y.min(area[1].y));
             (from.x, to.x) =
                 if is_endless { (from.x, to.x) } else { (from.x.max(area[0].x), to.x.min(area[1].x)) };
@@ -287,8 +287,8 @@ impl Lens {
         let rims = spans
             .map(|span| span.map(|y| ((y - corner.y) / cell_m.y - first.y) as f32))
             .fold([-FAR, FAR], |all, own| [all[0].max(own[0]), all[1].min(own[1])]);
-        let (lines, lines_needed) =
-            self.slice.map_or(([Vec3::ZERO; 2], 0), |slice| (slice.lines, slice.lines_needed));
+        let (lines, has_sides) =
+            self.slice.map_or(([Vec3::ZERO; 2], false), |slice| (slice.lines, slice.has_sides));
         // The portrait goes round, so its nearest copy keeps the numbers small.
         let placed = |[from, to]: [DVec2; 2]| {
             let size = to - from;
@@ -310,14 +310,14 @@ impl Lens {
             curvature: warp.curvature as f32,
             portrait: portrait.map_or(Vec4::ZERO, placed),
             edges: [lines[0].extend(rims[0]), lines[1].extend(rims[1])],
-            lines_needed,
+            has_sides: has_sides.into(),
             ..BentLook::default()
         })
     }
 
     /// Whether it is a slice with two sides, beyond which a portrait must not be read.
     pub fn is_cut(&self) -> bool {
-        self.slice.is_some_and(|slice| slice.lines_needed > 0)
+        self.slice.is_some_and(|slice| slice.has_sides)
     }
 }
 

@@ -107,6 +107,10 @@ impl Walker {
         self.own + self.given + self.carried
     }
 
+    pub fn is_top_down(&self) -> bool {
+        self.settings.is_top_down
+    }
+
     pub fn is_on_ground(&self) -> bool {
         self.floor.is_some() || self.settings.is_top_down
     }

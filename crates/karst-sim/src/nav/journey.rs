@@ -1,0 +1,302 @@
+//! Steers entities along their paths, and round each other.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use glam::{DQuat, DVec3, Vec3Swizzles};
+use karst_core::{Result, TICK_SECONDS};
+use karst_world::blocks::block_at;
+use serde::{Deserialize, Serialize};
+
+use super::{Agent, Waypoint};
+use crate::{EntityId, GRAVITY_M_PER_S2, SpaceId, World};
+
+const SEARCHES_IN_A_TICK: usize = 4;
+/// It looks again this often, and for a reason no sooner than the other.
+const REVIEW_S: f64 = 2.0;
+const SOONEST_S: f64 = 0.25;
+/// With no headway for this long it looks again, and after that many such tries it gives up.
+const STUCK_S: f64 = 1.0;
+const MOST_STALLS: u32 = 5;
+const TURNS_PER_S: f64 = 9.0;
+const JUMP_CLEARS_M: f64 = 0.35;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Goal {
+    Place(DVec3),
+    Entity(EntityId),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Journey {
+    goal: Goal,
+    agent: Agent,
+    speed: f64,
+    within_m: f64,
+    steps: VecDeque<Waypoint>,
+    plan: Option<Plan>,
+    /// The least distance so far to the next step, and the time since that.
+    headway: (f64, f64),
+    stalls: u32,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+struct Plan {
+    age_s: f64,
+    goal: DVec3,
+    /// Of the edits at the time.
+    digest: u64,
+    is_complete: bool,
+    /// Its end is not the end of what can be reached.
+    goes_on: bool,
+}
+
+/// One who is on the way, as others see them.
+#[derive(Clone, Copy)]
+struct Traveller {
+    id: EntityId,
+    space: SpaceId,
+    at: DVec3,
+    agent: Agent,
+}
+
+/// Travellers by the cell of a grid that is as wide as any two can reach.
+struct Crowd(f64, BTreeMap<[i32; 3], Vec<Traveller>>);
+
+impl Crowd {
+    fn new(all: &[Traveller]) -> Self {
+        let mut crowd =
+            Self(all.iter().map(|own| 4.0 * own.agent.radius_m).fold(1.0, f64::max), BTreeMap::new());
+        all.iter()
+            .for_each(|own| crowd.1.entry(block_at(own.at / crowd.0).to_array()).or_default().push(*own));
+        crowd
+    }
+
+    /// Away from those who are near, and to the right of those who are ahead, so that two who meet pass.
+    fn swerve(&self, own: &Traveller, heading: DVec3, up: DVec3) -> DVec3 {
+        let cell = block_at(own.at / self.0);
+        let near = karst_world::blocks::places([cell - 1, cell + 1])
+            .filter_map(|cell| self.1.get(&cell.to_array()))
+            .flatten();
+        let push = |other: &Traveller| {
+            let (away, distance_m) = (own.at - other.at).normalize_and_length();
+            let nearness = (1.0 - distance_m / (2.0 * (own.agent.radius_m + other.agent.radius_m))).max(0.0);
+            (away + heading.cross(up) * 2.0 * heading.dot(-away).max(0.0)) * nearness
+        };
+        near.filter(|other| other.id != own.id && other.space == own.space)
+            .map(push)
+            .sum::<DVec3>()
+            .clamp_length_max(0.9)
+    }
+}
+
+impl World {
+    /// Asked again for the same goal, it keeps the path that it has.
+    pub fn begin_journey(
+        &mut self,
+        id: EntityId,
+        goal: Goal,
+        agent: Agent,
+        speed: f64,
+        within_m: f64,
+    ) -> Result<()> {
+        self.entity(id)?;
+        let fresh = Journey {
+            goal,
+            agent,
+            speed,
+            within_m,
+            steps: VecDeque::new(),
+            plan: None,
+            headway: (f64::MAX, 0.0),
+            stalls: 0,
+        };
+        let is_near = |old: Goal| match (old, goal) {
+            (Goal::Place(old), Goal::Place(new)) => old.distance(new) < 1.0,
+            _ => old == goal,
+        };
+        let old = self.take::<Journey>(id).filter(|old| old.agent == agent && is_near(old.goal));
+        self.add(id, old.map_or(fresh, |old| Journey { goal, speed, within_m, ..old }));
+        Ok(())
+    }
+
+    pub fn end_journey(&mut self, id: EntityId) -> Result<()> {
+        self.entity(id)?;
+        self.take::<Journey>(id);
+        Ok(())
+    }
+
+    pub fn is_on_a_journey(&self, id: EntityId) -> bool {
+        self.entity(id).is_ok_and(|own| own.has::<Journey>())
+    }
+
+    pub(crate) fn step_journeys(&mut self, step_s: f64) -> Result<()> {
+        let traveller = |id| {
+            Some(Traveller {
+                id,
+                space: self.identity(id).ok()?.space,
+                at: self.pose(id).ok()?.position,
+                agent: self.entity(id).ok()?.get::<&Journey>()?.agent,
+            })
+        };
+        let mut all: Vec<Traveller> =
+            self.running_with::<Journey>().into_iter().filter_map(traveller).collect();
+        let (crowd, mut searches) = (Crowd::new(&all), SEARCHES_IN_A_TICK);
+        // Each has its turn at being first to search.
+        let first = (self.tick as usize * SEARCHES_IN_A_TICK).checked_rem(all.len()).unwrap_or(0);
+        all.rotate_left(first);
+        for own in &all {
+            let Some(mut journey) = self.copy_of::<Journey>(own.id) else { continue };
+            match self.travel(own, &mut journey, &crowd, &mut searches, step_s)? {
+                None => self.add(own.id, journey),
+                Some(event) => {
+                    self.take::<Journey>(own.id);
+                    self.journeys_ended.push((own.id, event));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the event that it ends with, if it does.
+    fn travel(
+        &mut self,
+        own: &Traveller,
+        journey: &mut Journey,
+        crowd: &Crowd,
+        searches: &mut usize,
+        step_s: f64,
+    ) -> Result<Option<&'static str>> {
+        let goal = match journey.goal {
+            Goal::Place(place) => place,
+            Goal::Entity(id) if self.identity(id).is_ok_and(|other| other.space == own.space) => {
+                self.pose(id)?.position
+            }
+            Goal::Entity(_) => return Ok(Some("blocked")),
+        };
+        if own.at.distance(goal) <= journey.within_m {
+            return Ok(Some("arrived"));
+        }
+        let (digest, is_stuck) = (self.edits.summary.digest, journey.headway.1 > STUCK_S);
+        let is_due = journey.plan.is_none_or(|plan| {
+            let has_moved = plan.goal.distance(goal) > if journey.steps.is_empty() { 0.0 } else { 1.0 };
+            let has_reason =
+                plan.digest != digest || has_moved || is_stuck || (plan.goes_on && journey.steps.is_empty());
+            plan.age_s >= if has_reason { SOONEST_S } else { REVIEW_S }
+        });
+        let is_in_the_air = !own.agent.flies
+            && !self.has_footing(own.id)
+            && journey.plan.is_none_or(|plan| plan.age_s < 2.0 * REVIEW_S)
+            && self.velocities(own.id)?[0].y != 0.0;
+        if is_due && *searches > 0 && !is_in_the_air {
+            *searches -= 1;
+            self.reach_levels_between(own.space, [own.at, goal])?;
+            let route = self.find_path(own.space, &own.agent, [own.at, goal]);
+            let goes_on = route.is_cut_short
+                && route.steps.last().is_some_and(|end| end.at.distance(goal) < own.at.distance(goal) - 1.0);
+            journey.plan = Some(Plan { age_s: 0.0, goal, digest, is_complete: route.is_complete, goes_on });
+            (journey.steps, journey.headway, journey.stalls) =
+                (route.steps.into(), (f64::MAX, 0.0), if is_stuck { journey.stalls + 1 } else { 0 });
+        }
+        let Some(plan) = journey.plan.as_mut() else { return Ok(None) };
+        plan.age_s += step_s;
+        let (plan, is_free) = (*plan, own.agent.flies || !self.is_walker(own.id));
+        let reach_m = (journey.speed * step_s).max(0.05);
+        let is_reached = |step: &Waypoint, is_last: bool| {
+            let apart = step.at - own.at;
+            let is_level = is_free || apart.y.abs() < if self.has_footing(own.id) { 0.6 } else { 0.05 };
+            is_level
+                && (if is_free { apart } else { apart.with_y(0.0) }).length()
+                    <= if is_last || is_free { reach_m } else { reach_m.max(0.5 * own.agent.radius_m) }
+        };
+        while journey.steps.front().is_some_and(|step| is_reached(step, journey.steps.len() == 1)) {
+            journey.steps.pop_front();
+            journey.headway = (f64::MAX, 0.0);
+        }
+        match journey.steps.front() {
+            _ if journey.stalls >= MOST_STALLS => Ok(Some("blocked")),
+            None if plan.goes_on || plan.goal != goal => Ok(None),
+            None => Ok(Some(if plan.is_complete { "arrived" } else { "blocked" })),
+            Some(&step) => {
+                let distance_m = step.at.distance(own.at);
+                let has_gained = distance_m < journey.headway.0 - 0.1 * journey.speed * TICK_SECONDS;
+                journey.headway = if has_gained {
+                    (distance_m, 0.0)
+                } else {
+                    (journey.headway.0, journey.headway.1 + step_s)
+                };
+                self.steer(own, step, journey.speed, crowd, step_s).map(|()| None)
+            }
+        }
+    }
+
+    fn is_walker(&self, id: EntityId) -> bool {
+        self.character(id).is_ok() || self.walker(id).is_ok()
+    }
+
+    fn has_footing(&self, id: EntityId) -> bool {
+        let in_2d = || self.walker(id).ok().map(|own| own.is_on_ground() || own.is_climbing);
+        self.character(id)
+            .ok()
+            .map(|own| own.is_on_ground() || own.is_swimming())
+            .or_else(in_2d)
+            .unwrap_or(true)
+    }
+
+    fn steer(
+        &mut self,
+        own: &Traveller,
+        step: Waypoint,
+        speed: f64,
+        crowd: &Crowd,
+        step_s: f64,
+    ) -> Result<()> {
+        let (id, is_flat, apart) = (own.id, self.is_flat(own.space), step.at - own.at);
+        let walks = self.is_walker(id) && !own.agent.flies;
+        let way = if walks { apart.with_y(0.0) } else { apart };
+        let (heading, distance_m) = (way.normalize_or_zero(), way.length());
+        let swerve = if step.is_jump || (is_flat && walks) {
+            DVec3::ZERO
+        } else {
+            crowd.swerve(own, heading, if is_flat { DVec3::Z } else { DVec3::Y })
+        };
+        // What collides with nothing keeps nearer to its path.
+        let swerve = if self.is_walker(id) { swerve } else { swerve * 0.4 };
+        let swerve = if own.agent.flies { swerve } else { swerve.with_y(0.0) };
+        let mut velocity =
+            (heading + swerve * distance_m.min(1.0)).normalize_or_zero() * speed.min(distance_m / step_s);
+        if walks && step.is_jump && self.has_footing(id) {
+            // High enough for the ledge, and for long enough to cross the gap.
+            let gravity = self.space(own.space).gravity.unwrap_or(GRAVITY_M_PER_S2)
+                * self.identity(id)?.physique.gravity;
+            let flight_s = (distance_m / speed).max(1e-3);
+            let for_gap = if distance_m > 1.5 { apart.y / flight_s + gravity * flight_s / 2.0 } else { 0.0 };
+            let up = (2.0 * gravity * (apart.y.max(0.0) + JUMP_CLEARS_M)).max(0.0).sqrt().max(for_gap);
+            let can_step = self.character(id).is_ok_and(|own| own.step_m() >= apart.y) && distance_m <= 1.5;
+            if !can_step && (apart.y > 0.3 || distance_m > 1.5) {
+                _ = self
+                    .character(id)
+                    .map(|mut own| own.jump(up))
+                    .or_else(|_| self.walker(id).map(|mut own| own.jump(up)));
+            }
+        } else if walks && is_flat && !step.is_jump && distance_m < own.agent.radius_m {
+            velocity.y = apart.y.signum() * speed.min(apart.y.abs() / step_s);
+        }
+        let walked = self
+            .character(id)
+            .map(|mut own| own.walk(velocity))
+            .or_else(|_| self.walker(id).map(|mut own| own.walk(velocity.xy())));
+        let turn = (!is_flat && velocity.xz().length() > 0.01 * speed)
+            .then(|| DQuat::from_rotation_y((-velocity.x).atan2(-velocity.z)));
+        let rises = own.agent.flies && !is_flat;
+        if walked.is_ok() && rises {
+            self.set_velocity(id, 0, DVec3::Y * velocity.y)?;
+            self.character(id)?.walk(velocity);
+        }
+        self.set_pose(id, |pose| {
+            pose.position += if walked.is_ok() { DVec3::ZERO } else { velocity * step_s };
+            pose.rotation = turn.map_or(pose.rotation, |turn| {
+                pose.rotation.slerp(turn, (TURNS_PER_S * step_s).min(1.0)).normalize()
+            });
+        })
+    }
+}
