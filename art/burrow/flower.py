@@ -17,7 +17,9 @@ def flower(_: Rng) -> Body:
     body = Body()
     body.bone("stalk", None, (0, 0, 0))
     body.add(
-        "stalk", FUR, horn([(0, 0, 0), (0.2, 0.6, 0), HEART * 1.15], (0.2, 0.1, 0.1, 0.3), (0.2, 0.3, 0.2))
+        "stalk",
+        FUR,
+        horn([vec(0, 0, 0), vec(0.2, 0.6, 0), HEART * 1.15], (0.2, 0.1, 0.1, 0.3), (0.2, 0.3, 0.2)),
     )
     for i in range(5):
         tip = HEART + polar(i * 2 * np.pi / 5, 0.25, 0.9)

@@ -8,12 +8,24 @@ local kinds = {}
 
 -- Frames are cells of `assets/tiles.png`.
 kinds.TILES = {
-	grass = { color = "#52ab4a", image = "assets/grass.png", autotile = true, collides = "solid", joins = GRASS_SLOPES },
+	grass = {
+		color = "#52ab4a",
+		image = "assets/grass.png",
+		autotile = true,
+		collides = "solid",
+		joins = GRASS_SLOPES,
+	},
 	grass_rising = { color = "#94d454", frame = 1, shape = "rising" },
 	grass_falling = { color = "#d5f07a", frame = 2, shape = "falling" },
 	grass_under_rising = { color = "#2c7a52", frame = 3, collides = "solid" },
 	grass_under_falling = { color = "#1e4a4f", frame = 4, collides = "solid" },
-	rock = { color = "#7782b0", image = "assets/rock.png", autotile = true, collides = "solid", joins = ROCK_SLOPES },
+	rock = {
+		color = "#7782b0",
+		image = "assets/rock.png",
+		autotile = true,
+		collides = "solid",
+		joins = ROCK_SLOPES,
+	},
 	rock_rising = { color = "#9ba9cc", frame = 5, shape = "rising" },
 	rock_falling = { color = "#c6d4e6", frame = 6, shape = "falling" },
 	rock_under_rising = { color = "#5b5f92", frame = 7, collides = "solid" },

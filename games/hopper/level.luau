@@ -59,7 +59,10 @@ local function start(state: State, about: Level)
 	if about.is_dark then
 		world.spawn { parent = state.frog, at = position(0, 0.7), light = LANTERN }
 	end
-	camera.follow(state.frog, { offset = vector.create(2, 1.5), dead_zone_m = vector.create(2, 3), smoothing_s = 0.15 })
+	camera.follow(
+		state.frog,
+		{ offset = vector.create(2, 1.5), dead_zone_m = vector.create(2, 3), smoothing_s = 0.15 }
+	)
 	camera.scroll = vector.create(about.scroll_speed or 0, 0)
 end
 

@@ -36,19 +36,27 @@ declare table: typeof(table) & { freeze: <T>(value: T) -> T, clone: <T>(value: T
 --- One answer to a line of [dialogue](story.md#dialogue).
 export type DialogueChoice = {
 	text: string,
-	when: ((state: any, with: any) -> any)?,
+	when: ((...any) -> any)?,
 	once: boolean?,
-	call: ((state: any, with: any) -> ...any)?,
+	call: ((...any) -> ...any)?,
 	emit: string?,
 	jump: string?,
 }
 
+--- It has two forms, because the checker takes an optional list's type from its first item.
 export type DialogueStep = {
 	speaker: string?,
+	text: string,
+	choices: { DialogueChoice },
+	when: ((...any) -> any)?,
+	call: ((...any) -> ...any)?,
+	emit: string?,
+	jump: string?,
+} | {
+	speaker: string?,
 	text: string?,
-	choices: { DialogueChoice }?,
-	when: ((state: any, with: any) -> any)?,
-	call: ((state: any, with: any) -> ...any)?,
+	when: ((...any) -> any)?,
+	call: ((...any) -> ...any)?,
 	emit: string?,
 	jump: string?,
 }

@@ -53,7 +53,10 @@ local function nodes_of(module: string): Table
 		local nodes = prelude.module_named(module, "dialogue.start: ")
 		for name, steps in prelude.in_order(nodes) do
 			if type(steps) ~= "table" or (#steps == 0 and next(steps) ~= nil) then
-				error(`{module}: the node \`{name}\` is not a list of steps; put them in braces of their own`, 0)
+				error(
+					`{module}: the node \`{name}\` is not a list of steps; put them in braces of their own`,
+					0
+				)
 			end
 			for number, step in ipairs(steps) do
 				check(step, STEP, nodes, `{module}: the node \`{name}\`, step {number}`)
@@ -202,8 +205,14 @@ sequel("dialogue.start", function(options: Table)
 		error(`dialogue.start: {options.module} has no node \`{node}\`{prelude.suggestion(node, nodes)}`, 0)
 	end
 	stop()
-	local talk: Talk =
-		{ module = options.module, node = node, step = 0, with = options.with, values = options.values, open = {} }
+	local talk: Talk = {
+		module = options.module,
+		node = node,
+		step = 0,
+		with = options.with,
+		values = options.values,
+		open = {},
+	}
 	kept.talk = talk
 	go_on(talk, node)
 	run(talk)
@@ -222,14 +231,29 @@ sequel("dialogue.show", function(look: Table?)
 	if not own then
 		return
 	end
-	local usual = { anchor = "bottom", offset = vector.create(0, -28), width = math.min(720, ui.size().x - 40), gap = 8, padding = 18 }
+	local usual = {
+		anchor = "bottom",
+		offset = vector.create(0, -28),
+		width = math.clamp(ui.size().x - 40, 0, 720),
+		gap = 8,
+		padding = 18,
+	}
 	ui.panel(prelude.styled(usual, look), function()
 		if own.speaker then
 			ui.label(own.speaker, { text_size = 17, opacity = 0.7 })
 		end
 		ui.label(own.text, { text_size = 21 })
-		for number, text in if #own.choices > 0 then own.choices else { prelude.translate("Continue") } do
-			ui.button { text = text, action = ACTION, value = number, focus = number == 1, style = { width = "100%" } }
+		local answers: { string } = if #own.choices > 0
+			then own.choices
+			else { prelude.translate("Continue") }
+		for number, text in answers do
+			ui.button {
+				text = text,
+				action = ACTION,
+				value = number,
+				focus = number == 1,
+				style = { width = "100%" },
+			}
 		end
 	end)
 end)

@@ -588,7 +588,10 @@ function prelude.after_physics()
 		table.insert(kept.events, cue)
 	end
 	for _, event in native.journeys_ended() or NONE :: any do
-		table.insert(kept.events, { name = event.name, value = event.value, to = event.value, is_public = true })
+		table.insert(
+			kept.events,
+			{ name = event.name, value = event.value, to = event.value, is_public = true }
+		)
 	end
 	prelude.fire_triggers()
 	for _, joint in native.broken() do
@@ -643,10 +646,10 @@ function prelude.prepare()
 			"layer_owners",
 			"terrain_owners",
 			"space_owners",
-		"block_owners",
-		"triggers",
-		"visits",
-		"journal",
+			"block_owners",
+			"triggers",
+			"visits",
+			"journal",
 		}
 	do
 		local all: Table = kept

@@ -3,7 +3,8 @@
 
 type Table = { [any]: any }
 type Entry = { id: string, title: string, text: string, values: Table?, is_finished: boolean, tick: number }
-type Trigger = { enter: string?, leave: string?, tag: string?, once: boolean?, inside: { [Entity]: boolean? } }
+type Trigger =
+	{ enter: string?, leave: string?, tag: string?, once: boolean?, inside: { [Entity]: boolean? } }
 type Kept = { language: string?, journal: { Entry }, triggers: { [Entity]: Trigger? } }
 
 local native: Table, prelude: Table = ...
@@ -134,7 +135,9 @@ local function cross(own: Entity, other: Entity?, is_entering: boolean)
 		return
 	elseif is_entering then
 		local is_noticed = other.exists
-			and if trigger.tag then other:has_tag(trigger.tag) else native.is_character(other) or native.is_walker(other)
+			and if trigger.tag
+				then other:has_tag(trigger.tag)
+				else native.is_character(other) or native.is_walker(other)
 		if not is_noticed then
 			return
 		end

@@ -28,7 +28,7 @@ function legs.spawn(at: Position, yaw_deg: number): Entity
 		rotation = rotation { yaw_deg = yaw_deg },
 		model = "assets/models/child.glb",
 		scale = 0.75,
-		character = { height_m = 1.9, radius_m = 0.4, step_m = 1.05, acceleration = 45, air_control = 0.6 },
+		character = { height_m = 1.9, radius_m = 0.4, step_m = 1.4, acceleration = 45, air_control = 0.6 },
 	}
 end
 

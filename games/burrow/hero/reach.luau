@@ -33,7 +33,9 @@ function reach.block(state: State): types.Loose?
 	for _, block in state.loose do
 		local offset = block.at - hero.position
 		local is_near = vector.magnitude(offset * vector.create(1, 0, 1)) < REACH_M
-		local distance_m = hands:distance(block.at)
+		-- The one underfoot comes last, since it is stood on to reach another.
+		local is_underfoot = block.at == block_at(hero.position) - UP
+		local distance_m = if is_underfoot then 2 * REACH_M else hands:distance(block.at)
 		if is_near and math.abs(offset.y - 0.5) < 1.9 and distance_m < best_m then
 			if not loose.find(state, block.at + UP) then
 				best, best_m = block, distance_m

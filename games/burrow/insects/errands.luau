@@ -11,7 +11,8 @@ local errands = { on = {} }
 errands.defaults = { next_stop = 1, pause_s = 0, speed = 3 }
 
 function errands.start(_: State, self: Entity)
-	self.data.patter = sound.play { file = "assets/sounds/patter.wav", entity = self, loops = true, range_m = 30 }
+	self.data.patter =
+		sound.play { file = "assets/sounds/patter.wav", entity = self, loops = true, range_m = 30 }
 end
 
 function errands.tick(state: State, self: Entity, dt: number)

@@ -36,7 +36,8 @@ local function perch(state: State): Position
 	local drift = vector.create(math.sin(t * 0.9), math.sin(t * 1.7), math.cos(t * 0.7)) * 0.3
 	local offset = state.hero.rotation * vector.create(-1.9, 1.3, -1) + drift
 	local room_m = vector.magnitude(offset)
-	local wall = physics.raycast { layers = "terrain", from = head, direction = offset, max_distance_m = room_m + 1 }
+	local wall =
+		physics.raycast { layers = "terrain", from = head, direction = offset, max_distance_m = room_m + 1 }
 	return head + vector.normalize(offset) * (if wall then math.max(wall.distance_m - 1, 0.3) else room_m)
 end
 

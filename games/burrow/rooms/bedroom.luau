@@ -56,7 +56,11 @@ function bedroom.start(state: State, room: types.Site)
 		},
 	}
 	-- A ball leaves corners that the hero could squeeze through.
-	nod.data.bulk = world.spawn { at = doorway + vector.create(0, 3, 0), collider = "box", size_m = vector.create(5, 6, 5) }
+	nod.data.bulk = world.spawn {
+		at = doorway + vector.create(0, 3, 0),
+		collider = "box",
+		size_m = vector.create(5, 6, 5),
+	}
 	sound.play { file = "assets/sounds/snore.wav", entity = nod, loops = true, range_m = 45 }
 	state.cast.nod = nod
 end

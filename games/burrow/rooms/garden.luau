@@ -15,9 +15,24 @@ type State = types.State
 -- To the right, and ahead.
 local SOCKETS = { { -6, -4 }, { 6, -4 }, { 0, 6 } }
 local BUDS = {
-	{ color = "#ffe040", wants = { "red_crystal", "green_crystal" }, ends = { 1, 3 }, prompt = "Look at the yellow bud" },
-	{ color = "#40f0f0", wants = { "green_crystal", "blue_crystal" }, ends = { 1, 2 }, prompt = "Look at the cyan bud" },
-	{ color = "#ff50e0", wants = { "red_crystal", "blue_crystal" }, ends = { 2, 3 }, prompt = "Look at the magenta bud" },
+	{
+		color = "#ffe040",
+		wants = { "red_crystal", "green_crystal" },
+		ends = { 1, 3 },
+		prompt = "Look at the yellow bud",
+	},
+	{
+		color = "#40f0f0",
+		wants = { "green_crystal", "blue_crystal" },
+		ends = { 1, 2 },
+		prompt = "Look at the cyan bud",
+	},
+	{
+		color = "#ff50e0",
+		wants = { "red_crystal", "blue_crystal" },
+		ends = { 2, 3 },
+		prompt = "Look at the magenta bud",
+	},
 }
 
 local garden = { on = {} }
@@ -36,7 +51,7 @@ local function plant_bud(room: types.Site, number: number)
 		at = from:lerp(to, 0.5),
 		model = "assets/models/flower.glb",
 		color = bud.color,
-		material = { glow = 0.5 },
+		material = { glow = 0.12 },
 		solid = false,
 		tags = { "bud", "talker" },
 		data = { number = number, is_open = false, talk = "talks/bud", prompt = bud.prompt, earshot_m = 2.5 },
@@ -63,7 +78,8 @@ function garden.start(state: State, room: types.Site)
 	decor.overgrow(room, 1, { fern = 0.14, grass = 0.2, rose_sprouts = 0.03, teal_sprouts = 0.02 })
 	site.fill_exit(room, "silk", "air")
 
-	local stops = { site.at(room, 7, 7, 4), site.at(room, 4, 8, -6), site.at(room, -6, 7, -4), site.at(room, -4, 8, 6) }
+	local stops =
+		{ site.at(room, 7, 7, 4), site.at(room, 4, 8, -6), site.at(room, -6, 7, -4), site.at(room, -4, 8, 6) }
 	state.cast.moth = world.spawn {
 		name = "moth",
 		at = stops[1],

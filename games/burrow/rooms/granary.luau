@@ -34,7 +34,11 @@ function granary.start(state: State, room: types.Site)
 	decor.overgrow(room, 0.45, { grass = 0.15, bloom = 0.05 })
 
 	for _, side in { -1, 1 } do
-		local stops = { site.at(room, -6 * side, 0, 6 * side), site.at(room, 6 * side, 0, 5 * side), site.at(room, 5 * side, 0, -5 * side) }
+		local stops = {
+			site.at(room, -6 * side, 0, 6 * side),
+			site.at(room, 6 * side, 0, 5 * side),
+			site.at(room, 5 * side, 0, -5 * side),
+		}
 		ant.spawn_worker(stops, 1, side == 1)
 	end
 
@@ -63,7 +67,15 @@ function granary.on.name_given(state: State)
 	local room = state.sites.granary
 	quests.finish("guard")
 	site.fill_exit(room, "air", "foliage")
-	particles.emit { at = site.by_exit(room, 0, 3, -1), area_m = 5, count = 150, gravity = 0.15, life_s = 3, size_m = 0.25, color = "#62a258" }
+	particles.emit {
+		at = site.by_exit(room, 0, 3, -1),
+		area_m = 5,
+		count = 150,
+		gravity = 0.15,
+		life_s = 3,
+		size_m = 0.25,
+		color = "#62a258",
+	}
 	nav.go(state.cast.guard, { to = site.by_exit(room, 5, 0, -8), speed = 3 })
 end
 

@@ -38,7 +38,11 @@ local function build_door(room: Site, inside: Position)
 	fill(2, SILL_M + 6, SILL_M + 6, "amber")
 	local from = site.by_exit(room, -2, SILL_M, 0)
 	blocks.fill { from = from, to = inside + vector.create(0, 5, 2), block = "air" }
-	blocks.fill { from = from - vector.create(0, 1, 0), to = inside + vector.create(0, -1, 2), block = "paving" }
+	blocks.fill {
+		from = from - vector.create(0, 1, 0),
+		to = inside + vector.create(0, -1, 2),
+		block = "paving",
+	}
 	blocks.fill { from = site.by_exit(room, -1, -1, -12), to = site.by_exit(room, 1, -1, -1), block = "paving" }
 end
 
@@ -61,7 +65,11 @@ function hollow.start(state: State, room: Site)
 	local seen = { enter = "door_seen", tag = "hero", once = true }
 	world.spawn { at = site.by_exit(room, 0, 2, -5), size_m = vector.create(16, 8, 22), trigger = seen }
 	local reached = { enter = "door_reached", tag = "hero", once = true }
-	world.spawn { at = site.by_exit(room, 0, SILL_M + 3, 3), size_m = vector.create(2, 6, 5), trigger = reached }
+	world.spawn {
+		at = site.by_exit(room, 0, SILL_M + 3, 3),
+		size_m = vector.create(2, 6, 5),
+		trigger = reached,
+	}
 end
 
 function hollow.on.door_seen()

@@ -73,7 +73,7 @@ function pond.start(state: State, room: Site)
 	decor.stud(room, "vein", 16, 2)
 	decor.hang(room, { threads = 0.09 })
 	for _, side in { -1, 1 } do
-		stamps.put("toadstool", site.at(room, 11 * side, 0, 11), "teal")
+		stamps.put("toadstool", site.at(room, 7 * side, -2, 7), "teal")
 	end
 	decor.overgrow(room, 1, { grass = 0.25, fern = 0.06, teal_sprouts = 0.06 })
 	site.fill_exit(room, "rubble", "air")
@@ -131,7 +131,16 @@ function pond.break_through(state: State, bramble: Entity)
 	local room = state.sites.pond
 	site.fill_exit(room, "air", "rubble")
 	sound.play { file = "assets/sounds/rumble.wav" }
-	particles.emit { at = site.by_exit(room, 0, 3, -1), area_m = 5, count = 200, scatter_speed = 6, gravity = 0.8, life_s = 2, size_m = 0.4, color = "#8c8484" }
+	particles.emit {
+		at = site.by_exit(room, 0, 3, -1),
+		area_m = 5,
+		count = 200,
+		scatter_speed = 6,
+		gravity = 0.8,
+		life_s = 2,
+		size_m = 0.4,
+		color = "#8c8484",
+	}
 	bramble.data.resting, bramble.data.earshot_m = "idle", 7
 	nav.go(bramble, { to = site.by_exit(room, -7, 0, -5), speed = 2, drop_m = 1 })
 end

@@ -48,7 +48,11 @@ function throne.start(state: types.State, room: types.Site)
 		light = { color = "#d8e4ff", lumens = 22000, range_m = 26, casts_shadow = true },
 	}
 	for _, side in { -1, 1 } do
-		ant.spawn_worker({ site.at(room, 8 * side, 0, 3), site.at(room, 8 * side, 0, -7) }, 1.5 + side / 2, false)
+		ant.spawn_worker(
+			{ site.at(room, 8 * side, 0, 3), site.at(room, 8 * side, 0, -7) },
+			1.5 + side / 2,
+			false
+		)
 	end
 end
 

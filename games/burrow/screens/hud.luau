@@ -15,14 +15,27 @@ local hud = {}
 function hud.draw_veil(state: State)
 	local veil = state.veil
 	if veil.opacity > 0 then
-		ui.panel { anchor = "center", width = "100%", height = "100%", corner = 0, background = veil.color, opacity = veil.opacity }
+		ui.panel {
+			anchor = "center",
+			width = "100%",
+			height = "100%",
+			corner = 0,
+			background = veil.color,
+			opacity = veil.opacity,
+		}
 	end
 end
 
 local function draw_task()
 	local task = quests.current()
 	if task then
-		ui.panel({ anchor = "top_left", offset = vector.create(20, 20), background = "#12101c90", padding = 14, gap = 2 }, function()
+		ui.panel({
+			anchor = "top_left",
+			offset = vector.create(20, 20),
+			background = "#12101c90",
+			padding = 14,
+			gap = 2,
+		}, function()
 			ui.label(task.title, { color = theme.GOLD })
 			ui.label(task.text, { text_size = 18 })
 		end)
@@ -32,14 +45,17 @@ end
 local function draw_prompt(state: State)
 	local offer = actions.offer(state)
 	if offer or not state.has_walked then
-		ui.panel({ anchor = "bottom", offset = vector.create(0, -50), direction = "row", gap = 28, padding = 12 }, function()
-			if offer then
-				theme.control("use", offer.prompt, 22)
-			else
-				theme.control("walk", "Walk", 22)
-				theme.control("look", "Look", 22)
+		ui.panel(
+			{ anchor = "bottom", offset = vector.create(0, -50), direction = "row", gap = 28, padding = 12 },
+			function()
+				if offer then
+					theme.control("use", offer.prompt, 22)
+				else
+					theme.control("walk", "Walk", 22)
+					theme.control("look", "Look", 22)
+				end
 			end
-		end)
+		)
 	end
 end
 

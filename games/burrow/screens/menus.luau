@@ -57,17 +57,20 @@ local function language_button()
 end
 
 local function draw_title()
-	ui.panel({ anchor = "left", offset = vector.create(30, 0), background = theme.CLEAR, align = "center" }, function()
-		ui.image { image = "assets/logo.png", style = { width = 470 } }
-		theme.label("A very small adventure", { text_size = 26, padding = 12 })
-		local has_save = #app.saves() > 0
-		if has_save then
-			theme.button("Continue", "continue", true)
+	ui.panel(
+		{ anchor = "left", offset = vector.create(30, 0), background = theme.CLEAR, align = "center" },
+		function()
+			ui.image { image = "assets/logo.png", style = { width = 470 } }
+			theme.label("A very small adventure", { text_size = 26, padding = 12 })
+			local has_save = #app.saves() > 0
+			if has_save then
+				theme.button("Continue", "continue", true)
+			end
+			theme.button("New game", "begin", not has_save)
+			language_button()
+			theme.button("Quit", "quit")
 		end
-		theme.button("New game", "begin", not has_save)
-		language_button()
-		theme.button("Quit", "quit")
-	end)
+	)
 end
 
 local function draw_pause()
@@ -79,7 +82,12 @@ local function draw_pause()
 			language_button()
 			theme.button("Title screen", "to_title")
 			theme.label("Volume", { color = theme.FAINT })
-			ui.slider { action = "volume", value = sound.volume("master"), step = 0.05, style = { width = 280 } }
+			ui.slider {
+				action = "volume",
+				value = sound.volume("master"),
+				step = 0.05,
+				style = { width = 280 },
+			}
 		end)
 		ui.panel({ gap = 14 }, function()
 			theme.control("walk", "Walk", 20)

@@ -15,9 +15,12 @@ function notice.draw(state: types.State)
 	local shown = state.notice
 	if shown and time.seconds < shown.until_s then
 		local opacity = math.min(shown.until_s - time.seconds, 1)
-		ui.panel({ anchor = "top", offset = vector.create(0, 130), opacity = opacity, padding = 12 }, function()
-			ui.label(language.translate(shown.text))
-		end)
+		ui.panel(
+			{ anchor = "top", offset = vector.create(0, 130), opacity = opacity, padding = 12 },
+			function()
+				ui.label(language.translate(shown.text))
+			end
+		)
 	end
 end
 

@@ -6,7 +6,8 @@ local theme = require("./theme")
 local speech = {}
 
 function speech.draw(line: DialogueLine)
-	local look: Style = { anchor = "bottom", offset = vector.create(0, -24), width = 820, gap = 6, padding = 18 }
+	local look: Style =
+		{ anchor = "bottom", offset = vector.create(0, -24), width = 820, gap = 6, padding = 18 }
 	ui.panel(look, function()
 		if line.speaker then
 			ui.label(line.speaker, { color = theme.GOLD, text_size = 19 })
@@ -15,7 +16,8 @@ function speech.draw(line: DialogueLine)
 		local color = if line.speaker then nil else theme.THOUGHT
 		ui.label(line.text, { text_size = 23, color = color, opacity = math.min((line.ticks + 2) / 14, 1) })
 		for number, text in line.choices do
-			local style: Style = { width = "100%", justify = "start", text_size = 19, padding = vector.create(14, 5) }
+			local style: Style =
+				{ width = "100%", justify = "start", text_size = 19, padding = vector.create(14, 5) }
 			ui.button { text = text, action = "dialogue", value = number, focus = number == 1, style = style }
 		end
 		if #line.choices == 0 then

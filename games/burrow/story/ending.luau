@@ -33,7 +33,13 @@ function ending.begin(state: State)
 		{ call = ending.surface },
 		{ camera = { to = sky + vector.create(-13, 2, 9), look_at = moth, ticks = 0 } },
 		{ move = moth, to = sky, ticks = 260, ease = "out" },
-		{ camera = { to = sky + vector.create(-8, 3.5, 8), look_at = sky + vector.create(0, 0, -4), ticks = 120 } },
+		{
+			camera = {
+				to = sky + vector.create(-8, 3.5, 8),
+				look_at = sky + vector.create(0, 0, -4),
+				ticks = 120,
+			},
+		},
 		{ call = ending.narrate },
 		{ wait_until = ending.is_told },
 		{ call = ending.finish },

@@ -13,7 +13,10 @@ local ENTRIES: { [string]: { title: string, text: string } } = {
 	door = { title = "The high door", text = "It is out of reach. Sugar would make a stair." },
 	guard = { title = "Who goes there?", text = "The guard wants my name. What do the workers call me?" },
 	giant = { title = "The Yellow Giant", text = "The ants tell tales of a giant in a yellow coat." },
-	bed = { title = "Too bright to sleep", text = "Clear the lanterns from Nod's bed, then wake him with one." },
+	bed = {
+		title = "Too bright to sleep",
+		text = "Clear the lanterns from Nod's bed, then wake him with one.",
+	},
 	pond = { title = "Marooned", text = "Bridge the gaps with corks, so that Bramble can walk ashore." },
 	flowers = { title = "Supper for a moth", text = "Each bud opens in light of its own colour." },
 	jar = { title = "My jam jar", text = "I kept Glim in it for a night." },

@@ -6,7 +6,12 @@ local shots = {}
 -- As far from `subject` along `offset` as there is room for.
 local function vantage(subject: Position, offset: vector): Position
 	local far_m = vector.magnitude(offset)
-	local wall = physics.raycast { layers = "terrain", from = subject, direction = offset, max_distance_m = far_m + 0.8 }
+	local wall = physics.raycast {
+		layers = "terrain",
+		from = subject,
+		direction = offset,
+		max_distance_m = far_m + 0.8,
+	}
 	return subject + vector.normalize(offset) * (if wall then wall.distance_m - 0.8 else far_m)
 end
 

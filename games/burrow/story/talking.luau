@@ -35,7 +35,10 @@ function talking.tick(state: State)
 		turning.toward(state.hero, talker.position - state.hero.position, 0.1)
 	end
 	if line.text ~= state.voiced and line.speaker and talker.data.voice then
-		sound.play { file = "assets/sounds/chirp.wav", pitch = talker.data.voice * (0.92 + 0.16 * math.random()) }
+		sound.play {
+			file = "assets/sounds/chirp.wav",
+			pitch = talker.data.voice * (0.92 + 0.16 * math.random()),
+		}
 	end
 	state.voiced = line.text
 	if (input.pressed("use") or input.pressed("jump")) and #line.choices == 0 then

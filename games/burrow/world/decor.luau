@@ -62,11 +62,17 @@ function decor.stud(room: Site, kind: string, count: number, size_m: number)
 	for index = 1, count do
 		local way = rotation { yaw_deg = 360 * (index + 0.5) / count, pitch_deg = math.random(2, 32) }
 		local direction = way * vector.create(0, 0, -1)
-		local wall = blocks.raycast { from = room.origin + UP * 2, direction = direction, max_distance_m = 22 }
+		local wall =
+			blocks.raycast { from = room.origin + UP * 2, direction = direction, max_distance_m = 22 }
 		if wall then
 			for _ = 1, 2 do
 				local from = wall.at - vector.create(math.random(0, 1), math.random(0, 1), math.random(0, 1))
-				blocks.fill { from = from, to = from + vector.one * (size_m - 1), block = kind, replace = "clay" }
+				blocks.fill {
+					from = from,
+					to = from + vector.one * (size_m - 1),
+					block = kind,
+					replace = "clay",
+				}
 			end
 		end
 	end

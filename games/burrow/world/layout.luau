@@ -42,7 +42,7 @@ local function survey(name: string, room: DungeonRoom, next_room: number?): type
 		name = name,
 		origin = origin,
 		ahead = vector.normalize(way),
-		radius_m = math.min(room.size_m.x, room.size_m.z) // 2,
+		radius_m = math.floor(math.min(room.size_m.x, room.size_m.z) / 2),
 		length_m = vector.magnitude(way),
 		height_m = room.size_m.y,
 		doors = doors,

@@ -85,7 +85,11 @@ function loose.put(state: State, block: Loose, at: Position)
 	block.at = at
 	blocks.set(at, block.kind)
 	mood.sparkle(at + UP / 2, KINDS[block.kind].color, 14)
-	sound.play { file = if block.at.y < block.home.y and KINDS[block.kind].floats then "assets/sounds/splash.wav" else "assets/sounds/put.wav" }
+	sound.play {
+		file = if block.at.y < block.home.y and KINDS[block.kind].floats
+			then "assets/sounds/splash.wav"
+			else "assets/sounds/put.wav",
+	}
 	events.emit("blocks_moved", block.site.name)
 end
 

@@ -35,7 +35,13 @@ function site.fill_round(foot: Position, radius_m: number, height_m: number, blo
 	local corner = vector.create(radius_m, 0, radius_m)
 	for level = 0, height_m - 1 do
 		local middle = foot + UP * level
-		blocks.fill { from = middle - corner, to = middle + corner, block = block, replace = replace, round = true }
+		blocks.fill {
+			from = middle - corner,
+			to = middle + corner,
+			block = block,
+			replace = replace,
+			round = true,
+		}
 	end
 end
 

@@ -3,20 +3,20 @@
 
 -- By the number of a colour.
 local KINDS = {
-["1"] = "stem",
-["2"] = "red_cap",
-["3"] = "gills",
-["4"] = "bark",
-["5"] = "china",
-["6"] = "willow",
-["7"] = "brass",
-["8"] = "glass",
-["9"] = "paint",
-["10"] = "wood",
-["11"] = "lead",
-["12"] = "stalk",
-["13"] = "pollen",
-["14"] = "foliage",
+	["1"] = "stem",
+	["2"] = "red_cap",
+	["3"] = "gills",
+	["4"] = "bark",
+	["5"] = "china",
+	["6"] = "willow",
+	["7"] = "brass",
+	["8"] = "glass",
+	["9"] = "paint",
+	["10"] = "wood",
+	["11"] = "lead",
+	["12"] = "stalk",
+	["13"] = "pollen",
+	["14"] = "foliage",
 }
 local CAP, GILLS = "2", "3"
 

@@ -15,7 +15,8 @@ end
 function bat.tick(_state: types.State, self: Entity, dt: number)
 	local data = self.data
 	data.angle += 2 * math.pi * dt / data.lap_s
-	self.position = data.home + vector.create(data.reach_m * math.sin(data.angle), 0.5 * math.sin(2 * data.angle))
+	self.position = data.home
+		+ vector.create(data.reach_m * math.sin(data.angle), 0.5 * math.sin(2 * data.angle))
 	self.flip_x = math.cos(data.angle) < 0
 end
 

@@ -20,7 +20,9 @@ local function must_turn(self: Entity): boolean
 		max_distance_m = 1.5,
 		layers = "terrain",
 	}
-	return not floor_ahead or self.wall == data.way or (self.position.x - data.home.x) * data.way > data.range_m
+	return not floor_ahead
+		or self.wall == data.way
+		or (self.position.x - data.home.x) * data.way > data.range_m
 end
 
 function beetle.tick(_state: types.State, self: Entity)

@@ -2,5 +2,8 @@
 -- Light enough to push.
 
 return {
-tags = "crate", sprite = "assets/crate.png", body = "dynamic", mass_kg = 20,
+	tags = "crate",
+	sprite = "assets/crate.png",
+	body = "dynamic",
+	mass_kg = 20,
 }

@@ -26,7 +26,10 @@ function title.draw(_state: unknown)
 		ui.button { text = "Play", action = "play", focus = true }
 		ui.button { text = "Quit", action = "quit" }
 	end)
-	ui.label(theme.with_controls("{move} to run    {jump} to jump"), { anchor = "bottom", offset = vector.create(0, -2) })
+	ui.label(
+		theme.with_controls("{move} to run    {jump} to jump"),
+		{ anchor = "bottom", offset = vector.create(0, -2) }
+	)
 end
 
 return title

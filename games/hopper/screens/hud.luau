@@ -20,16 +20,22 @@ function hud.draw(state: types.State, title: string)
 
 	local left_s = state.level_began_s + TITLE_S - time.seconds
 	if left_s > 0 and not state.checkpoint then
-		ui.panel({ anchor = "top", offset = vector.create(0, 14), opacity = math.min(2 * left_s, 1) }, function()
-			theme.heading(title)
-		end)
+		ui.panel(
+			{ anchor = "top", offset = vector.create(0, 14), opacity = math.min(2 * left_s, 1) },
+			function()
+				theme.heading(title)
+			end
+		)
 	end
 
 	local sign = world.find({ tag = "sign", near = state.frog.position, within_m = 3 })[1]
 	if sign then
-		ui.panel({ anchor = "bottom", offset = vector.create(0, -5), padding = vector.create(11, 8) }, function()
-			ui.label(theme.with_controls(sign.data.hint))
-		end)
+		ui.panel(
+			{ anchor = "bottom", offset = vector.create(0, -5), padding = vector.create(11, 8) },
+			function()
+				ui.label(theme.with_controls(sign.data.hint))
+			end
+		)
 	end
 end
 

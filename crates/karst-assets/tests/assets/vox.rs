@@ -52,7 +52,7 @@ fn objects_are_moved_and_turned_with_z_become_up() {
 
 #[test]
 fn a_model_is_the_merged_surface_and_stands_on_its_origin() {
-    let model = load(vec![("a.vox", bars(&[&[]]))]).unwrap().model;
+    let model = load(vec![("a.vox", bars(&[&[["_t", "8 8 8"]]]))]).unwrap().model;
     assert_eq!(model.triangles(), 20);
     let bounds = model.bounds();
     assert!(

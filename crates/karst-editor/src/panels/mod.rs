@@ -196,7 +196,7 @@ pub fn show(editor: &mut Editor, ui: &mut Ui) -> Asked {
     Panel::left("tools")
         .frame(theme::frame(theme::PANEL))
         .resizable(false)
-        .exact_size(98.0)
+        .exact_size(108.0)
         .show(ui, |ui| bars::tools(tools, ui));
     Panel::top("options").frame(theme::frame(theme::PANEL)).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| tools.options(ui, shop, hand));

@@ -40,7 +40,7 @@ impl Tool for BlockBox {
     }
 
     fn keys(&self) -> &'static [&'static str] {
-        &["Shift+B", "2"]
+        &["2"]
     }
 
     fn help(&self) -> &str {

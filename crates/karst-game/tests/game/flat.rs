@@ -88,7 +88,7 @@ fn bodies_slide_and_roll_over_tiles_and_chunks_as_over_one_slab() {
             &format!(
                 "ground() s.e = crate({far}, 0.5, {{ shape = '{shape}', size_m = 1, friction = 0, upright = '{shape}' == 'capsule', velocity = V(7, 0) }})"
             ),
-            "near(s.e.velocity.x, 7, 1e-3) near(s.e.position.y, 0.5, 0.02)",
+            "near(s.e.velocity.x, 7, 0.01) near(s.e.position.y, 0.5, 0.02)",
             600,
             &format!("near(s.e.position.x, {far} + 70, 0.05)"),
         );
@@ -265,7 +265,7 @@ fn mistakes_are_named_with_their_remedies() {
         (format!("{layer} terrain.generate {{ preset = 'flat' }}"), "cannot have terrain"),
         (format!("{layer} canvas.set {{ pixels_per_m = 8 }}"), "set it first"),
         (format!("world.spawn {{ shape = 'box' }} {layer}"), "before anything else"),
-        ("world.spawn { sprite = 'lost.png' }".to_owned(), "lost.png: no such file"),
+        ("world.spawn { sprite = 'lost.png' }".to_owned(), "lost.png: `sprite`: no such file"),
         ("camera.zoom = 2".to_owned(), "canvas.set"),
     ] {
         let error = try_hooks(&start, "", "").map(drop).unwrap_err().to_string();

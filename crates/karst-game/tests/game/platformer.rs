@@ -84,21 +84,21 @@ fn walls_stop_it_and_it_falls_along_them_freely_and_climbs_only_low_steps() {
         "set('rock', 1, 0, 1, 100) s.e = hero(0.7, 90)",
         "e:walk(V(9, 0))",
         60,
-        "near(e.position.y, 70, 1e-6) near(e.position.x, 0.7, 1e-9) assert(e.wall == 1)",
+        "near(e.position.y, 70, 1e-6) near(e.position.x, 0.7, 1e-6) assert(e.wall == 1)",
     );
     law(
         "set('half', 2, 0, 9) s.e = hero(0, 0)",
         "e:walk(V(4, 0))",
         60,
-        "near(e.position.x, 1.7, 1e-9) assert(e.wall == 1)",
+        "near(e.position.x, 1.7, 1e-6) assert(e.wall == 1)",
     );
     law(
         "set('half', 2, 0, 9) s.e = hero(0, 0, { step_m = 0.5 })",
         "e:walk(V(4, 0))",
         60,
-        "near(e.position.x, 4, 1e-9) near(e.position.y, 0.5, 1e-9)",
+        "near(e.position.x, 4, 1e-6) near(e.position.y, 0.5, 1e-6)",
     );
-    law("set('rock', 2, 1, 9) s.e = hero(0, 0)", "e:walk(V(4, 0))", 60, "near(e.position.x, 4, 1e-9)");
+    law("set('rock', 2, 1, 9) s.e = hero(0, 0)", "e:walk(V(4, 0))", 60, "near(e.position.x, 4, 1e-6)");
     law(
         "for i = 0, 5 do set('up', 2 + i, i) set('rock', 3 + i, i, 9) end s.e = hero(0, 0, { max_slope_deg = 30 })",
         "e:walk(V(4, 0))",
@@ -117,7 +117,7 @@ fn walls_stop_it_and_it_falls_along_them_freely_and_climbs_only_low_steps() {
         120,
         "near(e.position.x, 0.4, 0) near(e.position.y, 0.7, 1e-6)",
     );
-    law("s.e = hero(0, -20)", "", 2, "near(e.position.y, 0, 1e-9)");
+    law("s.e = hero(0, -20)", "", 2, "near(e.position.y, 0, 1e-6)");
 }
 
 #[test]

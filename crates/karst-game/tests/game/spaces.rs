@@ -89,7 +89,7 @@ fn one_who_walks_round_a_planet_meets_what_was_left_there_as_it_was() {
     rooms_law(
         "room('main', { around_m = 64 }) s.hero = hero(0, 0) camera.follow(s.hero, { smoothing_s = 0.2 })
         s.shelf = world.spawn { shape = 'box', size_m = V(6, 1), at = P(5, 3) } s.pile = { crate(3, 4), crate(7, 4), crate(7, 5) }
-        s.bob = crate(20, 4) physics.joint { kind = 'rope', entity = s.bob, at = P(20, 6), length_m = 2 }",
+        s.bob = crate(20, 4) physics.joint { kind = 'rope', entity = s.bob, anchor = P(20, 6), length_m = 2 }",
         "s.hero:walk(V(20, 0)) if t == 500 then tiles.set { layer = 'g', x = 10 - 640, y = 0, tile = 'rock' } end
         assert(math.abs(s.shelf.position.x - s.hero.position.x) < 40)",
         700,

@@ -73,7 +73,7 @@ fn a_story_goes_on_through_a_save_in_its_language_and_by_its_buttons() {
     let mut run = open("s.karst");
     assert_eq!(
         run.labels().unwrap(),
-        ["Fourmi", "As-tu 3 graines ; oui ?", "Journal", "Graines", "{n}%1 left"]
+        ["Fourmi", "As-tu 3 graines ; oui ?", "Who are you?", "No.", "Journal", "Graines", "{n}%1 left"]
     );
     assert_eq!(run.step(30).unwrap().labels().unwrap()[0], "An ant.");
     assert_eq!(run.hash(), open("other.karst").step(60).unwrap().hash());

@@ -60,8 +60,9 @@ fn lit(color: vec4f, pixel: vec2f, style: u32) -> vec4f {
     return vec4(color.rgb * select(own, vec3(1.0), (style & UNLIT) != 0u), color.a);
 }
 
+// In sixteenths, so that a hair under full size is as sharp as full size.
 fn level_for(px_per_texel: vec2f) -> f32 {
-    return clamp(-log2(min(px_per_texel.x, px_per_texel.y)), 0.0, LAST_LEVEL);
+    return clamp(floor(0.5 - 16.0 * log2(min(px_per_texel.x, px_per_texel.y))) / 16.0, 0.0, LAST_LEVEL);
 }
 
 // It never reads outside its region, at any level, so no neighbour bleeds in.

@@ -125,7 +125,11 @@ declare! {
     }
 
     /// The unit vector that it looks along.
-    Get forward(call) -> Vec3 { Ok(call.player()?.look().forward().as_vec3() + 0.0) }
+    Get forward(call) -> Vec3 {
+        let (rig, look) = (call.rig()?, call.player()?.input.look());
+        let moved = rig.moving.map(|_| call.host.world.camera(&rig, look, 1.0).rotation * Vec3::NEG_Z);
+        Ok(moved.unwrap_or(call.player()?.look().forward().as_vec3()) + 0.0)
+    }
 }
 
 /// Whether two names have nearly the same letters.

@@ -187,7 +187,7 @@ options! {
         radius_m: Option<Length>,
         /// It slides down anything steeper. 50 by default.
         max_slope_deg: Option<Slope>,
-        /// The highest step that it walks up. A fifth of its height by default.
+        /// The highest step that it walks up. A fifth of its height by default. Like its size, it grows with `scale`.
         step_m: Option<Distance>,
         /// How fast it reaches the velocity of `walk`, and stops, in m/s². At once by default; 40 feels brisk.
         acceleration: Option<Length>,

@@ -27,7 +27,7 @@ pub(super) fn pull_taut(gates: &[[DVec3; 2]]) -> Vec<DVec3> {
 fn next_corner(gates: &[[DVec3; 2]], (apex, first): (DVec3, usize)) -> (DVec3, usize) {
     let mut sides = [(apex, first); 2];
     for (index, gate) in gates.iter().enumerate().skip(first + 1) {
-        for (side, sign) in [(0, -1.0), (1, 1.0)] {
+        for (side, sign) in [(0, 1.0), (1, -1.0)] {
             let turn = |from: DVec3| sign * (from - apex).xz().perp_dot((gate[side] - apex).xz());
             let other = sides[1 - side];
             if turn(sides[side].0) <= 1e-12 {

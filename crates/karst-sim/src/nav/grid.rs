@@ -34,6 +34,8 @@ struct Grid<'a> {
     flies: bool,
     origin: DVec3,
     cell_m: DVec3,
+    /// What flies keeps to the middle of its cells.
+    lift_m: DVec3,
     /// These are in cells.
     size: IVec3,
     climb: i32,
@@ -100,19 +102,21 @@ impl Grid<'_> {
     }
 
     fn feet(&self, node: IVec3) -> DVec3 {
-        let feet = self.origin + (node.as_dvec3() + (self.size.as_dvec3() / 2.0).with_y(0.0)) * self.cell_m;
+        let feet = self.origin
+            + self.lift_m
+            + (node.as_dvec3() + (self.size.as_dvec3() / 2.0).with_y(0.0)) * self.cell_m;
         if self.is_flat { feet.with_z(0.0) } else { feet }
     }
 
     /// As a node, with fractions.
     fn placed(&self, feet: DVec3) -> DVec3 {
-        let own = (feet - self.origin) / self.cell_m - (self.size.as_dvec3() / 2.0).with_y(0.0);
+        let own = (feet - self.origin - self.lift_m) / self.cell_m - (self.size.as_dvec3() / 2.0).with_y(0.0);
         if self.is_flat { own.with_z(0.0) } else { own }
     }
 
     fn nearest(&mut self, feet: DVec3) -> Option<IVec3> {
         let (own, reach) = (
-            block_at(self.placed(feet) + DVec3::new(0.5, 0.1, 0.5)),
+            block_at(self.placed(feet) + DVec3::new(0.5, if self.flies { 0.5 } else { 0.1 }, 0.5)),
             IVec3::new(SNAP, SNAP, if self.is_flat { 0 } else { SNAP }),
         );
         if self.holds(own) {
@@ -232,6 +236,7 @@ pub(super) fn find(
     let size_m =
         DVec3::new(2.0 * agent.radius_m, agent.height_m, if is_flat { 0.0 } else { 2.0 * agent.radius_m });
     let cells = |length_m: f64, cell_m: f64, most: f64| (length_m / cell_m + 1e-6).min(most) as i32;
+    let size = (size_m / cell_m - 1e-3).ceil().clamp(DVec3::ONE, DVec3::splat(WIDEST));
     let mut grid = Grid {
         world,
         space,
@@ -240,7 +245,8 @@ pub(super) fn find(
         flies: agent.flies,
         origin,
         cell_m,
-        size: (size_m / cell_m - 1e-3).ceil().clamp(DVec3::ONE, DVec3::splat(WIDEST)).as_ivec3(),
+        lift_m: DVec3::Y * if agent.flies { (size.y * cell_m.y - size_m.y).max(0.0) / 2.0 } else { 0.0 },
+        size: size.as_ivec3(),
         climb: agent.climb_m.map_or(1, |own| cells(own, cell_m.y, WIDEST)),
         drop: cells(agent.drop_m, cell_m.y, 256.0),
         leap: cells(agent.leap_m, cell_m.x, WIDEST),

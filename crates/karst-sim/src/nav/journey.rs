@@ -201,9 +201,14 @@ impl World {
         plan.age_s += step_s;
         let (plan, is_free) = (*plan, own.agent.flies || !self.is_walker(own.id));
         let reach_m = (journey.speed * step_s).max(0.05);
+        let level_within_m = match self.has_footing(own.id) {
+            true if self.walker(own.id).is_ok_and(|own| own.is_climbing) => 1e-5,
+            true => 0.6,
+            false => 0.05,
+        };
         let is_reached = |step: &Waypoint, is_last: bool| {
             let apart = step.at - own.at;
-            let is_level = is_free || apart.y.abs() < if self.has_footing(own.id) { 0.6 } else { 0.05 };
+            let is_level = is_free || apart.y.abs() < level_within_m;
             is_level
                 && (if is_free { apart } else { apart.with_y(0.0) }).length()
                     <= if is_last || is_free { reach_m } else { reach_m.max(0.5 * own.agent.radius_m) }
@@ -271,7 +276,9 @@ impl World {
             let flight_s = (distance_m / speed).max(1e-3);
             let for_gap = if distance_m > 1.5 { apart.y / flight_s + gravity * flight_s / 2.0 } else { 0.0 };
             let up = (2.0 * gravity * (apart.y.max(0.0) + JUMP_CLEARS_M)).max(0.0).sqrt().max(for_gap);
-            let can_step = self.character(id).is_ok_and(|own| own.step_m() >= apart.y) && distance_m <= 1.5;
+            let scale = self.pose(id)?.scale;
+            let can_step =
+                self.character(id).is_ok_and(|own| own.step_m(scale) >= apart.y) && distance_m <= 1.5;
             if !can_step && (apart.y > 0.3 || distance_m > 1.5) {
                 _ = self
                     .character(id)

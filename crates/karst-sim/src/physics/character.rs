@@ -124,8 +124,8 @@ impl Character {
         leaves_ground
     }
 
-    pub(crate) fn step_m(&self) -> f64 {
-        self.step_m
+    pub(crate) fn step_m(&self, scale: Vec3) -> f64 {
+        self.step_m * f64::from(scale.y.abs())
     }
 
     pub fn is_crouching(&self) -> bool {
@@ -201,7 +201,7 @@ impl Character {
         let layers = groups(physique.layer, physique.passes);
         let felt = rapier.query_pipeline_with_filter(QueryFilter::new().groups(layers).predicate(&is_other));
         let queries = felt.with_filter(felt.filter.exclude_sensors());
-        let (step_m, floor_normal_y) = (self.step_m * f64::from(before.scale.y.abs()), self.floor_normal_y);
+        let (step_m, floor_normal_y) = (self.step_m(before.scale), self.floor_normal_y);
         let mover_with = |capsule| Mover { queries: &queries, capsule, step_m, floor_normal_y };
         self.bend(before, step_s, |capsule, rise_m| {
             mover_with(capsule).sweep(before.position, DVec3::Y, rise_m).is_none()

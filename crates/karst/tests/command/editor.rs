@@ -168,7 +168,6 @@ fn blocks_are_brushed_boxed_and_undone_and_the_game_then_has_them() {
     let desk = Desk::with(
         "return { start = function(state)
             blocks.generate { recipe = 'land.toml', view_distance_m = 40 }
-            camera.set { at = position(0, 14, 0), pitch_deg = -80 }
             state.laid = 0
             for x = -20, 20 do for z = -20, 20 do
                 state.laid += if blocks.is_solid(position(x, 0, z)) then 1 else 0
@@ -178,7 +177,7 @@ fn blocks_are_brushed_boxed_and_undone_and_the_game_then_has_them() {
     desk.write("game/land.toml", "blocks.stone = {}\nsteps.height = 0\nlayers.blocks = [{ below = { depth = 0 } }, { block = 'stone' }]");
     desk.write("game/karst.toml", "format = 1\nrender = { shadows = false, ssao = false, bloom = false }");
     let screen = Screen::of_size("800x600x24");
-    let editor = Playing::start(&desk, &screen, "edit game --size 800x600");
+    let editor = Playing::start(&desk, &screen, "edit game --size 800x600 --camera 0,14,0,0,-80");
     editor.wait_for("editing");
     let author = Author { desk: &desk, screen: &screen, editor };
     let saved = || {

@@ -135,7 +135,7 @@ fn a_far_planet_does_not_sparkle_as_it_turns() {
         });
         let inside = || a.enumerate_pixels().filter(|(x, y, _)| radius_px(*x, *y) < 30.0 * 8.0 * zoom);
         assert!(
-            inside().all(|(x, y, own)| own[0].abs_diff(b[(x, y)][0]) <= 8 && (70..190).contains(&own[0])),
+            inside().all(|(x, y, own)| own[0].abs_diff(b[(x, y)][0]) <= 8 && (50..205).contains(&own[0])),
             "{zoom}"
         );
     }

@@ -102,7 +102,9 @@ function bot.converse(choices: { string })
 		local line, number = dialogue.line, 1
 		if #line.choices > 0 then
 			local wanted = table.remove(left, 1)
-			number = assert(table.find(line.choices, wanted), `"{wanted}" is not a choice after "{line.text}"`)
+			local found = table.find(line.choices, wanted or "")
+			assert(found, `"{wanted}" is not a choice after "{line.text}"`)
+			number = found :: number
 		end
 		bot.step(40)
 		bot.press("dialogue", number)

@@ -101,7 +101,9 @@ local function moth(state: State)
 		return actions.offer(state)
 	end)
 	bot.talk(state, "moth", { "You did this to me?", "How do they open?" })
-	for _, move in { { kind = "blue", socket = 2 }, { kind = "green", socket = 1 }, { kind = "red", socket = 3 } } do
+	for _, move in
+		{ { kind = "blue", socket = 2 }, { kind = "green", socket = 1 }, { kind = "red", socket = 3 } }
+	do
 		local home, socket = homes(state, `{move.kind}_crystal`)[1], garden.socket(room, move.socket)
 		lift(state, home - room.ahead, home)
 		put(state, socket - room.ahead * 2, socket)

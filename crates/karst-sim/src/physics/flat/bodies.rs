@@ -274,7 +274,9 @@ impl World {
                 .filter(|body| body.is_dynamic())
                 .map(|body| [from_rapier(body.linvel()).extend(0.0), DVec3::Z * body.angvel()])
         };
-        let walked = self.walker(id).ok().map(|own| [own.velocity().extend(0.0), DVec3::ZERO]);
+        // Shared, since a snapshot asks while it reads them all.
+        let walker = self.entity(id).ok().and_then(|own| own.get::<&super::Walker>());
+        let walked = walker.map(|own| [own.velocity().extend(0.0), DVec3::ZERO]);
         let driven = || {
             self.flat_physics(id)?
                 .driven
