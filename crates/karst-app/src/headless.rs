@@ -17,6 +17,17 @@ pub struct Studio {
     pub format: wgpu::TextureFormat,
     pub frame: FrameData,
     pub ui: Ui,
+    /// Last, so that all the rest has been dropped by then.
+    pub _audit: Audit,
+}
+
+/// Names what is still on the GPU when it is dropped.
+pub struct Audit(pub Gpu);
+
+impl Drop for Audit {
+    fn drop(&mut self) {
+        (!std::thread::panicking()).then(|| self.0.name_leaks());
+    }
 }
 
 impl Studio {
@@ -26,6 +37,7 @@ impl Studio {
         let changes =
             EngineShaders::new(settings)?.and_then(|mut shaders| shaders.reread()).into_iter().collect();
         Ok(Self {
+            _audit: Audit(gpu.clone()),
             gpu,
             renderer,
             format,

@@ -21,6 +21,7 @@ pub use bench::{
     scene_settings,
 };
 pub use log::{Line, report_error, start_log, take_lines};
+pub use memory::{start_watching, stop_watching};
 pub use picture::{png_bytes, write_picture};
 pub use play::{Play, PlayOptions, TestOptions, test};
 pub use run::{RunOptions, Subject, run};

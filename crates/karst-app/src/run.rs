@@ -103,8 +103,9 @@ pub fn run(subject: &Subject, settings: &Settings, options: &RunOptions) -> Resu
     let mut show = open(subject, settings, options, playback)?;
     let ending = Ending::new(options.ticks.or(own_end));
 
-    let mut drawn = None;
-    let played = play(&mut *show, &subject.name, settings, options, &ending, &mut drawn);
+    let (mut drawn, mut studio) = (None, None);
+    let played = play(&mut *show, &subject.name, settings, options, &ending, (&mut drawn, &mut studio));
+    memory::note_exit(&*show, studio.as_ref().map(|own| &own.gpu));
     let finished = show.finish(played.is_ok());
     let reported = options.stats.as_ref().map_or(Ok(()), |path| write_stats(path, &*show, drawn));
     played.and(finished).and(reported)
@@ -158,10 +159,10 @@ fn play(
     settings: &Settings,
     options: &RunOptions,
     ending: &Ending,
-    drawn: &mut Option<FrameStats>,
+    (drawn, studio): (&mut Option<FrameStats>, &mut Option<Studio>),
 ) -> Result<()> {
     let size = options.size.unwrap_or(DEFAULT_PICTURE);
-    let studio = if options.headless {
+    *studio = if options.headless {
         // A missing GPU is found before the run, not after it.
         let studio = options.screenshot.as_ref().map(|_| Studio::headless(settings)).transpose()?;
         studio.iter().try_for_each(|studio| studio.gpu.check_size(size))?;
@@ -176,7 +177,7 @@ fn play(
     } else {
         Some(window::run(show, name, settings, options.size, ending, drawn)?)
     };
-    let Some((mut studio, path)) = studio.zip(options.screenshot.as_ref()) else { return Ok(()) };
+    let Some((studio, path)) = studio.as_mut().zip(options.screenshot.as_ref()) else { return Ok(()) };
     let picture = studio.picture(size)?;
     studio.frame.inspection = settings.inspection;
     if settings.inspection == karst_core::render::Inspection::Rooms {

@@ -55,6 +55,11 @@ pub trait Show {
         (0, 0)
     }
 
+    /// For the figures of its memory.
+    fn script(&self) -> Option<&karst_game::Script> {
+        None
+    }
+
     /// `ticks`, `state_hash`, `state` and `entities`, for `--stats`.
     fn summary(&self) -> Result<Value> {
         Ok(empty_summary(self.ticks()))

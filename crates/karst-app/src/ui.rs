@@ -131,7 +131,7 @@ fn paint(painter: &Painter, overlays: &Overlays, screen: Rect) {
         .iter()
         .for_each(|page| paint_page(painter, page, room.with_max_y(room.bottom() - Timeline::HEIGHT)));
     overlays.label.iter().for_each(|label| panel(label, FontId::proportional(18.0), Align2::LEFT_TOP));
-    overlays.figures.iter().for_each(|figures| panel(figures, FontId::monospace(14.0), Align2::RIGHT_TOP));
+    overlays.figures.iter().for_each(|figures| panel(figures, FontId::monospace(12.0), Align2::RIGHT_TOP));
     if let Some(Timeline { share, text }) = &overlays.timeline {
         let strip = screen.with_min_y(screen.bottom() - Timeline::HEIGHT);
         let track = Rect::from_x_y_ranges(room.x_range(), strip.top() + 12.0..=strip.top() + 17.0);

@@ -12,6 +12,7 @@ use serde::de::{MapAccess, SeqAccess, Visitor};
 use crate::text::excerpt;
 use crate::{Gallery, limits};
 
+const DIRECTIONS: [&str; 4] = ["forward", "reverse", "pingpong", "pingpong_reverse"];
 const EXPORT: &str = "export it again with File > Export Sprite Sheet, and JSON Data ticked";
 
 #[derive(Deserialize)]
@@ -138,9 +139,20 @@ pub(crate) fn read(gallery: &mut Gallery, path: &str, text: &str) -> Result<Shee
             ))
             .remedy(EXPORT));
         }
+        if !DIRECTIONS.contains(&&*tag.direction) && !tag.direction.is_empty() {
+            return Err(Error::unknown("direction", &excerpt(&tag.direction), DIRECTIONS));
+        }
         let (order, repeats) = (tag.order(), tag.repeats());
         budget.spend(order.len().saturating_mul(repeats.max(1)))?;
-        let order = order.repeat(repeats.max(1));
+        // There and back are each one play.
+        let steps = 1 + (tag.to - tag.from) as usize * repeats;
+        let is_counted = repeats > 0 && tag.direction.starts_with("pingpong");
+        let order: Vec<u32> = order
+            .iter()
+            .copied()
+            .cycle()
+            .take(if is_counted { steps } else { order.len() * repeats.max(1) })
+            .collect();
         let steps = order.iter().map(|frame| (*frame, frames[*frame as usize].duration.unwrap_or(100)));
         let mut clip = Clip::new(steps).expect("a tag has a frame");
         clip.plays_once = repeats > 0;

@@ -78,7 +78,7 @@ pub fn read_guide(guide: Option<&Image>, cells: UVec2) -> Result<Joins> {
         };
         return usual(cells)
             .ok_or_else(|| {
-                error().remedy("paint over what `karst guide` writes, or name a `guide` of your own")
+                error().remedy("check the layer's `tile_px`; then paint over what `karst guide` writes, or name a `guide` of your own")
             })
             .and_then(|masks| joins(&masks));
     };

@@ -16,6 +16,7 @@ pub fn decode_image(name: &str, bytes: &[u8]) -> Result<Image> {
 }
 
 pub fn load_image(files: &crate::Files, path: &str) -> Result<Image> {
+    let _stage = karst_mem::stage("read files", karst_mem::Subsystem::Assets);
     let (path, ring) = crate::bent::split(path).map_or((path, None), |(path, ring)| (path, Some(ring)));
     let image = decode_image(&files.display(path), &files.read(path, limits::IMAGE_FILE_BYTES)?)?;
     match ring {

@@ -22,6 +22,7 @@ pub fn is_map(path: &str) -> bool {
 }
 
 pub fn read(files: &Files, path: &str, as_level: bool) -> Result<Builder> {
+    let _stage = karst_mem::stage("read files", karst_mem::Subsystem::Assets);
     let (file, map) = file_of(path);
     let mut builder = Builder::new(paths::file_name(path), files.display(file), as_level);
     let read = if is_map(path) {

@@ -44,8 +44,12 @@ impl Translations {
                 .at_line(line)
                 .remedy("save the table as \"CSV UTF-8\""));
         }
+        // Excel may be told of the separator by a first line.
+        let skipped = usize::from(text.starts_with("sep="));
+        let text = if skipped > 0 { text.split_once('\n').map_or("", |own| own.1) } else { text };
         let heading = text.lines().find(|own| !own.trim().is_empty()).unwrap_or_default();
         let delimiter = heading.bytes().find(|own| b",;\t".contains(own)).unwrap_or(b',');
+        let is_spaced = heading.as_bytes().windows(2).any(|own| own == [delimiter, b' ']);
         let mut reader = csv::ReaderBuilder::new()
             .delimiter(delimiter)
             .has_headers(false)
@@ -55,8 +59,17 @@ impl Translations {
         for record in reader.records() {
             let record =
                 record.map_err(|error| Error::new(error.to_string()).remedy("save the table again"))?;
-            let line = record.position().map_or(1, |own| own.line() as usize);
-            let mut cells: Vec<String> = record.iter().map(str::to_owned).collect();
+            let (line, start) =
+                record.position().map_or((1, 0), |own| (own.line() as usize + skipped, own.byte() as usize));
+            if record.iter().any(|own| own.contains('\n'))
+                && text.as_bytes()[start..].iter().filter(|own| **own == b'"').count() % 2 == 1
+            {
+                return Err(Error::new("a quote is not closed")
+                    .at_line(line)
+                    .remedy("close it, and write one within a text twice"));
+            }
+            let mut cells: Vec<String> =
+                record.iter().map(|own| if is_spaced { own.trim_start() } else { own }.to_owned()).collect();
             cells.truncate(cells.iter().rposition(|own| !own.trim().is_empty()).map_or(0, |last| last + 1));
             table.add(line, cells).map_err(|error| error.at_line(line))?;
         }
@@ -72,8 +85,9 @@ impl Translations {
                 Error::new("a column has no name, or another's").remedy("begin with a row like `en,fr,de`")
             });
         } else if cells.len() > self.languages.len() {
-            return Err(Error::new("this row has more cells than there are languages")
-                .remedy("put quotes round a text that has a comma in it"));
+            return Err(Error::new("this row has more cells than there are languages").remedy(
+                "name the languages in the first row, and put quotes round a text that has a comma",
+            ));
         }
         let Some(own) = cells.first().filter(|own| !own.is_empty()).cloned() else { return Ok(()) };
         match self.rows.insert(own.clone(), (line, cells)) {

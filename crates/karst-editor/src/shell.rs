@@ -175,6 +175,10 @@ impl Show for Shell {
         self.play().chunks()
     }
 
+    fn script(&self) -> Option<&karst_game::Script> {
+        self.play().script()
+    }
+
     fn summary(&self) -> Result<Value> {
         self.play().summary()
     }

@@ -2,6 +2,7 @@
 //! The window, the headless runner and the tests all drive this.
 
 mod game;
+mod growth;
 mod history;
 pub mod joint_save;
 mod json;
@@ -14,7 +15,7 @@ pub mod ui;
 mod verify;
 
 pub use game::{Game, Inputs, Keyframe};
-pub use karst_script::{Edit, Editing, Frame, PRINTED, Sent, TestStep};
+pub use karst_script::{Edit, Editing, Frame, PRINTED, Profiler, Script, Sent, TestStep};
 pub use karst_sim::{check_recipe, read_recipe};
 pub use recording::{Header, JOINED, Playback, Recorder, send};
 pub use saves::SavePlace;

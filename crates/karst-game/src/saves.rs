@@ -279,8 +279,16 @@ impl Saves {
         self.wait();
         match self.path("").filter(|_| self.lock.is_none()).map(|main| lock(&main)).transpose() {
             Ok(lock) => {
-                (self.lock, self.writing) =
-                    (self.lock.take().or(lock), Some((path, std::thread::spawn(work))))
+                (self.lock, self.writing) = (
+                    self.lock.take().or(lock),
+                    Some((
+                        path,
+                        std::thread::spawn(|| {
+                            let _stage = karst_mem::stage("save", karst_mem::Subsystem::History);
+                            work()
+                        }),
+                    )),
+                )
             }
             Err(error) => self.note(path, Err(error)),
         }

@@ -22,6 +22,7 @@ pub struct GpuVec<T> {
 }
 
 impl<T: Pod> GpuVec<T> {
+    #[track_caller]
     pub fn new(gpu: &Gpu, label: &'static str, usage: BufferUsages, capacity: usize) -> Self {
         let buffer = setup::buffer(gpu, label, bytes::<T>(capacity), usage | BufferUsages::COPY_SRC);
         Self { label, buffer, len: 0, item: PhantomData }

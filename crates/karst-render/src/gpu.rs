@@ -6,12 +6,15 @@ use karst_core::render::Backend;
 use karst_core::{Error, Result};
 use wgpu::{Backends, DownlevelFlags, Features};
 
+use crate::inventory::Inventory;
+
 #[derive(Clone)]
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub(crate) programs: Arc<crate::programs::Programs>,
+    pub(crate) inventory: Arc<Inventory>,
     /// The first failure. Those that follow are only its consequences.
     fault: Arc<OnceLock<String>>,
 }
@@ -77,7 +80,14 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
         device
             .set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost: {message}"))));
-        Ok(Self { adapter, device, queue, programs: Arc::default(), fault })
+        Ok(Self {
+            inventory: Arc::new(Inventory::new(&device)),
+            adapter,
+            device,
+            queue,
+            programs: Arc::default(),
+            fault,
+        })
     }
 
     pub fn check(&self) -> Result<()> {
@@ -88,6 +98,20 @@ impl Gpu {
     pub fn finish(&self) -> Result<()> {
         self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error.to_string()))?;
         self.check()
+    }
+
+    /// Waits, and brings the count of its memory up to date.
+    pub fn take_stock(&self) {
+        self.queue.submit([]);
+        // One that has failed has nothing more to wait for.
+        _ = self.finish();
+        self.inventory.look(&self.device, true);
+    }
+
+    /// For when all that was made on it should have been dropped.
+    pub fn name_leaks(&self) {
+        self.take_stock();
+        self.check().into_iter().for_each(|()| self.inventory.name_leaks());
     }
 
     pub fn check_size(&self, [width, height]: [u32; 2]) -> Result<()> {

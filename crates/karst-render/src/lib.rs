@@ -13,6 +13,7 @@ mod features;
 mod flat;
 mod gpu;
 mod ground;
+mod inventory;
 mod level_stage;
 mod light_shadows;
 mod lighting;

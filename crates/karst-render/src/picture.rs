@@ -15,6 +15,7 @@ impl Picture {
     pub const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
     /// `format` is the renderer's: 8 bits a channel, RGBA or BGRA.
+    #[track_caller]
     pub fn new(gpu: &Gpu, size: [u32; 2], format: TextureFormat) -> Result<Self> {
         gpu.check_size(size)?;
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;

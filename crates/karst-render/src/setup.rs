@@ -67,16 +67,20 @@ pub fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, resources: &[BindingResou
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
+#[track_caller]
 pub fn buffer(gpu: &Gpu, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
     let usage = usage | wgpu::BufferUsages::COPY_DST;
-    gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some(label),
-        size,
-        usage,
-        mapped_at_creation: false,
+    gpu.inventory.add(label, size, |label| {
+        gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     })
 }
 
+#[track_caller]
 pub fn texture(
     gpu: &Gpu,
     label: &str,
@@ -85,25 +89,34 @@ pub fn texture(
     format: TextureFormat,
     usage: wgpu::TextureUsages,
 ) -> wgpu::Texture {
-    gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some(label),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
-        mip_level_count,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
+    let texels = |level: u32| {
+        u64::from((width >> level).max(1)) * u64::from((height >> level).max(1)) * u64::from(layers)
+    };
+    let bytes =
+        (0..mip_level_count).map(texels).sum::<u64>() * u64::from(format.block_copy_size(None).unwrap_or(4));
+    gpu.inventory.add(label, bytes, |label| {
+        gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
+            mip_level_count,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        })
     })
 }
 
 /// Something that one pass draws and a later one reads.
+#[track_caller]
 pub fn target(gpu: &Gpu, label: &str, [width, height]: [u32; 2], format: TextureFormat) -> wgpu::TextureView {
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
     texture(gpu, label, [width, height, 1], 1, format, usage).create_view(&Default::default())
 }
 
 /// The array, and each of its layers.
+#[track_caller]
 pub fn shadow_maps(gpu: &Gpu, side: u32, layers: u32) -> (wgpu::TextureView, Vec<wgpu::TextureView>) {
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
     let maps = texture(gpu, "shadows", [side, side, layers], 1, SHADOW_FORMAT, usage);

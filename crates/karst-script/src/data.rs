@@ -84,6 +84,34 @@ impl ScriptData {
         entries * (size_of::<(Datum, Datum)>() + 16) + self.buffers.iter().map(Vec::len).sum::<usize>()
     }
 
+    /// The path of each table that has at least so many entries, and how many it has.
+    pub fn large_tables(&self, least: usize) -> Vec<(String, usize)> {
+        let mut owners = vec![None; self.tables.len()];
+        for (index, table) in self.tables.iter().enumerate() {
+            for (key, value) in &table.entries {
+                if let Datum::Table(own) = *value
+                    && own > index.max(Self::RUNTIME)
+                {
+                    owners[own].get_or_insert((index, key));
+                }
+            }
+        }
+        let path = |index: usize| {
+            let steps: Vec<_> = std::iter::successors(owners[index], |(owner, _)| owners[*owner]).collect();
+            let root = ["state", "(entities' data)", "(timers and behaviours)"]
+                .get(steps.last().map_or(index, |own| own.0))?;
+            Some(steps.iter().rev().fold((*root).to_owned(), |path, (owner, key)| {
+                field_path(path, key, *owner == Self::ENTITY_DATA)
+            }))
+        };
+        let large = self
+            .tables
+            .iter()
+            .enumerate()
+            .filter(|(index, own)| own.entries.len() >= least && *index != Self::ENTITY_DATA);
+        large.filter_map(|(index, own)| Some((path(index)?, own.entries.len()))).collect()
+    }
+
     /// The path of the first field in which two differ, and the value that each has there.
     pub fn difference(&self, other: &Self) -> Option<(String, [Option<Datum>; 2])> {
         let mut paths: Vec<Option<String>> = vec![None; self.tables.len().max(3)];

@@ -2,7 +2,7 @@
 
 use crate::loops::tokens;
 
-const FILE_KINDS: &str = "toml glb gltf fbx obj bsp pk3 png jpg jpeg tga bmp webp wav ogg mp3 flac ttf otf wgsl json tmx tmj tsx tsj";
+const FILE_KINDS: &str = "toml glb gltf fbx obj vox bsp pk3 png jpg jpeg tga bmp webp wav ogg mp3 flac ttf otf wgsl json tmx tmj tsx tsj";
 const CHANGERS: [&str; 5] = ["insert", "remove", "clear", "sort", "move"];
 
 struct Tokens<'a> {
@@ -146,7 +146,9 @@ pub fn named_files(source: &str, own_path: &str) -> Vec<(usize, String)> {
         let text = tokens.text(index).strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;
         let back = |steps: usize| tokens.text(index.wrapping_sub(steps));
         (back(1) != "." && tokens.text(index + 1) != ".").then_some(())?;
-        let is_module = (back(1) == "=" && ["behaviour", "blueprint"].contains(&back(2)))
+        let is_talk = back(1) == "=" && back(2) == "module" && (3..8).any(|steps| back(steps) == "dialogue");
+        let is_module = is_talk
+            || (back(1) == "=" && ["behaviour", "blueprint"].contains(&back(2)))
             || (back(1) == "("
                 && (back(2) == "add_behaviour"
                     || (back(4) == "scene" && ["load", "add"].contains(&back(2)))));
@@ -204,10 +206,10 @@ mod tests {
 
     #[test]
     fn whole_paths_are_found_and_pieces_of_them_are_not() {
-        let source = "a { model = 'a.GLB', behaviour = \"w/b\" } -- 'c.png'\nscene.load('s') b('x/' .. n .. 'y.png', `{n}.wav`, '.ogg')";
+        let source = "a { model = 'a.GLB', behaviour = \"w/b\" } -- 'c.png'\nscene.load('s') dialogue.start { module = 't' } b('x/' .. n .. 'y.png', `{n}.wav`, '.ogg')";
         assert_eq!(
             named_files(source, "main.luau"),
-            [(1, "a.GLB".into()), (1, "w/b.luau".into()), (2, "s.luau".into())]
+            [(1, "a.GLB".into()), (1, "w/b.luau".into()), (2, "s.luau".into()), (2, "t.luau".into())]
         );
     }
 }

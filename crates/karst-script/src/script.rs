@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use karst_assets::MAIN_SCRIPT;
 use karst_core::{Error, Result, TICK_SECONDS, nearest_name};
+use karst_mem::{Subsystem, stage};
 use karst_sim::PlayerId;
 use mlua::{IntoLuaMulti, Table, Value};
 
@@ -61,6 +62,7 @@ pub struct Script {
 impl Script {
     /// Runs `main.luau` in a new VM. `sources` learns of every file that is read, even if loading fails.
     pub fn load(host: &Rc<RefCell<Host>>, sources: &Sources, mode: Mode) -> Result<Self> {
+        let _stage = stage("compile", Subsystem::Scripts);
         host.borrow_mut().phase = Phase::Loading;
         // The table is read as a script is, so that saving it is a reload.
         host.borrow_mut().translations = (Default::default(), sources.stamps.clone());
@@ -118,6 +120,16 @@ impl Script {
         profile.restore(&self.vm.lua, &[&self.vm.roots.profile], &self.vm.roots)
     }
 
+    /// Leaves only what is live on its heap.
+    pub fn collect_garbage(&self) {
+        _ = crate::watchdog::watched(|| self.vm.lua.gc_collect());
+    }
+
+    /// Garbage included.
+    pub fn heap_bytes(&self) -> usize {
+        self.vm.lua.used_memory()
+    }
+
     /// The game's own `version`.
     pub fn version(&self) -> Result<u32> {
         let error = || {
@@ -135,6 +147,8 @@ impl Script {
 
     /// Does nothing if the game has no such hook.
     pub fn run(&self, hook: Hook) -> Result<()> {
+        let _stage =
+            stage(if matches!(hook, Hook::Draw(_)) { "draw" } else { "scripts" }, Subsystem::Scripts);
         let mut host = self.vm.host.borrow_mut();
         host.phase = if matches!(hook, Hook::Draw(_)) { Phase::Drawing } else { Phase::Playing };
         host.player = match hook {

@@ -38,8 +38,11 @@ impl Vm {
             [StdLib::COROUTINE, StdLib::TABLE, StdLib::STRING, StdLib::UTF8, StdLib::BIT, StdLib::MATH];
         let libraries =
             libraries.into_iter().fold(StdLib::BUFFER | StdLib::VECTOR | StdLib::DEBUG, |all, one| all | one);
+        let is_logged = karst_mem::log::is_on();
+        is_logged.then(crate::heap::know_pages).transpose()?;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         watchdog::install(&lua)?;
+        is_logged.then(|| crate::heap::install(&lua)).transpose()?;
         let sections = api::sections();
 
         // The compiler would take a field such as `time.tick` for a constant.

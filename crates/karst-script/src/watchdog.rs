@@ -4,7 +4,9 @@
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_int, c_void};
 
+use crate::profiler::{self, OWED_US};
 use mlua::{Function, Lua, Table, ffi};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The chunk name of Karst's own Luau code, which errors never point at.
 pub const PRELUDE: &str = "[karst]";
@@ -32,6 +34,7 @@ thread_local! {
 
 /// Runs `hook` with a full allowance of steps.
 pub fn watched<T>(hook: impl FnOnce() -> T) -> Result<T, Stop> {
+    OWED_US.store(0, Relaxed);
     STEPS_LEFT.set(MAX_STEPS);
     let result = hook();
     STEPS_LEFT.set(MAX_STEPS);
@@ -49,6 +52,10 @@ unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collector_stat
     let is_collecting = collector_state >= 0;
     let steps_left = STEPS_LEFT.get().saturating_sub((!is_collecting).into());
     STEPS_LEFT.set(steps_left);
+    if OWED_US.load(Relaxed) > 0 && !is_collecting {
+        // SAFETY: Luau passes its running state, between two instructions.
+        unsafe { crate::heap::with_place(state, profiler::hand_to) };
+    }
     if steps_left > 0 && steps_left & HEAP_CHECK_MASK != 0 && !is_collecting {
         return;
     }
@@ -84,19 +91,11 @@ pub unsafe fn abort(state: *mut ffi::lua_State) {
 
 /// The module and line of the innermost call that is the game's own.
 unsafe fn game_frame(state: *mut ffi::lua_State) -> Option<(String, usize)> {
-    // SAFETY: `lua_Debug` is plain data, and "sl" fills in the two fields that are read.
-    unsafe {
-        let mut frame: ffi::lua_Debug = std::mem::zeroed();
-        let mut level = 0;
-        while ffi::lua_getinfo(state, level, c"sl".as_ptr(), &mut frame) != 0 {
-            let module = CStr::from_ptr(frame.short_src).to_string_lossy();
-            if frame.currentline > 0 && module != PRELUDE {
-                return Some((module.into_owned(), frame.currentline as usize));
-            }
-            level += 1;
-        }
-        None
-    }
+    let own = |(file, line, _): (&[u8], u32, &[u8])| {
+        (line > 0).then(|| (String::from_utf8_lossy(file).into_owned(), line as usize))
+    };
+    // SAFETY: the caller passes the running state.
+    unsafe { crate::heap::with_place(state, own) }
 }
 
 /// Library functions that can do much work without allocating, and how to tell how much.
@@ -158,6 +157,10 @@ unsafe extern "C-unwind" fn allocated(
     _: c_int,
     _: c_int,
 ) {
+    charge_growth(old_bytes, new_bytes);
+}
+
+pub fn charge_growth(old_bytes: usize, new_bytes: usize) {
     spend_steps(new_bytes.saturating_sub(old_bytes) / BYTES_PER_STEP);
 }
 

@@ -8,6 +8,7 @@ use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Place
 use karst_core::material::Image;
 use karst_core::view::Camera;
 use karst_core::{Result, TICK_SECONDS};
+use karst_mem::{Subsystem, stage};
 use karst_world::{Difference, Eye, ScatterStream, Scenery, Terrain, TerrainStream, Workers};
 
 use crate::entity::{Appearance, Identity, Motion};
@@ -87,6 +88,7 @@ impl Presenter {
         shot: &Shot,
         letterer: &mut dyn Letterer,
     ) -> Result<()> {
+        let _stage = stage("present", Subsystem::Scenery);
         if world.is_flat(shot.space()) {
             frame.views.clear();
             return self.flat.fill(frame, world, shot, &self.workers, letterer);

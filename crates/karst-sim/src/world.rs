@@ -8,6 +8,7 @@ use karst_assets::Files;
 use karst_core::frame::ObjectId;
 use karst_core::random::Random;
 use karst_core::{Error, Result, TICK_SECONDS};
+use karst_mem::{Subsystem, stage};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -110,6 +111,7 @@ impl World {
 
     /// Moves everything on by one tick, and lists `contacts`.
     pub fn simulate(&mut self) -> Result<()> {
+        let _stage = stage("simulate", Subsystem::World);
         self.settle_levels()?;
         let (rate, [_, elapsed]) = (self.flow.rate(), self.flow.elapsed);
         self.flow.elapsed = [elapsed, elapsed + rate];
@@ -124,6 +126,7 @@ impl World {
         self.step_sprites(rate * TICK_SECONDS);
         if rate > 0.0 {
             self.step_journeys(rate * TICK_SECONDS)?;
+            let _stage = stage("physics", Subsystem::Physics);
             self.step_physics(rate * TICK_SECONDS)?;
         }
         self.spaces.iter_mut().for_each(|space| space.particles.expire(elapsed));

@@ -6,6 +6,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use karst_mem::{Subsystem, stage};
+
 pub struct Workers {
     shared: Arc<Shared>,
     threads: Vec<JoinHandle<()>>,
@@ -109,7 +111,9 @@ impl Shared {
                     let (_, run) = queue.jobs.remove(nearest);
                     drop(queue);
                     let started = cpu_time::ThreadTime::now();
+                    let job = stage("build scenery", Subsystem::Scenery);
                     run();
+                    drop(job);
                     let spent = started.elapsed();
                     let mut queue = self.lock();
                     queue.cpu_time += spent;

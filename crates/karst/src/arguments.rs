@@ -64,6 +64,9 @@ pub enum Command {
     /// Looks after world files and generators
     #[command(subcommand)]
     World(crate::world::Command),
+    /// Reads memory logs
+    #[command(subcommand)]
+    Mem(crate::mem::Command),
     /// Writes a blank autotiling guide, to paint a tile set over
     Guide {
         #[arg(value_name = "F.png")]
@@ -235,6 +238,12 @@ pub struct SetArguments {
     /// Overrides a setting of karst.toml, such as `render.shadows=false`; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
     pub set: Vec<(String, String)>,
+    /// Logs every allocation, for `karst mem report`
+    #[arg(long, value_name = "F")]
+    pub memory_log: Option<PathBuf>,
+    /// Writes the engine's spans as a Chrome trace, for Perfetto or Tracy
+    #[arg(long, value_name = "F.json")]
+    pub trace: Option<PathBuf>,
 }
 
 impl From<RunArguments> for RunOptions {

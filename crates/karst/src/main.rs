@@ -5,6 +5,7 @@ mod bake;
 mod check;
 mod guide;
 mod info;
+mod mem;
 mod samples;
 mod subject;
 mod world;
@@ -18,6 +19,9 @@ use clap::Parser;
 use karst_app::{Subject, TestOptions};
 use karst_core::{Error, Result};
 use karst_game::Settings;
+
+#[global_allocator]
+static ALLOCATOR: karst_mem::Allocator = karst_mem::Allocator;
 
 fn main() -> ExitCode {
     let started = Instant::now();
@@ -48,6 +52,7 @@ fn main() -> ExitCode {
         }
         Some(Command::Bake(arguments)) => bake::run(*arguments).and_then(|text| print(&text)),
         Some(Command::World(command)) => world::run(command).and_then(|text| print(&text)),
+        Some(Command::Mem(command)) => mem::run(command).and_then(|text| print(&text)),
         Some(Command::Guide { file, tiles, tile_px }) => {
             guide::write(&file, tiles == "47", tile_px).and_then(|text| print(&text))
         }
@@ -58,6 +63,7 @@ fn main() -> ExitCode {
             measure(bench, started).and_then(|figures| print(&format!("{figures}\n")))
         }
     };
+    karst_app::stop_watching();
     outcome.inspect_err(karst_app::report_error).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
@@ -103,10 +109,12 @@ fn own_settings(subject: &Subject) -> Result<Settings> {
     if subject.model.is_none() { Settings::of_game(&subject.files) } else { Ok(Settings::default()) }
 }
 
-/// Applies `--set`, and starts the log that the settings then describe.
+/// Applies `--set`, and starts the logs that the settings then describe.
 fn settle(subject: &Subject, mut settings: Settings, arguments: &SetArguments) -> Result<Settings> {
     arguments.set.iter().try_for_each(|(key, value)| settings.override_with(key, value))?;
     karst_app::start_log(&settings.log, &subject.name)?;
+    settings.memory.log = arguments.memory_log.clone().or(settings.memory.log);
+    karst_app::start_watching(&settings, &subject.name, arguments.trace.as_deref())?;
     Ok(settings)
 }
 

@@ -20,11 +20,13 @@ function speech.draw(line: DialogueLine)
 				{ width = "100%", justify = "start", text_size = 19, padding = vector.create(14, 5) }
 			ui.button { text = text, action = "dialogue", value = number, focus = number == 1, style = style }
 		end
-		if #line.choices == 0 then
-			ui.panel({ width = "100%", align = "end" }, function()
+		ui.panel({ width = "100%", align = "end" }, function()
+			if #line.choices == 0 then
 				theme.control("use", "Continue", 15)
-			end)
-		end
+			else
+				theme.control("choose", "Choose", 15)
+			end
+		end)
 	end)
 end
 

@@ -7,6 +7,7 @@ local CONTROLS = {
 	look = { "Mouse", "Right stick" },
 	jump = { "Space", "A" },
 	use = { "E", "X" },
+	choose = { "Enter", "A" },
 	ask = { "F", "Y" },
 	tidy = { "R", "B" },
 	journal = { "J", "Select" },

@@ -41,7 +41,7 @@ function talking.tick(state: State)
 		}
 	end
 	state.voiced = line.text
-	if (input.pressed("use") or input.pressed("jump")) and #line.choices == 0 then
+	if (input.pressed("use") or input.pressed("jump")) and #line.choices == 0 and line.ticks > 0 then
 		dialogue.advance()
 	end
 end

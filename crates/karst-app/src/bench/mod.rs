@@ -104,6 +104,7 @@ fn measure<W: Workload>(
         }
     }
     let (process, workers) = (process.elapsed(), workload.worker_time() - workers);
+    memory::note_exit(workload.show(), Some(&studio.gpu));
     let (stats, frames) = (studio.renderer.settle(stats)?, own_ms.len() as u64 - UNTIMED_FRAMES);
     let [wall_ms, own_ms] = [&mut wall_ms, &mut own_ms].map(|times| {
         let timed = &mut times[UNTIMED_FRAMES as usize..];

@@ -28,7 +28,7 @@ pub struct Developer {
 impl Play {
     /// Returns whether the event was the developer's, and so not the game's.
     pub(super) fn develop(&mut self, event: &Event) -> Result<bool> {
-        let (is_running, span, is_flat) = (self.is_running(), self.session.span(), self.is_flat());
+        let (is_running, span) = (self.is_running(), self.session.span());
         let Some(developer) = &mut self.developer else { return Ok(false) };
         let is_at_breakpoint = self.session.fault.as_ref().is_some_and(|fault| fault.error.is_none());
         let shows_timeline = !is_running || self.session.is_replaying();
@@ -72,9 +72,7 @@ impl Play {
                         .map_or(Resume::Continue, |(_, step)| step),
                 )?;
             }
-            "F1" if !is_flat && !is_bound && !is_repeat => {
-                self.shaper = self.shaper.is_none().then(Default::default)
-            }
+            "F1" if !is_bound && !is_repeat => self.shaper = self.shaper.is_none().then(Default::default),
             "F2" if !is_bound && !is_repeat => self.presenter.shows_physics ^= true,
             "F5" if !is_bound && !is_repeat => self.restart()?,
             "F6" if !is_bound && !is_repeat => developer.is_paused ^= true,

@@ -20,11 +20,13 @@ use karst_game::ui::GameUi;
 use karst_game::{
     ENGINE_VERSION, Header, Inputs, Playback, Recorder, SavePlace, Session, SessionOptions, Settings,
 };
+use karst_mem::{Subsystem, stage};
 use karst_sim::{Input, LOOK_PITCH, LOOK_YAW, Mouse, PlayerId, Presenter};
 use karst_world::Workers;
 use serde_json::{Map, Value, json};
 
 use crate::Subject;
+use crate::memory::Budget;
 use crate::show::{Event, Moment, MouseUse, Show, empty_summary};
 use crate::sound::Mixer;
 use crate::ui::Overlays;
@@ -69,6 +71,7 @@ pub struct Play {
     presenter: Presenter,
     ui: GameUi,
     mixer: Option<Mixer>,
+    budget: Budget,
     /// The first player's share of the last picture, and that picture's size.
     canvas_area: Option<([f32; 4], [u32; 2])>,
 }
@@ -117,6 +120,7 @@ impl Play {
             seats: Seats::new(settings),
             recorder: None,
             shaper: None,
+            budget: Budget::new(settings.memory.budget_mb),
             canvas_area: None,
             developer: is_in_the_making.then(Developer::default),
             presenter: Presenter::new(Arc::clone(&workers), settings.view_distance_m),
@@ -194,11 +198,13 @@ impl Show for Play {
         }
         is_running.then(|| self.advance()).transpose()?;
         let ears = if self.mixer.is_some() { self.viewpoints(1.0) } else { Vec::new() };
-        let mut world = self.session.game.world_mut();
+        let (mut world, _stage) = (self.session.game.world_mut(), stage("sound", Subsystem::Sound));
         match &mut self.mixer {
             Some(mixer) => mixer.update(&mut world, &ears, is_running),
             None => world.sounds.cues.clear(),
         }
+        self.budget.look();
+        karst_mem::log::tick();
         Ok(())
     }
 
@@ -276,6 +282,10 @@ impl Show for Play {
     fn chunks(&self) -> (usize, usize) {
         let (drawn, pending) = self.presenter.chunks();
         (drawn + self.session.game.world().solid_chunks(), pending)
+    }
+
+    fn script(&self) -> Option<&karst_game::Script> {
+        self.session.game.script().ok()
     }
 
     fn summary(&self) -> Result<Value> {

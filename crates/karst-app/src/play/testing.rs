@@ -77,7 +77,13 @@ pub fn test(subject: &Subject, settings: &Settings, options: &TestOptions) -> Re
     }
     let (mut failures, mut first) = (Vec::new(), Some(first));
     for (path, name) in &tests {
-        let outcome = first.take().map_or_else(begin, Ok).and_then(|mut trial| trial.run(path, name));
+        let outcome = first
+            .take()
+            .map_or_else(begin, Ok)
+            .and_then(|mut trial| trial.run(path, name).and(trial.finish()));
+        let leak = karst_mem::take_leaks().into_iter().next();
+        let outcome = outcome
+            .and(leak.map_or(Ok(()), |own| Err(Error::new(own).remedy("release it before the game ends"))));
         say(format!("{} {path}: {name}", if outcome.is_ok() { "ok    " } else { "FAILED" }));
         failures.extend(outcome.err().inspect(crate::report_error));
     }
@@ -108,6 +114,12 @@ impl Trial<'_> {
         Err(Error::new(format!("the test took more than {MAX_STEPS} steps"))
             .in_file(self.play.files.display(path))
             .remedy("look for an endless loop"))
+    }
+
+    fn finish(mut self) -> Result<()> {
+        self.play.budget.look();
+        crate::memory::note_exit(&self.play, self.studio.as_ref().map(|own| &own.gpu));
+        self.play.budget.excess.take().map_or(Ok(()), Err)
     }
 
     fn step(&mut self, ticks: u64) -> Result<()> {

@@ -5,6 +5,7 @@ use karst_core::Result;
 use karst_core::frame::FrameData;
 use karst_core::view::Camera;
 use karst_game::ui::{Lens, Pane};
+use karst_mem::{Subsystem, stage};
 use karst_sim::flat::Shot;
 use karst_sim::{POINTER_X, POINTER_Y, Player, PlayerId, Viewpoint, World};
 
@@ -136,6 +137,7 @@ impl Play {
         let shot = Shot { viewpoints: &viewpoints, size, progress, pace };
         let shown = self.presenter.fill(frame, &mut self.session.game.world_mut(), &shot, &mut self.ui);
         shown.or_else(|error| self.session.fail(error))?;
+        let _stage = stage("layout", Subsystem::Ui);
         loop {
             frame.ui = Default::default();
             self.ui.begin_frame();

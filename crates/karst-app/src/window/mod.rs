@@ -160,7 +160,8 @@ impl App<'_> {
         let progress = self.clock.as_ref().map_or(1.0, |clock| clock.progress(now));
         frame.ui = Default::default();
         let mut overlays = self.show.fill(&mut frame, Moment { size, progress, pace })?;
-        overlays.figures = self.devices.shows_figures.then(|| self.figures.text(now, self.show.chunks()));
+        overlays.figures = self.devices.shows_figures.then(|| self.figures.text(now, self.show));
+        overlays.figures.is_none().then(|| self.figures.hide());
         if let (Some(fault), None) = (self.figures.shader_fault(), &overlays.page) {
             let footer = vec![(Tone::Faint, "Save the file with the fix.".to_owned())];
             overlays.page =

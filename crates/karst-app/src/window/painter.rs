@@ -13,7 +13,7 @@ use wgpu::{CurrentSurfaceTexture, PresentMode, Surface, SurfaceConfiguration, Te
 use winit::event_loop::EventLoopProxy;
 use winit::window::Window;
 
-use crate::headless::Studio;
+use crate::headless::{Audit, Studio};
 use crate::ui::Ui;
 
 /// A frame on its way back.
@@ -85,6 +85,7 @@ impl Painter {
         let Canvas { gpu, renderer, configuration, .. } =
             self.stop().expect("the painter ends only when it is told to");
         Studio {
+            _audit: Audit(gpu.clone()),
             gpu,
             renderer,
             format: configuration.format.remove_srgb_suffix(),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2, UVec2, Vec4};
 use karst_core::sheet::{Cell, Collision, TileKinds};
 use karst_core::{Error, Result};
-pub use objects::{ObjectForm, TiledObject};
+pub use objects::{ObjectForm, TiledObject, thickened};
 use rustc_hash::FxHashMap;
 pub use tileset::collision_of;
 use tree::Node;

@@ -67,6 +67,16 @@ fn points(node: &Node) -> Result<Vec<DVec2>> {
     pairs().map(point).collect()
 }
 
+/// A line as a polygon one pixel thick, which is under it where it runs to the right.
+pub fn thickened(line: &[DVec2]) -> Vec<DVec2> {
+    let below = |index: usize| {
+        (line[(index + 1).min(line.len() - 1)] - line[index.saturating_sub(1)]).normalize_or_zero().perp()
+    };
+    let side =
+        if line.last().zip(line.first()).is_some_and(|(last, first)| last.x < first.x) { -1.0 } else { 1.0 };
+    line.iter().copied().chain((0..line.len()).rev().map(|index| line[index] + side * below(index))).collect()
+}
+
 /// From its place. It is empty for what has no area.
 pub fn outline(object: &Node) -> Result<Vec<DVec2>> {
     let size = object.pair(["width", "height"], 0.0)?;
@@ -76,6 +86,7 @@ pub fn outline(object: &Node) -> Result<Vec<DVec2>> {
     };
     Ok(match object.child("polygon") {
         Some(polygon) => points(polygon)?,
+        None if let Some(line) = object.child("polyline") => thickened(&points(line)?),
         None if size.min_element() <= 0.0 => Vec::new(),
         None if object.child("ellipse").is_some() => (0..ELLIPSE_POINTS).map(on_rim).collect(),
         None => [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|share| share * size).into(),

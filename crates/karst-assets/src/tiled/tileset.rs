@@ -110,11 +110,7 @@ pub fn read(gallery: &mut Gallery, path: &str, node: &Node, grid_px: Option<UVec
 fn describe(kind: &mut TileKind, tile: &Node, frames: &BTreeMap<u32, Frame>) -> Result<()> {
     (kind.class, kind.properties) = (tile.class().to_owned(), tile.properties()?);
     let size = kind.frames[0].size.as_dvec2();
-    for object in tile
-        .all("objectgroup")
-        .flat_map(|group| group.all("object"))
-        .filter(|own| own.child("polyline").is_none())
-    {
+    for object in tile.all("objectgroup").flat_map(|group| group.all("object")) {
         let (corner, turn) =
             (object.pair(["x", "y"], 0.0)?, DVec2::from_angle(object.number("rotation", 0.0)?.to_radians()));
         let shares = outline(object)?.into_iter().map(|point| (corner + turn.rotate(point)) / size);

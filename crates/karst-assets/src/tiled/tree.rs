@@ -38,7 +38,16 @@ impl Node {
             roxmltree::ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };
         let document = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
             Error::new(format!("it is not one of Tiled's files: {}", excerpt(&error.to_string())))
-                .at_line(error.pos().row as usize)
+                .at_line(
+                    if matches!(
+                        error,
+                        roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode
+                    ) {
+                        text.lines().count()
+                    } else {
+                        error.pos().row as usize
+                    },
+                )
                 .remedy(RESAVE)
         })?;
         let ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
@@ -73,7 +82,10 @@ impl Node {
             match (&**key, value) {
                 ("layers", Value::Array(layers)) => node.children.extend(layers.iter().map(|own| {
                     Self::of_json(
-                        own["type"].as_str().filter(|kind| *kind != "tilelayer").unwrap_or("layer"),
+                        own["type"]
+                            .as_str()
+                            .filter(|kind| ["objectgroup", "imagelayer", "group"].contains(kind))
+                            .unwrap_or("layer"),
                         own,
                     )
                 })),

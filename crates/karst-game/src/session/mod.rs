@@ -9,10 +9,12 @@ use std::sync::Arc;
 
 use karst_assets::Files;
 use karst_core::{Error, Result, TICKS_PER_SECOND};
+use karst_mem::{Subsystem, stage};
 use karst_script::Mode;
 use karst_script::widgets::{Screen, Viewer};
 use karst_sim::PlayerId;
 
+use crate::growth::Growth;
 use crate::history::History;
 use crate::saves::{Profile, SavePlace, Saved, Saves};
 use crate::settings::{Bindings, RewindSettings};
@@ -56,6 +58,7 @@ pub struct Session {
     first_save: Option<Arc<Saved>>,
     history: Option<History>,
     verifier: Option<Verifier>,
+    growth: Growth,
     has_started: bool,
     /// The inputs of a tick that failed, and the lines that it printed.
     unfinished: Option<(Inputs, usize)>,
@@ -85,6 +88,7 @@ impl Session {
             history: options.history.map(History::new),
             verifier: options.verifies_state.then(|| Verifier::new(files)),
             has_started: false,
+            growth: Growth::default(),
             unfinished: None,
             is_experiment: false,
             options,
@@ -277,11 +281,19 @@ impl Session {
     /// Once a second.
     fn take_stock(&mut self, is_replay: bool) -> Result<()> {
         self.saves.poll();
-        // A game that is still in its folder is being made, and should hear early of what it could not save.
-        if self.history.is_none() && (self.game.ticks() == 0 || self.game.host().files.folder().is_some()) {
-            self.game.script()?.capture()?;
-        }
+        let _stage = stage("history", Subsystem::History);
         self.note_keyframe()?;
+        // A game that is still in its folder is being made, and should hear early of what it could not save.
+        let is_watched =
+            self.game.ticks() == 0 || self.game.host().files.folder().is_some() || karst_mem::log::is_on();
+        let kept = self.history.as_ref().and_then(|history| history.keyframe(self.game.ticks()));
+        let taken = (kept.is_none() && is_watched).then(|| self.game.script()?.capture()).transpose()?;
+        if let Some(data) = kept.as_ref().map(|own| &own.snapshot.script).or(taken.as_ref()) {
+            for warning in self.growth.look(data, self.game.world().entity_count()) {
+                tracing::warn!("{warning}");
+                karst_mem::log::note(&warning);
+            }
+        }
         if is_replay { Ok(()) } else { self.write_profile() }
     }
 }

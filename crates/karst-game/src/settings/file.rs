@@ -39,7 +39,7 @@ impl Settings {
                 "format" => check_format(value),
                 key if PLAYER_S_OWN.contains(&key) => {
                     Err(Error::new(format!("only the player may choose `{key}`"))
-                        .remedy(format!("remove it here, and run with `--set {key}=FOLDER`")))
+                        .remedy(format!("remove it here, and run with `--set {key}=PATH`")))
                 }
                 key => settings.set(key, value),
             };

@@ -19,6 +19,7 @@ use values::{choice, flag, number, size, text, whole};
 
 pub const SETTINGS_FILE: &str = "karst.toml";
 const MAX_LOCAL_PLAYERS: u32 = 8;
+const MAX_POOL_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
@@ -45,6 +46,32 @@ pub struct Settings {
     /// Of all sound, from 0 to 1.
     pub volume: f64,
     pub shows_physics: bool,
+    pub memory: MemorySettings,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct MemorySettings {
+    /// Where the memory log goes.
+    pub log: Option<PathBuf>,
+    pub log_mb: u64,
+    pub budget_mb: Option<u64>,
+    pub sizes: karst_mem::pools::Sizes,
+}
+
+impl MemorySettings {
+    fn set_pool(&mut self, size: &str, value: &Value) -> Result<()> {
+        use karst_mem::pools::{LARGEST, SMALLEST};
+        let size = size
+            .parse()
+            .ok()
+            .filter(|own: &usize| own.is_power_of_two() && (SMALLEST..=LARGEST).contains(own));
+        let size = size.ok_or_else(|| {
+            Error::new("there are no blocks of this size")
+                .remedy(format!("use a power of two from {SMALLEST} to {LARGEST}"))
+        })?;
+        whole(value, 0..=(MAX_POOL_BYTES / size) as i64)
+            .map(|count| _ = self.sizes.blocks.insert(size, count as usize))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -97,14 +124,15 @@ impl Default for Settings {
             rewind: RewindSettings { seconds: 60, memory_mb: 256 },
             volume: 1.0,
             shows_physics: false,
+            memory: MemorySettings { log: None, log_mb: 256, budget_mb: None, sizes: Default::default() },
         }
     }
 }
 
 type Setter = fn(&mut Settings, &Value) -> Result<()>;
 
-/// Only the player may set these, since they name folders outside the game.
-const PLAYER_S_OWN: [&str; 2] = ["log.folder", "render.engine_shaders"];
+/// Only the player may set these, since they name places outside the game.
+const PLAYER_S_OWN: [&str; 3] = ["log.folder", "memory.log", "render.engine_shaders"];
 
 /// It sets several others, so a file applies it before them.
 const QUALITY: &str = "render.quality";
@@ -160,6 +188,14 @@ const KEYS: &[(&str, Setter)] = &[
     }),
     ("sound.volume", |s, v| number(v, 0.0..=1.0).map(|volume| s.volume = volume)),
     ("physics.show", |s, v| flag(v).map(|on| s.shows_physics = on)),
+    ("memory.log", |s, v| text(v).map(|path| s.memory.log = Some(path.into()))),
+    ("memory.log_mb", |s, v| whole(v, 1..=1 << 20).map(|megabytes| s.memory.log_mb = megabytes as u64)),
+    ("memory.budget_mb", |s, v| {
+        whole(v, 1..=1 << 20).map(|megabytes| s.memory.budget_mb = Some(megabytes as u64))
+    }),
+    ("memory.arena_kb", |s, v| {
+        whole(v, 0..=1 << 16).map(|kilobytes| s.memory.sizes.arena_bytes = (kilobytes as usize) << 10)
+    }),
     ("log.level", |s, v| choice(v, &LEVELS).map(|level| s.log.level = level)),
     ("log.to", |s, v| choice(v, &DESTINATIONS).map(|to| (s.log.to_terminal, s.log.to_file) = to)),
     ("log.append", |s, v| flag(v).map(|on| s.log.append = on)),
@@ -223,7 +259,10 @@ impl Settings {
                 None => self.bindings.set(action, value),
             },
             (None, Some((_, set))) => set(self, value),
-            (None, None) => return Err(Error::unknown("setting", key, keys())),
+            (None, None) => match key.strip_prefix("memory.pools.") {
+                Some(size) => self.memory.set_pool(size, value),
+                None => return Err(Error::unknown("setting", key, keys())),
+            },
         };
         outcome.map_err(|error| error.within(format_args!("`{key}`")))
     }

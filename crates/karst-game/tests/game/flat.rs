@@ -272,3 +272,28 @@ fn mistakes_are_named_with_their_remedies() {
         assert!(error.contains("main.luau:1") && error.contains(wanted), "{error}");
     }
 }
+
+#[test]
+fn a_body_whose_middle_is_in_a_tile_comes_out_on_top() {
+    flat_law("", "ground() s.e = crate(0, 0)", "", 90, "near(s.e.position.y, 0.5, 0.02)");
+    flat_law(
+        "",
+        "ground() s.e = crate(0.5, 0.5)",
+        "if t == 200 then set('rock', 0, 0, 1, 3) end",
+        260,
+        "near(s.e.position.y, 3.5, 0.02)",
+    );
+}
+
+#[test]
+fn a_ladder_leads_through_a_hole_that_one_is_not_in_the_middle_of() {
+    for (x, y, rise, end) in [(0.15, 0, 3, 4), (0.9, 4, -3, 0)] {
+        flat_law(
+            "",
+            &format!("ground() set('rock', -5, 3, 11) set('ladder', 0, 0, 1, 4) s.e = hero({x}, {y})"),
+            &format!("s.e:walk(V(0, {rise}))"),
+            120,
+            &format!("near(s.e.position.y, {end}, 1e-3)"),
+        );
+    }
+}

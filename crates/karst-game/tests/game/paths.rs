@@ -135,3 +135,51 @@ fn over_tiles_a_platformer_jumps_and_climbs_and_a_top_down_walker_goes_round() {
         "assert(s.arrived == 1) near(s.e.position:distance(P(8.5, 0.2)), 0, 0.1)",
     );
 }
+
+#[test]
+fn a_walker_gets_past_what_no_path_shows_and_over_water_and_gaps() {
+    for (scene, options) in [
+        ("world.spawn { character = true, at = P(6, 0, 0.5) }", ""),
+        (
+            "world.spawn { shape = 'box', size_m = 2, body = 'dynamic', mass_kg = 5000, at = P(6, 1, 0.5) }",
+            "",
+        ),
+        ("world.spawn { shape = 'box', size_m = V(0.1, 4, 8), at = P(6, 2, 0) }", ""),
+        ("fill('water', 4, -5, -99, 9, -1, 99)", ""),
+        ("s.c.position += V(0, 12, 0)", ""),
+        ("fill('air', 3, -8, -99, 5, -1, 99) fill('stone', 0, 3, -9, 9, 3, 9)", "leap_m = 3, speed = 1.5"),
+        ("s.to = world.spawn { shape = 'box', size_m = 8, at = P(17, 4, 0) }", ""),
+        (
+            "terrain.generate { preset = 'flat' } fill('brick', 6, 0, -3, 20, 0, 3) fill('brick', 9, 1, -3, 20, 1, 3) s.to += V(0, 2, 0)",
+            "",
+        ),
+    ] {
+        block_law(
+            ENDS,
+            &format!(
+                "s.c, s.to = world.spawn {{ character = true, at = P(0.5, 0, 0.5) }}, P(12.5, 0, 0.5) {scene} nav.go(s.c, {{ to = s.to, speed = 3, {options} }})"
+            ),
+            "",
+            500,
+            &format!(
+                "assert(s.arrived == 1 and s.c.position.x > 11.5, `{{s.c.position}} {}`)",
+                scene.replace(['{', '}'], "")
+            ),
+        );
+    }
+}
+
+#[test]
+fn a_mesh_can_be_made_of_a_castle_for_one_of_any_size() {
+    law_among(
+        &[("towers.glb", crate::support::asset("towers/assets/towers.glb").to_vec())],
+        "",
+        [
+            "s.level = world.spawn { model = 'towers.glb' }",
+            "local from = s.level:nodes({ role = 'spawn' })[1].position
+            for _, room in s.level:nodes { role = 'room' } do assert(#nav.path { from = from, to = room.position, radius_m = 0.2 + 0.1 * t }.steps > 0) end",
+            "",
+        ],
+        2,
+    );
+}

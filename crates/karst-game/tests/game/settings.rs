@@ -39,6 +39,10 @@ fxaa = false
 culling = false
 occlusion = false
 merge = false
+[memory]
+log_mb = 5
+budget_mb = 300
+arena_kb = 64
 [log]
 level = "debug"
 to = "both"
@@ -51,8 +55,9 @@ jump = ["J", "-PadEast"]
 fn the_file_and_the_flag_set_every_key_alike() {
     let table = toml::Value::Table(EVERYTHING.parse().unwrap());
     let mut flagged = Settings::default();
-    for key in
-        keys().filter(|key| !["log.folder", "render.engine_shaders"].contains(key)).chain(["input.jump"])
+    for key in keys()
+        .filter(|key| !["log.folder", "memory.log", "render.engine_shaders"].contains(key))
+        .chain(["input.jump"])
     {
         let value = key.split('.').fold(&table, |table, name| &table[name]);
         let before = flagged.clone();

@@ -145,6 +145,7 @@ fn mistakes_are_named_with_their_remedies() {
         ("start = {}", "", "journal.finish('a')", "no entry `a`"),
         ("start = {}", "en,fr", "language.current = 'fra'", "did you mean `fr`"),
         ("start = {}", "en,fr\na,b\nc, d, e", "language.all()", "translations.csv:3|quotes"),
+        ("start = {}", "sep=,\nen,fr\na,\"b\nc,d", "language.all()", "translations.csv:3|not closed"),
         ("start = {}", "en,fr\na,b\na,c", "language.all()", "translations.csv:3|line 2"),
     ] {
         let main = format!("return {{ start = function() dialogue.start {{ module = 'talk' }} {code} end }}");

@@ -260,11 +260,12 @@ declare! {
         Stamp::of(call.lua, &stamp, kinds)
     }
 
-    /// Sets the blocks of a stamp.
+    /// Sets the blocks of a stamp, but for any that are `"?"`.
     Changes paste(call, options: PasteOptions) -> () {
         let stamp = options.stamp.read(now(call)?.kinds()).map_err(|error| error.within("`stamp`"))?.turned(options.turns.map_or(0, |own| own.0));
+        let unknown = now(call)?.kinds().with_id(u32::MAX);
         let area @ [first, _] = area(options.at.0, options.at.0.floor() + (stamp.size - 1).as_dvec3())?;
-        edit(call, area, |at| Some(stamp.get(at - first)).filter(|kind| *kind != 0 || options.clears == Some(true)))
+        edit(call, area, |at| Some(stamp.get(at - first)).filter(|kind| *kind != unknown && (*kind != 0 || options.clears == Some(true))))
     }
 
     /// The first block along a ray, solid or not.

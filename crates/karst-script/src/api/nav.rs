@@ -4,7 +4,7 @@ use karst_core::{Error, Result};
 use karst_sim::nav::{Agent, Goal};
 use karst_sim::{EntityId, SpaceId};
 
-use crate::convert::{Distance, FromScript, Length, Position, Slope, Speed, Typed, expected};
+use crate::convert::{Count, Distance, FromScript, Length, Position, Slope, Speed, Typed, expected};
 use crate::declare::{Call, declare, options};
 use crate::host::Phase;
 use crate::raw::Val;
@@ -52,6 +52,10 @@ macro_rules! travellers {
                 max_slope_deg: Option<Slope>,
                 /// It needs no floor. By default that is so in 2D, but for platformer characters.
                 flies: Option<bool>,
+                /// On blocks: whether it crosses deep liquids. Only characters that swim do by default.
+                swims: Option<bool>,
+                /// The cells that a search tries before it gives up, where a tile of the mesh is 100. 20,000 by default, and at most 500,000.
+                max_tries: Option<Count>,
             }
         }
 
@@ -66,6 +70,8 @@ macro_rules! travellers {
                     leap_m: self.leap_m.as_ref().map_or(usual.leap_m, |own| own.0),
                     max_slope_deg: self.max_slope_deg.as_ref().map_or(usual.max_slope_deg, |own| own.0),
                     flies: self.flies.unwrap_or(usual.flies),
+                    swims: self.swims.unwrap_or(usual.swims),
+                    max_tries: self.max_tries.as_ref().map_or(usual.max_tries, |own| (own.0 as usize).min(500_000)),
                 }
             }
         }
@@ -104,6 +110,8 @@ options! {
         steps: Vec<PathStep>,
         /// Otherwise it ends as near as it could get.
         is_complete: bool,
+        /// The search gave up, so there may be a way all the same. `max_tries` lets it go on.
+        gave_up: bool,
         /// Of all its steps.
         length_m: f64,
     }
@@ -125,6 +133,7 @@ declare! {
             length_m: [ends[0]].into_iter().chain(points()).zip(points()).map(|(a, b)| a.distance(b)).sum::<f64>() + 0.0,
             steps: route.steps.iter().map(|own| PathStep { at: Position(own.at), is_jump: own.is_jump }).collect(),
             is_complete: route.is_complete,
+            gave_up: route.is_cut_short,
         })
     }
 

@@ -9,7 +9,6 @@ use super::search::{Graph, Visit, search};
 use super::{Agent, Route, Waypoint};
 use crate::{ColliderKind, Probed, SpaceId, World};
 
-const MOST_TRIED: usize = 20_000;
 /// An end that is not a place to be is moved by up to this many cells.
 const SNAP: i32 = 3;
 /// In cells.
@@ -17,6 +16,8 @@ const WIDEST: f64 = 16.0;
 const LONGEST_LEG: usize = 32;
 /// In metres: a jump is worth this long a way round.
 const JUMP_COST: f64 = 1.0;
+/// And a cell of swimming, this.
+const SWIM_COST: f64 = 1.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Move {
@@ -32,6 +33,8 @@ struct Grid<'a> {
     blocks: Option<Reader<'a>>,
     is_flat: bool,
     flies: bool,
+    swims: bool,
+    max_tries: usize,
     origin: DVec3,
     cell_m: DVec3,
     /// What flies keeps to the middle of its cells.
@@ -61,7 +64,11 @@ impl Grid<'_> {
         {
             return Collision::Solid;
         }
-        let shape = Some((ColliderKind::Box, (0.9 * self.cell_m).as_vec3(), glam::DQuat::IDENTITY));
+        let shape = Some((
+            ColliderKind::Box,
+            (DVec3::new(0.999, 0.9, 0.999) * self.cell_m).as_vec3(),
+            glam::DQuat::IDENTITY,
+        ));
         let all = world
             .overlaps(self.space, &Probed { at: middle, shape, layers: !0, ignored: None, sensors: false });
         let is_one_way = |id| world.identity(id).is_ok_and(|own| own.physique.flat.is_one_way);
@@ -92,13 +99,19 @@ impl Grid<'_> {
         self.is_flat && self.cell(node + IVec3::X * (self.size.x / 2)) == Collision::Ladder
     }
 
+    fn is_liquid(&mut self, cell: IVec3) -> bool {
+        self.blocks.as_mut().is_some_and(|own| own.is_liquid(cell))
+    }
+
     /// Whether it can stay there.
     fn holds(&mut self, node: IVec3) -> bool {
         let under = [node - IVec3::Y, (node + self.size - 1).with_y(node.y - 1)];
-        self.fits(node)
-            && (self.flies
-                || self.is_on_ladder(node)
-                || places(under).any(|cell| self.cell(cell) != Collision::None))
+        let is_afloat = self.swims && self.is_liquid(node);
+        let is_held = self.flies
+            || is_afloat
+            || self.is_on_ladder(node)
+            || places(under).any(|cell| self.cell(cell) != Collision::None);
+        is_held && self.fits(node) && (self.flies || !self.is_liquid(node + IVec3::Y))
     }
 
     fn feet(&self, node: IVec3) -> DVec3 {
@@ -207,6 +220,7 @@ impl Graph for Grid<'_> {
                 .find(|own| self.holds(*own) || !self.fits(*own));
             found.extend(over.filter(|own| !ladders[0] && self.holds(*own)).map(|own| (own, Move::Jump)));
         }
+        let wading = if self.is_liquid(node) { SWIM_COST } else { 0.0 };
         let extra = |to: IVec3, by: Move| {
             if by == Move::Jump {
                 JUMP_COST + f64::from((to - node).xz().abs().element_sum() - 1).max(0.0)
@@ -215,10 +229,14 @@ impl Graph for Grid<'_> {
             }
         };
         ways.extend(
-            found.into_iter().map(|(to, by)| (Visit { node: to, at: self.feet(to), by }, extra(to, by))),
+            found
+                .into_iter()
+                .map(|(to, by)| (Visit { node: to, at: self.feet(to), by }, wading + extra(to, by))),
         );
         self.tried += 1;
-        self.tried < MOST_TRIED && self.cells.len() < 20 * MOST_TRIED && self.nodes.len() < 50 * MOST_TRIED
+        self.tried < self.max_tries
+            && self.cells.len() < 20 * self.max_tries
+            && self.nodes.len() < 50 * self.max_tries
     }
 }
 
@@ -243,6 +261,8 @@ pub(super) fn find(
         blocks: blocks.as_ref().map(|own| own.reader()),
         is_flat,
         flies: agent.flies,
+        swims: agent.swims,
+        max_tries: agent.max_tries,
         origin,
         cell_m,
         lift_m: DVec3::Y * if agent.flies { (size.y * cell_m.y - size_m.y).max(0.0) / 2.0 } else { 0.0 },

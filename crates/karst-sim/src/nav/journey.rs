@@ -8,7 +8,7 @@ use karst_world::blocks::block_at;
 use serde::{Deserialize, Serialize};
 
 use super::{Agent, Waypoint};
-use crate::{EntityId, GRAVITY_M_PER_S2, SpaceId, World};
+use crate::{Cast, ColliderKind, EntityId, GRAVITY_M_PER_S2, Probed, SpaceId, World};
 
 const SEARCHES_IN_A_TICK: usize = 4;
 /// It looks again this often, and for a reason no sooner than the other.
@@ -16,7 +16,13 @@ const REVIEW_S: f64 = 2.0;
 const SOONEST_S: f64 = 0.25;
 /// With no headway for this long it looks again, and after that many such tries it gives up.
 const STUCK_S: f64 = 1.0;
-const MOST_STALLS: u32 = 5;
+const MOST_STALLS: u32 = 8;
+/// After this long it tries to hop up on what is in its way, or to step round it.
+const BALKED_S: f64 = 0.12;
+/// A slow one leaps faster than it walks, to be no longer than this in the air.
+const LONGEST_LEAP_S: f64 = 0.8;
+/// A solid goal is reached from this far outside it.
+const BESIDE_M: f64 = 1.0;
 const TURNS_PER_S: f64 = 9.0;
 const JUMP_CLEARS_M: f64 = 0.35;
 
@@ -37,6 +43,8 @@ pub struct Journey {
     /// The least distance so far to the next step, and the time since that.
     headway: (f64, f64),
     stalls: u32,
+    /// Since it last left the ground.
+    leap_speed: f64,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -109,6 +117,7 @@ impl World {
             plan: None,
             headway: (f64::MAX, 0.0),
             stalls: 0,
+            leap_speed: 0.0,
         };
         let is_near = |old: Goal| match (old, goal) {
             (Goal::Place(old), Goal::Place(new)) => old.distance(new) < 1.0,
@@ -186,7 +195,7 @@ impl World {
         let is_in_the_air = !own.agent.flies
             && !self.has_footing(own.id)
             && journey.plan.is_none_or(|plan| plan.age_s < 2.0 * REVIEW_S)
-            && self.velocities(own.id)?[0].y != 0.0;
+            && self.identity(own.id)?.physique.gravity != 0.0;
         if is_due && *searches > 0 && !is_in_the_air {
             *searches -= 1;
             self.reach_levels_between(own.space, [own.at, goal])?;
@@ -217,10 +226,11 @@ impl World {
             journey.steps.pop_front();
             journey.headway = (f64::MAX, 0.0);
         }
+        let short = || Some(if self.is_beside(own, journey.goal) { "arrived" } else { "blocked" });
         match journey.steps.front() {
-            _ if journey.stalls >= MOST_STALLS => Ok(Some("blocked")),
+            _ if journey.stalls >= MOST_STALLS => Ok(short()),
             None if plan.goes_on || plan.goal != goal => Ok(None),
-            None => Ok(Some(if plan.is_complete { "arrived" } else { "blocked" })),
+            None => Ok(if plan.is_complete { Some("arrived") } else { short() }),
             Some(&step) => {
                 let distance_m = step.at.distance(own.at);
                 let has_gained = distance_m < journey.headway.0 - 0.1 * journey.speed * TICK_SECONDS;
@@ -229,9 +239,37 @@ impl World {
                 } else {
                     (journey.headway.0, journey.headway.1 + step_s)
                 };
-                self.steer(own, step, journey.speed, crowd, step_s).map(|()| None)
+                self.steer(own, step, journey, crowd, step_s).map(|()| None)
             }
         }
+    }
+
+    fn is_beside(&self, own: &Traveller, goal: Goal) -> bool {
+        let size_m =
+            DVec3::splat(2.0 * (own.agent.radius_m + BESIDE_M)).with_y(own.agent.height_m + 2.0 * BESIDE_M);
+        let shape = Some((ColliderKind::Box, size_m.as_vec3(), DQuat::IDENTITY));
+        let probed = Probed {
+            at: own.at + DVec3::Y * own.agent.height_m / 2.0,
+            shape,
+            layers: !0,
+            ignored: None,
+            sensors: false,
+        };
+        matches!(goal, Goal::Entity(id) if self.overlaps(own.space, &probed).contains(&id))
+    }
+
+    /// To the right, and after some tries to the left, but never off an edge.
+    fn sidestep(&self, own: &Traveller, heading: DVec3, stalls: u32) -> DVec3 {
+        let side = heading.cross(DVec3::Y) * if stalls < MOST_STALLS / 2 - 1 { 1.0 } else { -1.0 };
+        let probed = Probed {
+            at: own.at + side * 2.0 * own.agent.radius_m + DVec3::Y * 0.5,
+            shape: None,
+            layers: !0,
+            ignored: Some(own.id),
+            sensors: false,
+        };
+        self.cast(own.space, &Cast { probed, direction: DVec3::NEG_Y, distance_m: 1.6 })
+            .map_or(DVec3::ZERO, |_| 3.0 * side)
     }
 
     fn is_walker(&self, id: EntityId) -> bool {
@@ -250,8 +288,8 @@ impl World {
     fn steer(
         &mut self,
         own: &Traveller,
-        step: Waypoint,
-        speed: f64,
+        mut step: Waypoint,
+        journey: &mut Journey,
         crowd: &Crowd,
         step_s: f64,
     ) -> Result<()> {
@@ -259,6 +297,14 @@ impl World {
         let walks = self.is_walker(id) && !own.agent.flies;
         let way = if walks { apart.with_y(0.0) } else { apart };
         let (heading, distance_m) = (way.normalize_or_zero(), way.length());
+        let (has_footing, is_balked) =
+            (self.has_footing(id), walks && !is_flat && journey.headway.1 > BALKED_S && !step.is_jump);
+        // A mesh does not say where its ledges are.
+        step.is_jump |= is_balked && apart.y > 0.2 && journey.stalls.is_multiple_of(2);
+        let is_leap = walks && step.is_jump && !is_balked && distance_m > 1.5;
+        journey.leap_speed =
+            if has_footing { f64::from(is_leap) * distance_m / LONGEST_LEAP_S } else { journey.leap_speed };
+        let speed = journey.speed.max(journey.leap_speed);
         let swerve = if step.is_jump || (is_flat && walks) {
             DVec3::ZERO
         } else {
@@ -267,19 +313,26 @@ impl World {
         // What collides with nothing keeps nearer to its path.
         let swerve = if self.is_walker(id) { swerve } else { swerve * 0.4 };
         let swerve = if own.agent.flies { swerve } else { swerve.with_y(0.0) };
+        let swerve = swerve
+            + if is_balked && !step.is_jump {
+                self.sidestep(own, heading, journey.stalls)
+            } else {
+                DVec3::ZERO
+            };
         let mut velocity =
             (heading + swerve * distance_m.min(1.0)).normalize_or_zero() * speed.min(distance_m / step_s);
-        if walks && step.is_jump && self.has_footing(id) {
+        if walks && step.is_jump && has_footing {
             // High enough for the ledge, and for long enough to cross the gap.
             let gravity = self.space(own.space).gravity.unwrap_or(GRAVITY_M_PER_S2)
                 * self.identity(id)?.physique.gravity;
             let flight_s = (distance_m / speed).max(1e-3);
-            let for_gap = if distance_m > 1.5 { apart.y / flight_s + gravity * flight_s / 2.0 } else { 0.0 };
-            let up = (2.0 * gravity * (apart.y.max(0.0) + JUMP_CLEARS_M)).max(0.0).sqrt().max(for_gap);
+            let for_gap = if is_leap { apart.y / flight_s + gravity * flight_s / 2.0 } else { 0.0 };
+            let rise_m =
+                if is_balked { apart.y.min(own.agent.climb_m.unwrap_or(1.05)) } else { apart.y.max(0.0) };
+            let up = (2.0 * gravity * (rise_m + JUMP_CLEARS_M)).max(0.0).sqrt().max(for_gap);
             let scale = self.pose(id)?.scale;
-            let can_step =
-                self.character(id).is_ok_and(|own| own.step_m(scale) >= apart.y) && distance_m <= 1.5;
-            if !can_step && (apart.y > 0.3 || distance_m > 1.5) {
+            let can_step = self.character(id).is_ok_and(|own| own.step_m(scale) >= apart.y) && !is_leap;
+            if is_balked || (!can_step && (apart.y > 0.3 || is_leap)) {
                 _ = self
                     .character(id)
                     .map(|mut own| own.jump(up))

@@ -11,7 +11,8 @@ use super::tile::{Beyond, Grain, Polygon, SIDES, Tile, share_along};
 use super::{Agent, Route, Waypoint};
 use crate::{SpaceId, World};
 
-const MOST_TILES: usize = 200;
+/// Of a search's tries.
+const TILE_TRIES: usize = 100;
 const MOST_KEPT: usize = 2_048;
 /// A tile counts as this many cells tried.
 const TILE_WORK: usize = 1_000;
@@ -29,6 +30,7 @@ struct Mesh<'a> {
     space: SpaceId,
     grain: Grain,
     heights_m: [f64; 2],
+    max_tries: usize,
     goal: DVec3,
     tiles: FxHashMap<IVec2, Arc<Tile>>,
 }
@@ -124,7 +126,7 @@ impl Graph for Mesh<'_> {
                     .map(|(node, by)| (Visit { node, at: crossing(by, from.at, self.goal), by }, 0.0)),
             );
         }
-        self.tiles.len() < MOST_TILES
+        self.tiles.len() * TILE_TRIES < self.max_tries
     }
 
     fn nearness(&self, visit: &Visit<Node, Gate>, goal: DVec3) -> f64 {
@@ -155,7 +157,15 @@ pub(super) fn find(
     let toward = from.y + (to.y - from.y).clamp(-8.0 * BAND_M, 8.0 * BAND_M);
     let heights_m = [(from.y.min(toward) / BAND_M).floor() - 1.0, (from.y.max(toward) / BAND_M).ceil() + 1.0]
         .map(|own| own * BAND_M);
-    let mut mesh = Mesh { world, space, grain, heights_m, goal: to, tiles: FxHashMap::default() };
+    let mut mesh = Mesh {
+        world,
+        space,
+        grain,
+        heights_m,
+        max_tries: agent.max_tries,
+        goal: to,
+        tiles: FxHashMap::default(),
+    };
     let reach_m = (SNAP_M + agent.radius_m).min(grain.tile_m());
     let mut route = Route::default();
     if let (Some((node, at)), goal) = (mesh.nearest(from, reach_m), mesh.nearest(to, reach_m)) {

@@ -31,6 +31,9 @@ pub struct Agent {
     pub leap_m: f64,
     pub max_slope_deg: f64,
     pub flies: bool,
+    pub swims: bool,
+    /// The cells that one search may try.
+    pub max_tries: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -101,7 +104,18 @@ impl World {
         let has_weight = id.is_some_and(|id| self.walker(id).is_ok_and(|own| !own.is_top_down()));
         let flies = self.is_flat(space) && !has_weight;
         let (radius_m, height_m) = id.and_then(size_m).unwrap_or((0.3, if flies { 0.6 } else { 1.8 }));
-        Agent { radius_m, height_m, climb_m: None, drop_m: 3.0, leap_m: 0.0, max_slope_deg: 45.0, flies }
+        let swims = id.is_some_and(|id| self.character(id).is_ok_and(|own| own.can_swim()));
+        Agent {
+            radius_m,
+            height_m,
+            climb_m: None,
+            drop_m: 3.0,
+            leap_m: 0.0,
+            max_slope_deg: 45.0,
+            flies,
+            swims,
+            max_tries: 20_000,
+        }
     }
 
     /// Before a search, which finds only the levels that are solid.

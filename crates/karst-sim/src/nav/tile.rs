@@ -1,5 +1,7 @@
 //! One tile of a navigation mesh, built by Recast's method from the triangles that stand in it.
 
+use std::panic::catch_unwind;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rerecast::{
     Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh, RegionId,
@@ -90,7 +92,17 @@ impl Grain {
         let top_m =
             (heights_m().fold(f64::MIN, f64::max) - floor_m + self.level_m).min(MOST_LEVELS * self.level_m);
         let origin = DVec3::new(corner.x, floor_m, corner.y);
-        let meshes = (!triangles.is_empty()).then(|| self.recast(origin, top_m, triangles)).flatten();
+        // The library's clipping overruns its buffer on some edges that lie just on a cell's, as those of built things do.
+        let nudged = |share: f64| {
+            catch_unwind(|| {
+                self.recast(origin + DVec3::new(1.0, 0.0, 0.71) * share * self.cell_m, top_m, triangles)
+            })
+            .ok()
+        };
+        let meshes = (!triangles.is_empty())
+            .then(|| [0.0037, -0.0113].into_iter().find_map(nudged))
+            .flatten()
+            .flatten();
         Tile {
             corner,
             polygons: meshes.map(|(mesh, detail)| self.polygons(origin, &mesh, &detail)).unwrap_or_default(),
@@ -111,7 +123,7 @@ impl Grain {
                 .ok()?;
         let (height, climb) = (
             (self.height_m / self.level_m).ceil().clamp(3.0, 250.0) as u16,
-            (self.climb_m / self.level_m + 1e-6).clamp(1.0, 250.0) as u16,
+            (self.climb_m / self.level_m - 1e-6).ceil().clamp(1.0, 250.0) as u16,
         );
         for corners @ [a, b, c] in triangles {
             // A level's triangles may face either way.

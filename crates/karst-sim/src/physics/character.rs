@@ -128,6 +128,10 @@ impl Character {
         self.step_m * f64::from(scale.y.abs())
     }
 
+    pub(crate) fn can_swim(&self) -> bool {
+        self.swims
+    }
+
     pub fn is_crouching(&self) -> bool {
         self.crouch > 0.0
     }

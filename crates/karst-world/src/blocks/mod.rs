@@ -241,6 +241,11 @@ impl Reader<'_> {
             .get(index_of(place))
     }
 
+    pub fn is_liquid(&mut self, place: IVec3) -> bool {
+        let kind = self.get(place);
+        self.blocks.kinds()[kind].look == crate::generator::Look::Liquid
+    }
+
     pub fn is_solid(&mut self, place: IVec3) -> bool {
         let kind = self.get(place);
         self.blocks.kinds()[kind].is_solid

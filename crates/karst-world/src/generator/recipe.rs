@@ -154,9 +154,8 @@ impl Recipe {
     pub fn parse_with(text: &str, values: &Values) -> Result<Self> {
         let malformed = |error: toml::de::Error| Error {
             line: error.span().map(|span| line_at(text, span.start)),
-            ..Error::new(error.message()).remedy(
-                "write a `[steps]` table with a `height` in it, as `karst world recipe valley` prints",
-            )
+            ..Error::new(error.message())
+                .remedy("compare it with a whole recipe, as `karst world recipe valley` or `hills` prints")
         };
         match text.parse::<Table>().map_err(malformed)?.get("format").map_or(Some(FORMAT), Value::as_integer)
         {

@@ -117,6 +117,9 @@ fn described(lua: &Lua, placed: &Placed, object: &TiledObject) -> Result<Val> {
         points.iter().map(|own| placed.offset(*own).as_vec2().extend(0.0)).collect::<Vec<_>>()
     };
     let hex = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
+    let collision = karst_assets::tiled::collision_of(&object.properties)?
+        .or(placed.collision(dress))
+        .unwrap_or_default();
     let is_drawn = matches!(form, ObjectForm::Tile(..) | ObjectForm::Text { .. } | ObjectForm::Image { .. });
     look.set("color", Color(layer.color))?
         .set("opacity", f64::from(layer.opacity))?
@@ -133,9 +136,11 @@ fn described(lua: &Lua, placed: &Placed, object: &TiledObject) -> Result<Val> {
         }
         ObjectForm::Polygon(points) | ObjectForm::Polyline(points) => {
             data.set("points", offsets(points))?;
+            let is_line = matches!(form, ObjectForm::Polyline(_));
+            let outline = if is_line { karst_assets::tiled::thickened(points) } else { points.clone() };
             look.set(
                 "polygon",
-                (matches!(form, ObjectForm::Polygon(_)) && points.len() > 2).then(|| offsets(points)),
+                (outline.len() > 2 && (!is_line || collision != Collision::None)).then(|| offsets(&outline)),
             )?;
             shift = DVec2::ZERO;
         }
@@ -171,9 +176,7 @@ fn described(lua: &Lua, placed: &Placed, object: &TiledObject) -> Result<Val> {
             look.set("sprite", sprite.1)?;
         }
     }
-    let collision = karst_assets::tiled::collision_of(&object.properties)?
-        .or(placed.collision(dress))
-        .unwrap_or_default();
+
     look.set("solid", collision != Collision::None)?
         .set("one_way", collision == Collision::OneWay)?
         .set("ladder", collision == Collision::Ladder)?;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DQuat, DVec2, Vec3Swizzles};
 use karst_core::sheet::Collision;
 use karst_core::{Error, Result};
+use karst_mem::Gather;
 use rapier2d_f64::parry::query;
 use rapier2d_f64::prelude::{Collider, Cuboid, Pose as Placing, Vector};
 
@@ -37,6 +38,7 @@ impl World {
     pub(crate) fn step_flat_physics(&mut self, space: SpaceId, step_s: f64) -> Result<()> {
         self.step_platforms(space, step_s)?;
         self.drive_flat_kinematics(space, step_s)?;
+        self.unbury_bodies(space);
         self.cover_tiles(space, step_s);
         let gravity = self.space(space).gravity.unwrap_or(GRAVITY_M_PER_S2);
         let own = &mut self.space_mut(space).physics;
@@ -80,6 +82,31 @@ impl World {
         }
         self.break_flat_joints(space, step_s);
         Ok(())
+    }
+
+    /// Tiles are only an outline to Rapier, so what has its middle in one would fall for ever. An edit wakes those near it.
+    fn unbury_bodies(&mut self, space: SpaceId) {
+        let Some(physics) = &self.space(space).physics.flat else { return };
+        let awake = physics.rapier.bodies.iter().filter(|(_, body)| body.is_dynamic() && !body.is_sleeping());
+        let raised = awake.filter_map(|(handle, body)| {
+            let collider = &physics.rapier.colliders[*body.colliders().first()?];
+            (!collider.is_sensor() && collider.collision_groups().filter.bits() & TERRAIN_LAYER != 0)
+                .then_some(())?;
+            let middle = from_rapier(collider.translation());
+            let over = |y: &f64| self.tile_collides(space, middle.with_y(*y + 1e-6), Collision::Solid);
+            let top_m = std::iter::successors(self.tile_collides(space, middle, Collision::Solid), over)
+                .take(MOST_RISE as usize)
+                .last()?;
+            let mut pose = *body.position();
+            pose.translation.y += top_m - collider.compute_aabb().mins.y;
+            over(&top_m).is_none().then_some((handle, pose))
+        });
+        for (handle, pose) in raised.gather() {
+            let physics = self.physics_in(space);
+            physics.teleport(handle, pose);
+            let velocity = physics.rapier.bodies[handle].linvel();
+            physics.rapier.bodies[handle].set_linvel(velocity.with_y(velocity.y.max(0.0)), true);
+        }
     }
 
     fn drive_flat_kinematics(&mut self, space: SpaceId, step_s: f64) -> Result<()> {

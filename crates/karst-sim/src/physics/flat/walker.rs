@@ -351,13 +351,27 @@ impl Walker {
     fn climb(
         &mut self,
         mover: &mut Mover,
-        feet: DVec2,
+        mut feet: DVec2,
         wish: DVec2,
         air: &Air,
         met: &mut Vec<(Stop, f64)>,
     ) -> DVec2 {
         self.own.y = wish.y;
         mover.meets_one_ways = !(air.is_ladder)(feet - DVec2::Y * 0.05);
+        let rise = DVec2::Y * wish.y * air.step_s;
+        if wish.x == 0.0 && mover.sweep(feet, rise).is_some() {
+            // It is moved aside to get through a hole that its ladder goes through.
+            let asides = (1..=8)
+                .flat_map(|step| [step, -step])
+                .map(|step| mover.until_stopped(feet, DVec2::X * f64::from(step) * self.size_m.x / 16.0));
+            let leads_on = |own: &DVec2| {
+                mover.sweep(*own, rise).is_none()
+                    && (air.is_ladder)(
+                        *own + rise + DVec2::Y * if wish.y > 0.0 { self.size_m.y } else { 0.0 },
+                    )
+            };
+            feet = { asides }.find(leads_on).unwrap_or(feet);
+        }
         let mut floor = None;
         let to = mover.slide(feet, self.own * air.step_s, |stop| {
             floor = floor.or(Some(*stop).filter(|own| mover.is_floor(own) && wish.y < 0.0));
