@@ -10,7 +10,7 @@ use crate::light::Light;
 use crate::material::Image;
 use crate::model::Model;
 use crate::render::Inspection;
-use crate::rig::Posed;
+use crate::rig::{PoseTicket, Poses};
 use crate::terrain::{ChunkKey, ChunkMesh, Climate, GroundLayer, TerrainView};
 use crate::ui::{AtlasUpdate, UiDrawList};
 use crate::view::{Camera, Look};
@@ -27,6 +27,8 @@ pub struct FrameData {
     pub time_s: f64,
     /// Since the last frame that was drawn, in order. Drawing empties the list.
     pub changes: Vec<Change>,
+    /// What those have tickets for.
+    pub poses: Poses,
     pub ui: UiDrawList,
     pub particles: Vec<Particle>,
     /// The surfaces of bodies of water that have an edge.
@@ -228,7 +230,7 @@ pub enum Change {
     /// Replaces the transform of each of its model's parts.
     PoseObject(ObjectId, Arc<Vec<Affine3A>>),
     /// For an object of one copy, whose model has a rig.
-    AnimateObject(ObjectId, Posed),
+    AnimateObject(ObjectId, PoseTicket),
     /// Makes or changes an object that is only a light.
     SetLight(ObjectId, Light, Placement),
     /// Later ids are painted over earlier ones.

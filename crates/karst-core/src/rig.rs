@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
+use karst_mem::{Arena, Misuse, Scratch, Slice};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Transform {
@@ -142,8 +143,8 @@ fn unit(numbers: &[f32]) -> Quat {
 /// Where each node is in its parent, and the weight of each morph target.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Pose {
-    pub locals: Vec<Transform>,
-    pub weights: Vec<f32>,
+    pub locals: Scratch<Transform>,
+    pub weights: Scratch<f32>,
 }
 
 impl Pose {
@@ -179,20 +180,55 @@ impl Pose {
 /// A pose as the renderer takes it.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Posed {
-    pub model_from_node: Vec<Affine3A>,
-    pub weights: Vec<f32>,
+    pub model_from_node: Scratch<Affine3A>,
+    pub weights: Scratch<f32>,
+}
+
+/// Those of one frame, on their way to the renderer.
+#[derive(Debug, Default)]
+pub struct Poses {
+    nodes: Arena<Affine3A>,
+    weights: Arena<f32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct PoseTicket(Slice<Affine3A>, Slice<f32>);
+
+/// As a `Posed` has them.
+pub type NodesAndWeights<'a> = (&'a [Affine3A], &'a [f32]);
+
+impl Poses {
+    pub fn put(&mut self, posed: &Posed) -> PoseTicket {
+        PoseTicket(
+            self.nodes.put(posed.model_from_node.iter().copied()),
+            self.weights.put(posed.weights.iter().copied()),
+        )
+    }
+
+    pub fn get(&self, PoseTicket(nodes, weights): PoseTicket) -> Result<NodesAndWeights<'_>, Misuse> {
+        Ok((self.nodes.get(nodes)?, self.weights.get(weights)?))
+    }
+
+    pub fn reset(&mut self) {
+        self.nodes.reset();
+        self.weights.reset();
+    }
 }
 
 impl Rig {
     pub fn rest_pose(&self) -> Pose {
-        Pose { locals: self.nodes.iter().map(|node| node.rest).collect(), weights: self.rest_weights.clone() }
+        Pose {
+            locals: self.nodes.iter().map(|node| node.rest).collect(),
+            weights: self.rest_weights.iter().copied().collect(),
+        }
     }
 
     pub fn resolve(&self, pose: Pose) -> Posed {
-        let mut model_from_node: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
+        let mut model_from_node = Scratch::<Affine3A>::new();
+        model_from_node.reserve(self.nodes.len());
         for (node, local) in self.nodes.iter().zip(&pose.locals) {
-            model_from_node
-                .push(node.parent.map_or(local.matrix(), |parent| model_from_node[parent] * local.matrix()));
+            let own = node.parent.map_or(local.matrix(), |parent| model_from_node[parent] * local.matrix());
+            model_from_node.push(own);
         }
         Posed { model_from_node, weights: pose.weights }
     }

@@ -45,3 +45,12 @@ pub enum Mark {
     Line { from: DVec3, to: DVec3, color: Vec3 },
     Text { at: DVec3, text: String, color: Vec3 },
 }
+
+impl UiDrawList {
+    /// It keeps its room.
+    pub fn clear(&mut self) {
+        self.vertices.clear();
+        self.indices.clear();
+        self.draws.clear();
+    }
+}

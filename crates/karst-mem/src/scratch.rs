@@ -165,6 +165,12 @@ impl<T> std::ops::DerefMut for Scratch<T> {
     }
 }
 
+impl<T> AsMut<[T]> for Scratch<T> {
+    fn as_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}
+
 impl<T> Extend<T> for Scratch<T> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
         let items = items.into_iter();

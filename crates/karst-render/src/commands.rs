@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use karst_mem::Gather;
 use wgpu::{BufferUsages, TextureView};
 
 use crate::{Gpu, setup};
@@ -53,7 +54,7 @@ impl<'a> Commands<'a> {
         };
         let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
-            color_attachments: &colors.iter().copied().map(attach).collect::<Vec<_>>(),
+            color_attachments: &colors.iter().copied().map(attach).gather(),
             depth_stencil_attachment: depth.map(|(view, start)| wgpu::RenderPassDepthStencilAttachment {
                 view,
                 depth_ops: Some(operations(start, 0.0)),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{DVec3, IVec3, Vec4};
 use karst_core::blocks::{BlockView, CubeKey, CubeMesh, NORMALS, Quad, ShownCube};
 use karst_core::{Bounds, Result};
+use karst_mem::{Gather, Scratch};
 use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 use wgpu::util::DrawIndexedIndirectArgs;
@@ -89,7 +90,7 @@ impl Cubes {
         let is_wanted = |(own, bounds): &(ShownCube, Bounds)| {
             (own.is_seen || sight.is_shadow) && sight.volume.overlap(*bounds) != Overlap::Outside
         };
-        let mut wanted: Vec<usize> =
+        let mut wanted: Scratch<usize> =
             (0..self.shown.len()).filter(|index| is_wanted(&self.shown[*index])).collect();
         let start = self.commands.len();
         let commands =
@@ -151,7 +152,7 @@ impl Cubes {
                 .as_vec3()
                 .extend((1 << own.key.lod) as f32)
         };
-        self.corners.replace(gpu, &self.shown.iter().map(corner).collect::<Vec<_>>())?;
+        self.corners.replace(gpu, &self.shown.iter().map(corner).gather())?;
         self.gpu_commands.replace(gpu, &self.commands)
     }
 }

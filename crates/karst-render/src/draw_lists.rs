@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3, Vec4};
 use karst_core::{Bounds, Result};
+use karst_mem::Scratch;
 use wgpu::BufferUsages;
 use wgpu::util::DrawIndexedIndirectArgs as Command;
 
@@ -49,16 +50,16 @@ pub struct Run {
 
 #[derive(Default)]
 pub struct DrawList {
-    pub opaque: Vec<Run>,
+    pub opaque: Scratch<Run>,
     /// Farthest first, with a command for each instance.
-    pub blended: Vec<Run>,
-    pub blended_distances_m: Vec<f32>,
+    pub blended: Scratch<Run>,
+    pub blended_distances_m: Scratch<f32>,
     pub triangles: u64,
 }
 
 impl DrawList {
     /// The runs of some of the blended instances.
-    pub fn blended_within(&self, range: Range<usize>) -> Vec<Run> {
+    pub fn blended_within(&self, range: Range<usize>) -> Scratch<Run> {
         let first = self.blended.first().map_or(0, |run| run.commands.start);
         let (start, end) = (first + range.start as u32, first + range.end as u32);
         let cut = |run: &Run| Run {
@@ -257,7 +258,7 @@ impl DrawLists {
 
     fn finish(&mut self, models: &Models, is_tested: bool) -> DrawList {
         let mut list = DrawList::default();
-        let mut emit = |runs: &mut Vec<Run>, drawable: u32, instances: &[Visible]| {
+        let mut emit = |runs: &mut Scratch<Run>, drawable: u32, instances: &[Visible]| {
             let drawable = &models.drawables[drawable as usize];
             let command = self.commands.len() as u32;
             match runs.last_mut() {

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 use karst_core::Result;
 use karst_core::frame::ObjectId;
 use karst_core::level::Still;
+use karst_mem::Scratch;
 
 use crate::Gpu;
 use crate::culling::Sight;
@@ -24,7 +25,7 @@ pub struct Levels {
 /// Which of the levels' pieces a pass draws.
 pub enum Pieces {
     /// Each with its level and its soup.
-    Listed(Vec<(usize, usize, Run)>),
+    Listed(Scratch<(usize, usize, Run)>),
     /// As the GPU's last test left them.
     Tested,
 }
@@ -91,7 +92,7 @@ impl Levels {
 
     /// Returns the number of triangles too. With `is_camera`, it notes which rooms are drawn.
     pub fn list(&mut self, lists: &mut DrawLists, sight: &Sight, is_camera: bool) -> (Pieces, u64) {
-        let (mut runs, first) = (Vec::new(), lists.commands.len());
+        let (mut runs, first) = (Scratch::new(), lists.commands.len());
         for (index, level) in self
             .all
             .iter_mut()

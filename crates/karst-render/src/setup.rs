@@ -1,5 +1,6 @@
 //! wgpu's descriptors, with the fields that never vary filled in.
 
+use karst_mem::Scratch;
 use wgpu::{
     BindingResource, BindingType, ShaderStages, TextureFormat, TextureSampleType, TextureViewDimension,
 };
@@ -61,7 +62,7 @@ pub fn layout(gpu: &Gpu, label: &str, bindings: &[(ShaderStages, BindingType)]) 
 }
 
 pub fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, resources: &[BindingResource]) -> wgpu::BindGroup {
-    let entries: Vec<_> = (resources.iter().cloned().zip(0..))
+    let entries: Scratch<_> = (resources.iter().cloned().zip(0..))
         .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
         .collect();
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3, Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use karst_core::frame::{FrameData, View};
 use karst_core::render::RenderOptions;
 use karst_core::view::{Camera, Focus, Projection};
+use karst_mem::Scratch;
 use wgpu::BufferUsages;
 
 use crate::cascades::{CASCADES, Cascades};
@@ -300,7 +301,8 @@ impl ViewUniforms {
             (uniform.clip_from_offset, uniform.most_depth) = (*clip_from_offset, most_depth);
             uniform
         };
-        let all: Vec<Uniform> = [camera].into_iter().chain(shadow_projections.iter().map(shadow)).collect();
+        let all: Scratch<Uniform> =
+            [camera].into_iter().chain(shadow_projections.iter().map(shadow)).collect();
         gpu.queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(&all));
     }
 }

@@ -1,6 +1,7 @@
 //! Lists, functions and buffers, as script calls take and return them.
 
 use karst_core::{Error, Result};
+use karst_mem::Scratch;
 use mlua::{Buffer, Lua, Table, Value};
 
 use crate::convert::{FromScript, ToScript, Typed, expected, vm_error};
@@ -39,7 +40,7 @@ impl<T: FromScript> FromScript for Vec<T> {
 
 impl<T: ToScript> ToScript for Vec<T> {
     fn to_script(self, lua: &Lua) -> Result<Val> {
-        let items: Result<Vec<Val>> = self.into_iter().map(|item| item.to_script(lua)).collect();
+        let items: Result<Scratch<Val>> = self.into_iter().map(|item| item.to_script(lua)).collect();
         lua.create_sequence_from(items?).map_err(vm_error)?.to_script(lua)
     }
 }

@@ -259,7 +259,7 @@ pub fn named_arguments(value: Val, known: &[&str]) -> Result<Table> {
     let mut stray = Vec::new();
     table
         .for_each(|key: Value, _: Value| {
-            if !key.as_string().is_some_and(|key| known.iter().any(|name| *key == *name)) {
+            if !key.as_string().is_some_and(|key| crate::raw::is_among(key, known)) {
                 stray.push(key.to_string()?);
             }
             Ok(())

@@ -97,6 +97,13 @@ impl IntoLua for Val {
     }
 }
 
+/// mlua's own comparison allocates, to count the borrow.
+pub fn is_among(text: &mlua::LuaString, names: &[&str]) -> bool {
+    // SAFETY: a string's pointer is to its bytes, which end in a 0, and `text` keeps them alive.
+    let bytes = unsafe { std::ffi::CStr::from_ptr(text.to_pointer().cast()) }.to_bytes();
+    names.iter().any(|name| name.as_bytes() == bytes)
+}
+
 /// Must run once, before any `Val` is pushed.
 pub fn install(lua: &Lua, position: &Table, rotation: &Table, entity: &Table) -> mlua::Result<()> {
     lua.set_type_metatable::<mlua::LightUserData>(Some(entity.clone()));

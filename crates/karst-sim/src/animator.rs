@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use karst_core::rig::{Channel, Clip, Pose, Posed, Property, Rig};
+use karst_mem::Gather;
 use serde::{Deserialize, Serialize};
 
 /// How to play a clip.
@@ -237,7 +238,7 @@ impl Animator {
         let mut pose = self.rig.rest_pose();
         let mut own = pose.clone();
         // For each node and property, so that clips which move different things do not thin each other.
-        let mut totals = vec![[0.0; 4]; pose.locals.len()];
+        let mut totals = pose.locals.iter().map(|_| [0.0; 4]).gather();
         for layer in self.tracks.chunk_by(|a, b| a.playing.bone == b.playing.bone) {
             let tracks = || {
                 layer.iter().map(|track| (track, between(track.weights))).filter(|(_, weight)| *weight > 0.0)

@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec3};
 use karst_core::view::{Camera, Look, Projection};
+use karst_mem::Gather;
 use serde::{Deserialize, Serialize};
 
 use crate::{CameraRig, EntityId, PlayerId, SpaceId, World};
@@ -85,7 +86,7 @@ impl World {
 
     /// They go on while the world is paused, as a cutscene may want.
     pub(crate) fn step_camera_moves(&mut self) {
-        for id in self.players.keys().copied().collect::<Vec<_>>() {
+        for id in self.players.keys().copied().gather() {
             let moving = self.players[&id]
                 .camera
                 .moving

@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec3, Vec3};
 use karst_core::{Error, Result, WORLD_LIMIT_M};
+use karst_mem::Gather;
 use serde::{Deserialize, Serialize};
 
 use crate::{EntityId, World};
@@ -80,9 +81,10 @@ impl World {
 
     /// Parents before their children.
     pub(crate) fn step_attachments(&mut self) {
-        let mut all = self.ids_with::<Attachment>();
-        all.sort_by_cached_key(|id| self.ancestors(*id).count());
-        for id in all {
+        let mut all =
+            self.ids_with::<Attachment>().into_iter().map(|id| (self.ancestors(id).count(), id)).gather();
+        all.sort_unstable();
+        for (_, id) in all {
             // A model that was saved again may have lost the bone.
             let attachment = self.copy_of(id).expect("it was just listed");
             drop(self.follow(id, &attachment));

@@ -29,10 +29,10 @@ impl World {
             });
         }
         let (look, pose) = (self.entity(id).ok()?.get::<&Appearance>()?, self.pose(id).ok()?);
-        let pivot = self.sprite(id).map_or(glam::Vec2::splat(0.5), |sprite| sprite.pivot);
+        let pivot = self.as_sprite(id).map_or(glam::Vec2::splat(0.5), |sprite| sprite.pivot);
         let shift = pose.rotation * ((0.5 - pivot).extend(0.0) * look.fit * pose.scale).as_dvec3();
         // In 2D, what is in front is nearer.
-        let order = self.sprite(id).map_or(0.0, |sprite| 1e-4 * f64::from(sprite.order));
+        let order = self.as_sprite(id).map_or(0.0, |sprite| 1e-4 * f64::from(sprite.order));
         let position =
             pose.position + shift + DVec3::new(0.0, f64::from(look.lift_m * pose.scale.y.abs()), order);
         Some(Figure {

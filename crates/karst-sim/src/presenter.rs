@@ -6,9 +6,10 @@ use crate::flat::{Letterer, Shot};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Placement, View};
 use karst_core::material::Image;
+use karst_core::rig::Poses;
 use karst_core::view::Camera;
 use karst_core::{Result, TICK_SECONDS};
-use karst_mem::{Subsystem, stage};
+use karst_mem::{Scratch, Subsystem, stage};
 use karst_world::{Difference, Eye, ScatterStream, Scenery, Terrain, TerrainStream, Workers};
 
 use crate::entity::{Appearance, Identity, Motion};
@@ -126,12 +127,12 @@ impl Presenter {
         self.decal_images_shown =
             world.models.decal_images.iter().map(|(_, image, _)| Arc::clone(image)).collect();
         world.shaders.show(changes);
-        let eyes: Vec<DVec3> = viewpoints.iter().map(|view| view.camera.position).collect();
+        let eyes: Scratch<DVec3> = viewpoints.iter().map(|view| view.camera.position).collect();
         self.levels.hide(world, space, &eyes, changes);
         show_entities(world, space, viewpoints, progress, changes);
         changes.extend(world.models.take_retired().into_iter().map(Change::RemoveModel));
         self.levels.show(world, space, &eyes, progress, pace, changes);
-        show_poses(world, space, progress, changes);
+        show_poses(world, space, progress, &mut frame.poses, changes);
 
         let (id, space) = (space, world.space(space));
         self.physics.show(self.shows_physics.then_some(&space.physics), changes);
@@ -142,7 +143,7 @@ impl Presenter {
         );
         let mut terrain_views = Vec::new().into_iter();
         if let Some(Landscape { terrain, chunks, scatters }) = &mut self.landscape {
-            let eyes: Vec<Eye> =
+            let eyes: Scratch<Eye> =
                 viewpoints.iter().map(|view| Eye::new(view.camera.position, terrain)).collect();
             scatters.iter_mut().for_each(|scatter| scatter.request(&eyes, changes));
             terrain_views = chunks.update(&eyes, pace, changes).into_iter();
@@ -293,14 +294,22 @@ fn show_entities(
     });
 }
 
-fn show_poses(world: &mut World, space: SpaceId, progress: f64, changes: &mut Vec<Change>) {
+fn show_poses(
+    world: &mut World,
+    space: SpaceId,
+    progress: f64,
+    store: &mut Poses,
+    changes: &mut Vec<Change>,
+) {
     let mut poses = std::mem::take(&mut world.unshown.poses);
     poses.retain(|id| {
         if !world.identity(*id).is_ok_and(|own| own.space == space) {
             return false;
         }
         changes.extend(
-            world.posed(*id, progress).map(|posed| Change::AnimateObject(ObjectId::Entity(id.0), posed)),
+            world
+                .posed(*id, progress)
+                .map(|posed| Change::AnimateObject(ObjectId::Entity(id.0), store.put(&posed))),
         );
         let entity = world.entity(*id).expect("a despawn takes it off the list");
         let is_falling = entity.get::<&Ragdoll>().map(|ragdoll| ragdoll.is_moving());

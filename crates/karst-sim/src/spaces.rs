@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use karst_core::{Error, Result, TICK_SECONDS, TICKS_PER_SECOND};
+use karst_mem::Scratch;
 
 use crate::flat::{Following, Subject};
 use crate::{
@@ -134,7 +135,7 @@ impl World {
     }
 
     /// Those in spaces that are not still, in order.
-    pub(crate) fn running_with<T: hecs::Component>(&self) -> Vec<EntityId> {
+    pub(crate) fn running_with<T: hecs::Component>(&self) -> Scratch<EntityId> {
         let mut ids = self.ids_with::<T>();
         ids.retain(|id| {
             self.spaces.len() == 1 || self.identity(*id).is_ok_and(|own| !self.space(own.space).is_still)

@@ -8,7 +8,7 @@ use karst_assets::Files;
 use karst_core::frame::ObjectId;
 use karst_core::random::Random;
 use karst_core::{Error, Result, TICK_SECONDS};
-use karst_mem::{Subsystem, stage};
+use karst_mem::{Scratch, Subsystem, stage};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -294,7 +294,12 @@ impl World {
     }
 
     pub(crate) fn copy_of<T: hecs::Component + Clone>(&self, id: EntityId) -> Option<T> {
-        self.entity(id).ok()?.get::<&T>().as_deref().cloned()
+        self.entities.get::<&T>(*self.handles.get(&id)?).ok().as_deref().cloned()
+    }
+
+    /// For asking whether it has one, which should not cost the wording of an error.
+    pub(crate) fn optional<T: hecs::Component>(&self, id: EntityId) -> Option<hecs::RefMut<'_, T>> {
+        self.entities.get::<&mut T>(*self.handles.get(&id)?).ok()
     }
 
     /// For an entity that is known to exist.
@@ -307,8 +312,8 @@ impl World {
     }
 
     /// In order.
-    pub(crate) fn ids_with<T: hecs::Component>(&self) -> Vec<EntityId> {
-        let mut ids: Vec<EntityId> =
+    pub(crate) fn ids_with<T: hecs::Component>(&self) -> Scratch<EntityId> {
+        let mut ids: Scratch<EntityId> =
             self.entities.query::<&EntityId>().with::<&T>().iter().copied().collect();
         ids.sort_unstable();
         ids

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec2, I64Vec2};
+use karst_mem::Scratch;
 use rustc_hash::FxHashMap;
 
 use crate::store::{Coat, Cover, Layer, SIDE, Tile, TileKey};
@@ -10,7 +11,7 @@ use crate::store::{Coat, Cover, Layer, SIDE, Tile, TileKey};
 pub struct Sampler<'a> {
     layer: &'a Layer,
     map: u32,
-    tiles: Vec<Option<Arc<Tile>>>,
+    tiles: Scratch<Option<Arc<Tile>>>,
     known: FxHashMap<TileKey, usize>,
     /// For each level, since a row of places goes back and forth between them.
     last: [Option<(TileKey, usize)>; 3],
@@ -18,7 +19,7 @@ pub struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     pub fn new(layer: &'a Layer, map: u32) -> Self {
-        Self { layer, map, tiles: Vec::new(), known: FxHashMap::default(), last: [None; 3] }
+        Self { layer, map, tiles: Scratch::new(), known: FxHashMap::default(), last: [None; 3] }
     }
 
     #[inline]
@@ -27,7 +28,9 @@ impl<'a> Sampler<'a> {
         let slot = match *last {
             Some((known, slot)) if known == key => slot,
             _ => {
-                let slot = *self.known.entry(key).or_insert_with(|| {
+                // Most callers stay within one tile, and so never fill the map.
+                self.known.extend(*last);
+                let slot = self.known.get(&key).copied().unwrap_or_else(|| {
                     self.tiles.push(self.layer.get(key));
                     self.tiles.len() - 1
                 });

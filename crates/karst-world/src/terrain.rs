@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DVec2, I64Vec2};
 use karst_core::terrain::{CHUNK_VERTICES, ChunkKey, Climate};
 use karst_core::{Error, Result};
+use karst_mem::{Gather, Scratch};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Land;
@@ -137,7 +138,7 @@ impl Terrain {
 
     pub fn height_m(&self, place: DVec2) -> f64 {
         let corners = triangle_under(place);
-        on_triangle(place, corners, &self.heights_m(&corners.map(|c| c.x), &corners.map(|c| c.y))).0
+        on_triangle(place, corners, &self.heights_under(2, (&corners.map(|c| c.x), &corners.map(|c| c.y)))).0
     }
 
     /// What nothing can be under. Near a hole there may be a cave, and then there is no such height.
@@ -155,26 +156,29 @@ impl Terrain {
 
     /// At whole metres these are the surface's own.
     pub fn heights_m(&self, x: &[f64], z: &[f64]) -> Vec<f32> {
-        self.heights_under(2, (x, z))
+        self.heights_under(2, (x, z))[..].to_vec()
     }
 
     /// With only the first `layers` layers.
-    fn heights_under(&self, layers: usize, places @ (x, z): Places) -> Vec<f32> {
+    fn heights_under(&self, layers: usize, places @ (x, z): Places) -> Scratch<f32> {
         let Some(top) = layers.checked_sub(1) else {
-            return self.with_land(places, self.generator.heights_m(x, z));
+            let mut heights_m = x.iter().map(|_| 0.0).gather();
+            self.generator.write_heights_m(x, z, &mut heights_m);
+            return self.with_land(places, heights_m);
         };
         let (layer, map) = self.layers()[top];
         if !Self::has_tiles(layer, map) {
             return self.heights_under(top, places);
         }
         let mut sampler = Sampler::new(layer, map);
-        let mut heights_m: Vec<f32> = x
+        let mut heights_m: Scratch<f32> = x
             .iter()
             .zip(z)
             .map(|(x, z)| sampler.at(DVec2::new(*x, *z)).map_or(f32::NAN, |(height_m, ..)| height_m))
             .collect();
-        let rest: Vec<usize> = (0..x.len()).filter(|index| heights_m[*index].is_nan()).collect();
-        let (rest_x, rest_z): (Vec<f64>, Vec<f64>) = rest.iter().map(|index| (x[*index], z[*index])).unzip();
+        let rest: Scratch<usize> = (0..x.len()).filter(|index| heights_m[*index].is_nan()).collect();
+        let (rest_x, rest_z): (Scratch<f64>, Scratch<f64>) =
+            rest.iter().map(|index| (x[*index], z[*index])).unzip();
         rest.iter()
             .zip(self.heights_under(top, (&rest_x, &rest_z)))
             .for_each(|(index, below_m)| heights_m[*index] = below_m);
@@ -182,11 +186,10 @@ impl Terrain {
         heights_m
     }
 
-    fn with_land(&self, places: Places, mut heights_m: Vec<f32>) -> Vec<f32> {
-        self.authored
-            .land
-            .iter()
-            .for_each(|land| land.lay_over(&self.authored.layer, self.is_land_alone, places, &mut heights_m));
+    fn with_land<T: AsMut<[f32]>>(&self, places: Places, mut heights_m: T) -> T {
+        self.authored.land.iter().for_each(|land| {
+            land.lay_over(&self.authored.layer, self.is_land_alone, places, heights_m.as_mut())
+        });
         heights_m
     }
 
@@ -324,7 +327,7 @@ impl Terrain {
             .unwrap_or_default();
         Tile {
             under: self.unders[1],
-            heights_m: self.heights_under(1 + usize::from(is_blended), (&x, &z)),
+            heights_m: self.heights_under(1 + usize::from(is_blended), (&x, &z))[..].to_vec(),
             ..authored
         }
         .with_rim()

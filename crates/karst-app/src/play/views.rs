@@ -5,7 +5,7 @@ use karst_core::Result;
 use karst_core::frame::FrameData;
 use karst_core::view::Camera;
 use karst_game::ui::{Lens, Pane};
-use karst_mem::{Subsystem, stage};
+use karst_mem::{Scratch, Subsystem, stage};
 use karst_sim::flat::Shot;
 use karst_sim::{POINTER_X, POINTER_Y, Player, PlayerId, Viewpoint, World};
 
@@ -114,7 +114,7 @@ impl Play {
         let viewpoints = self.fitted_viewpoints(progress, size);
         self.canvas_area = viewpoints.first().map(|view| (view.area, size));
 
-        let mut panes = Vec::new();
+        let mut panes = Scratch::new();
         for Viewpoint { camera, area, player, space, .. } in &viewpoints {
             let lens = Lens::new(*camera, *area, size);
             let screen = self.session.draw(*player, self.seats.surface(*player).viewer(lens.aspect()))?;
@@ -139,7 +139,7 @@ impl Play {
         shown.or_else(|error| self.session.fail(error))?;
         let _stage = stage("layout", Subsystem::Ui);
         loop {
-            frame.ui = Default::default();
+            frame.ui.clear();
             self.ui.begin_frame();
             if let Err(error) = panes
                 .iter()

@@ -187,7 +187,7 @@ impl Show for Viewer {
             let time_s = ((self.ticks - first_tick) as f64 + progress) * TICK_SECONDS
                 % f64::from(clip.duration_s).max(1e-9);
             clip.channels.iter().for_each(|channel| pose.follow(rig, channel.node, channel, time_s as f32));
-            frame.changes.push(Change::AnimateObject(Self::OBJECT, rig.resolve(pose)));
+            frame.changes.push(Change::AnimateObject(Self::OBJECT, frame.poses.put(&rig.resolve(pose))));
         }
         self.shown = self.chosen.unwrap_or_else(|| framing(self.bounds, width as f32 / height as f32));
         let camera = self.shown.camera;

@@ -116,9 +116,10 @@ impl Session {
     }
 
     pub(super) fn show_bindings(&mut self, player: PlayerId) {
-        let names = self.bindings(player).names();
-        let mut host = self.game.host_mut();
-        host.known_actions.extend(names.keys().cloned());
-        host.bindings = names;
+        let (own, mut host) = (self.bindings(player), self.game.host_mut());
+        if !own.has_names(&host.bindings) || own.0.keys().any(|name| !host.known_actions.contains(name)) {
+            host.known_actions.extend(own.0.keys().cloned());
+            host.bindings = own.names();
+        }
     }
 }

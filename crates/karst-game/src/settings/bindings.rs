@@ -1,6 +1,7 @@
 //! Which keys, buttons and sticks send which actions.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use karst_core::{Error, Result};
 use karst_sim::{LOOK_PITCH, LOOK_YAW, check_action, control_named};
@@ -24,7 +25,7 @@ impl Binding {
 
 /// An action's value is the sum of its controls, kept within ±1.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Bindings(pub BTreeMap<String, Vec<Binding>>);
+pub struct Bindings(pub Arc<BTreeMap<String, Vec<Binding>>>);
 
 impl Default for Bindings {
     fn default() -> Self {
@@ -36,11 +37,18 @@ impl Default for Bindings {
         let parse = |names: &str| {
             names.split(' ').map(|name| binding(name).expect("the defaults are valid")).collect()
         };
-        Self(defaults.into_iter().map(|(action, names)| (action.to_owned(), parse(names))).collect())
+        Self(Arc::new(
+            defaults.into_iter().map(|(action, names)| (action.to_owned(), parse(names))).collect(),
+        ))
     }
 }
 
 impl Bindings {
+    /// Copies share one map until then, since each frame takes some.
+    pub(super) fn change(&mut self) -> &mut BTreeMap<String, Vec<Binding>> {
+        Arc::make_mut(&mut self.0)
+    }
+
     pub(super) fn set(&mut self, action: &str, value: &Value) -> Result<()> {
         let names = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let names = names
@@ -54,7 +62,7 @@ impl Bindings {
         if [JOINED, LOOK_YAW, LOOK_PITCH].contains(&action) {
             return Err(Error::new("Karst sends this action itself").remedy("choose another name"));
         }
-        self.0.insert(
+        self.change().insert(
             action.to_owned(),
             names.iter().map(|name| binding(name.as_ref())).collect::<Result<_>>()?,
         );
@@ -66,6 +74,19 @@ impl Bindings {
             .iter()
             .map(|(action, bindings)| (action.clone(), bindings.iter().map(Binding::name).collect()))
             .collect()
+    }
+
+    /// Whether that would give these.
+    pub fn has_names(&self, names: &BTreeMap<String, Vec<String>>) -> bool {
+        let is_named = |(own, name): (&Binding, &String)| {
+            name.strip_prefix(if own.sign < 0.0 { "-" } else { "" }) == Some(own.control)
+        };
+        self.0.keys().eq(names.keys())
+            && self
+                .0
+                .values()
+                .zip(names.values())
+                .all(|(own, names)| own.len() == names.len() && own.iter().zip(names).all(is_named))
     }
 
     pub fn uses(&self, control: &str) -> bool {

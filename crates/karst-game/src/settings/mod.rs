@@ -222,7 +222,7 @@ impl Settings {
     pub fn bindings_by_player(&self) -> BTreeMap<PlayerId, Bindings> {
         let only = |keeps: &dyn Fn(&str) -> bool| {
             let mut bindings = self.bindings.clone();
-            bindings.0.values_mut().for_each(|own| own.retain(|binding| keeps(binding.control)));
+            bindings.change().values_mut().for_each(|own| own.retain(|binding| keeps(binding.control)));
             bindings
         };
         let first = only(&|control| {
@@ -230,7 +230,9 @@ impl Settings {
         });
         let others = self.shared_keys.iter().map(|(player, keys)| {
             let mut bindings = only(&is_on_gamepad);
-            keys.0.iter().for_each(|(action, own)| bindings.0.entry(action.clone()).or_default().extend(own));
+            keys.0
+                .iter()
+                .for_each(|(action, own)| bindings.change().entry(action.clone()).or_default().extend(own));
             (*player, bindings)
         });
         others.chain([(PlayerId::FIRST, first)]).collect()
@@ -250,7 +252,7 @@ impl Settings {
                 Some((player @ 2..=MAX_LOCAL_PLAYERS, action)) => self
                     .shared_keys
                     .entry(PlayerId(player))
-                    .or_insert(Bindings(BTreeMap::new()))
+                    .or_insert(Bindings(Default::default()))
                     .set(action, value),
                 Some((1, action)) => self.bindings.set(action, value),
                 Some(_) => {

@@ -15,6 +15,7 @@ use karst_core::ui::AtlasUpdate;
 use karst_core::{Error, Result};
 use karst_script::widgets::Align;
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use super::GLYPH_ATLAS;
 use super::canvas::Rect;
@@ -26,7 +27,7 @@ pub const LINE_SPACING: f32 = 1.25;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Lettering {
-    text: String,
+    text: SmolStr,
     font: Option<String>,
     quarter_pixels: u32,
     /// Lines are broken to fit it.
@@ -37,7 +38,7 @@ pub struct Lettering {
 impl Lettering {
     pub fn new(text: &str, font: Option<&String>, size_px: f32) -> Self {
         let quarter_pixels = (size_px.clamp(1.0, MAX_TEXT_PX) * 4.0).round() as u32;
-        Self { text: text.to_owned(), font: font.cloned(), quarter_pixels, width_px: None, align: None }
+        Self { text: text.into(), font: font.cloned(), quarter_pixels, width_px: None, align: None }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec4};
 use karst_core::Result;
+use karst_mem::Scratch;
 use karst_script::widgets::{Align, Measure, Screen, Style, Theme, Widget, WidgetKind};
 use taffy::prelude::{
     AlignItems, AvailableSpace, Dimension, FlexDirection, FlexWrap, JustifyContent, NodeId, Size, TaffyTree,
@@ -188,7 +189,7 @@ fn content(canvas: &mut Canvas, placed: &Placed, room: AvailableSpace) -> Result
 pub fn place(canvas: &mut Canvas, screen: &Screen, lens: &Lens, bindings: &Bindings) -> Result<Vec<Placed>> {
     let (size, failed) = (lens.area.size(), "the tree has the nodes that it gave out");
     let scale = size.y / screen.theme.height();
-    let mut tree = TaffyTree::<usize>::new();
+    let mut tree = TaffyTree::<usize>::with_capacity(screen.widgets.len() + 1);
     let whole = Style {
         width: Some(Measure::Units(size.x / scale)),
         height: Some(Measure::Units(size.y / scale)),
@@ -197,7 +198,7 @@ pub fn place(canvas: &mut Canvas, screen: &Screen, lens: &Lens, bindings: &Bindi
     let stack =
         Style { padding: Some(Vec2::splat(MARGIN)), gap: Some(6.0), align: Some(Align::Start), ..whole };
     let root = tree.new_leaf(flex(&stack, scale, false)).expect(failed);
-    let (mut all, mut nodes): (Vec<Placed>, Vec<NodeId>) = Default::default();
+    let (mut all, mut nodes) = (Vec::<Placed>::with_capacity(screen.widgets.len()), Scratch::<NodeId>::new());
     for widget in &screen.widgets {
         let mut style = styled(widget, widget.parent.map(|parent| &all[parent].widget.style), &screen.theme);
         let (mut text, mut ratio) = (None, None);

@@ -172,10 +172,7 @@ fn a_walker_gets_past_what_no_path_shows_and_over_water_and_gaps() {
 #[test]
 fn a_mesh_can_be_made_of_a_castle_for_one_of_any_size() {
     law_among(
-        &[("towers.glb", crate::support::asset("towers/assets/towers.glb").to_vec())],
-        "",
-        [
-            "s.level = world.spawn { model = 'towers.glb' }",
+        &[("towers.glb", crate::support::asset("towers/assets/towers.glb").to_vec()), ("key.luau", b"return {}".to_vec()), ("behaviours/treasure.luau", b"return {}".to_vec()), ("behaviours/beacon.luau", b"return {}".to_vec()), ("behaviours/lever.luau", b"return {}".to_vec()), ("behaviours/door.luau", b"return {}".to_vec()), ("blueprints/goblet.luau", b"return {}".to_vec())], "", [ "s.level = world.spawn { model = 'towers.glb' }",
             "local from = s.level:nodes({ role = 'spawn' })[1].position
             for _, room in s.level:nodes { role = 'room' } do assert(#nav.path { from = from, to = room.position, radius_m = 0.2 + 0.1 * t }.steps > 0) end",
             "",

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec4};
 use karst_core::Result;
+use karst_mem::Scratch;
 use wgpu::{BindingResource, PrimitiveTopology, TextureView};
 
 use super::Shared;
@@ -46,7 +47,7 @@ impl Shapes {
         levels: &[Level],
     ) -> Result<()> {
         // From low to high, since a higher one can only be in front.
-        let mut pools: Vec<_> = pools.iter().filter(|[corner, ..]| corner.y < camera.y).collect();
+        let mut pools: Scratch<_> = pools.iter().filter(|[corner, ..]| corner.y < camera.y).collect();
         pools.sort_by(|a, b| a[0].y.total_cmp(&b[0].y));
         let mut corners: Vec<_> = pools
             .into_iter()

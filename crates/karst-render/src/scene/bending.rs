@@ -2,7 +2,8 @@
 
 use glam::{Affine3A, Vec3, Vec4};
 use karst_core::Bounds;
-use karst_core::rig::{Binding, Deform, Posed, Rig};
+use karst_core::rig::{Binding, Deform, NodesAndWeights, Rig};
+use karst_mem::Scratch;
 
 /// What posing needs to know of a mesh that bends.
 pub struct Bendable {
@@ -38,8 +39,14 @@ impl Bendable {
     }
 
     /// Appends what `bending.wgsl` reads, always of one length. Returns a box round the bent mesh.
-    pub fn pose(&self, rig: &Rig, binding: &Binding, posed: &Posed, rows: &mut Vec<Vec4>) -> Bounds {
-        let weights = posed.weights[binding.weights.clone()].iter().zip(&self.reaches).zip(0..);
+    pub fn pose(
+        &self,
+        rig: &Rig,
+        binding: &Binding,
+        (nodes, weights): NodesAndWeights,
+        rows: &mut Scratch<Vec4>,
+    ) -> Bounds {
+        let weights = weights[binding.weights.clone()].iter().zip(&self.reaches).zip(0..);
         let active = weights.filter(|((weight, _), _)| **weight != 0.0);
         let grown: f32 = active.clone().map(|((weight, reach), _)| weight.abs() * reach).sum();
         let grow = |bounds: Bounds| Bounds { min: bounds.min - grown, max: bounds.max + grown };
@@ -59,7 +66,7 @@ impl Bendable {
         rig.skins[skin].joints.iter().zip(&self.joint_bounds).fold(
             Bounds::EMPTY,
             |all, ((node, joint_from_mesh), bounds)| {
-                let model_from_mesh: Affine3A = posed.model_from_node[*node] * *joint_from_mesh;
+                let model_from_mesh: Affine3A = nodes[*node] * *joint_from_mesh;
                 let transposed = model_from_mesh.matrix3.transpose();
                 rows.extend(
                     [0, 1, 2].map(|axis| transposed.col(axis).extend(model_from_mesh.translation[axis])),

@@ -7,6 +7,7 @@ use glam::{Affine3A, DAffine3, DVec3, UVec3, Vec3};
 use karst_core::frame::{ObjectId, Placement};
 use karst_core::level::{Soup, Span, Still, Zone};
 use karst_core::{Bounds, Result};
+use karst_mem::Scratch;
 use wgpu::BufferUsages;
 use wgpu::util::DrawIndexedIndirectArgs as Command;
 
@@ -205,8 +206,8 @@ impl Level {
     }
 
     /// For each zone.
-    pub fn zones_in(&self, volume: &Volume) -> Vec<bool> {
-        let mut seen: Vec<bool> = Vec::with_capacity(self.zones.len());
+    pub fn zones_in(&self, volume: &Volume) -> Scratch<bool> {
+        let mut seen = Scratch::<bool>::new();
         for Zone { parent, bounds, .. } in &self.zones {
             let may_be = parent.is_none_or(|parent| seen[parent as usize]);
             seen.push(

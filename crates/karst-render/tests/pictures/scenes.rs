@@ -109,8 +109,11 @@ fn a_mesh_that_joints_and_morphs_carry_into_view_looks_like_one_that_was_put_the
     bent.add(1, model, start, Vec3::ONE);
     let joint =
         |aside: f32| Affine3A::from_rotation_translation(turn, goal - start.as_vec3() + Vec3::Y * aside);
-    let posed = Posed { model_from_node: vec![joint(1.0), joint(-3.0)], weights: vec![0.0, 0.25] };
-    bent.frame.changes.push(Change::AnimateObject(ObjectId::Entity(1), posed));
+    let posed = Posed {
+        model_from_node: [joint(1.0), joint(-3.0)].into_iter().collect(),
+        weights: [0.0, 0.25].into_iter().collect(),
+    };
+    bent.frame.changes.push(Change::AnimateObject(ObjectId::Entity(1), bent.frame.poses.put(&posed)));
 
     let mut placed = Stage::new(|_| {});
     placed.add(1, BOX, DVec3::ZERO, Vec3::ONE);

@@ -53,7 +53,7 @@ declare! {
 
     /// Cross-fades to a clip. If that is playing already it goes on, so this can be called in every tick.
     Changes play(call, entity: EntityId, options: PlayOptions) -> () {
-        if let Ok(mut sprite) = call.host.world.sprite(entity) {
+        if let Some(mut sprite) = call.host.world.as_sprite(entity) {
             return sprite.play(options.clip, options.speed.map_or(1.0, |speed| speed.0), options.loops, options.restart.unwrap_or(false));
         }
         let playing = Playing {
@@ -72,7 +72,7 @@ declare! {
     /// Fades clips out, toward the rest pose.
     Changes stop(call, entity: EntityId, options: Option<StopOptions>) -> () {
         let (clip, fade_s) = options.map_or((None, None), |options| (options.clip, options.fade_s));
-        if let Ok(mut sprite) = call.host.world.sprite(entity) {
+        if let Some(mut sprite) = call.host.world.as_sprite(entity) {
             sprite.clip.take_if(|own| clip.as_ref().is_none_or(|clip| *clip == own.name));
         }
         if let Some(mut animator) = call.host.world.animator(entity)? {
@@ -83,7 +83,7 @@ declare! {
 
     /// The length of each of its model's clips, in seconds, by name.
     Reads clips(call, entity: EntityId) -> Table {
-        if let Ok(sprite) = call.host.world.sprite(entity) {
+        if let Some(sprite) = call.host.world.as_sprite(entity) {
             return call.lua.create_table_from(sprite.sheet()?.clips.iter().map(|(name, clip)| (name.as_str(), clip.duration_s()))).map_err(vm_error);
         }
         let rig = call.host.world.rig(entity)?;
@@ -92,7 +92,7 @@ declare! {
 
     /// How far into a clip it is, or `nil` if that is not playing.
     Reads time_s(call, entity: EntityId, clip: String) -> Option<f64> {
-        if let Ok(sprite) = call.host.world.sprite(entity) {
+        if let Some(sprite) = call.host.world.as_sprite(entity) {
             return Ok(sprite.playing(&clip).map(|(play, clip)| play.time_s(clip)));
         }
         Ok(call.host.world.animator(entity)?.and_then(|animator| animator.time_s(&clip)))
@@ -100,7 +100,7 @@ declare! {
 
     /// Whether the last tick took a clip past this moment, as for a footstep or a blow. It is true once in each loop.
     Reads passed(call, entity: EntityId, clip: String, time_s: Distance) -> bool {
-        if let Ok(sprite) = call.host.world.sprite(entity) {
+        if let Some(sprite) = call.host.world.as_sprite(entity) {
             return Ok(sprite.playing(&clip).is_some_and(|(play, clip)| play.passes(clip, time_s.0) > 0));
         }
         Ok(call.host.world.animator(entity)?.is_some_and(|animator| animator.passed(&clip, time_s.0)))
@@ -108,7 +108,7 @@ declare! {
 
     /// Whether a clip that does not loop is holding its last pose.
     Reads finished(call, entity: EntityId, clip: String) -> bool {
-        if let Ok(sprite) = call.host.world.sprite(entity) {
+        if let Some(sprite) = call.host.world.as_sprite(entity) {
             return Ok(sprite.playing(&clip).is_some_and(|(play, clip)| play.is_finished(clip)));
         }
         Ok(call.host.world.animator(entity)?.is_some_and(|animator| animator.is_finished(&clip)))

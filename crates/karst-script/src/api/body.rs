@@ -93,7 +93,8 @@ declare! {
     /// Whether a character is standing on something, or a vehicle has a wheel on it.
     Get on_ground(call, this: EntityId) -> bool {
         let world = &call.host.world;
-        world.walker(this).map(|own| own.is_on_ground()).or_else(|_| world.vehicle(this).map(|vehicle| vehicle.wheels_down > 0)).or_else(|_| Ok(world.character(this)?.is_on_ground()))
+        let others = world.as_walker(this).map(|own| own.is_on_ground()).or_else(|| world.as_vehicle(this).map(|own| own.wheels_down > 0));
+        others.map_or_else(|| Ok(world.character(this)?.is_on_ground()), Ok)
     }
 
     /// Whether a character is in water too deep to stand in.
@@ -105,11 +106,11 @@ declare! {
 
     /// Moves a character at this velocity, in metres a second, for one tick. `y` counts only in water, to dive, and in 2D on a ladder or from above.
     Changes walk(call, this: EntityId, velocity: Velocity) -> () { let world = &call.host.world;
-        world.walker(this).map(|mut own| own.walk(velocity.0.truncate())).or_else(|_| world.character(this).map(|mut own| own.walk(velocity.0))) }
+        world.as_walker(this).map(|mut own| own.walk(velocity.0.truncate())).map_or_else(|| world.character(this).map(|mut own| own.walk(velocity.0)), Ok) }
 
     /// Sends a character upward at `speed` metres a second, and returns whether it left the ground or the water.
     /// Gravity is 9.81 m/s².
-    Changes jump(call, this: EntityId, speed: Speed) -> bool { call.host.world.walker(this).map(|mut own| own.jump(speed.0)).or_else(|_| Ok(call.host.world.character(this)?.jump(speed.0))) }
+    Changes jump(call, this: EntityId, speed: Speed) -> bool { call.host.world.as_walker(this).map(|mut own| own.jump(speed.0)).map_or_else(|| Ok(call.host.world.character(this)?.jump(speed.0)), Ok) }
 
     /// Drives a vehicle for one tick. What is left out is 0.
     Changes drive(call, this: EntityId, options: DriveOptions) -> () {

@@ -210,7 +210,7 @@ pub fn follow_nodes(lua: &Lua, host: &mut Host, level: EntityId) -> mlua::Result
 fn room_of(world: &World, id: EntityId) -> Result<Option<String>> {
     spend_steps(200);
     // A character's feet are on the floor, which a hull may only just reach.
-    let lift = if world.character(id).is_ok() { DVec3::Y * 0.25 } else { DVec3::ZERO };
+    let lift = if world.as_character(id).is_some() { DVec3::Y * 0.25 } else { DVec3::ZERO };
     Ok(world.room_at(world.identity(id)?.space, world.pose(id)?.position + lift))
 }
 

@@ -16,7 +16,7 @@ options! {
         color: Option<Color>,
         /// It fades to nothing here, and a shorter range is faster. By default, where it gives 0.1 lux.
         range_m: Option<Length>,
-        /// Makes it a spot this wide, which shines along the entity's −Z.
+        /// Makes it a spot this wide, which shines along the entity's −Z, or its +X in 2D.
         cone_deg: Option<Cone>,
         /// The share of a spot's cone over which it fades. 0.25 by default.
         softness: Option<Fraction>,

@@ -54,7 +54,7 @@ options! {
         rotation: Option<DQuat>,
         /// 1 by default.
         scale: Option<Scale>,
-        /// A glTF, GLB, FBX or OBJ file or a Quake III map, as a path from the game's folder.
+        /// A glTF, GLB, FBX, OBJ or VOX file or a Quake III map, as a path from the game's folder.
         model: Option<String>,
         /// Whether its model is a [level](levels.md). By default, it is if it is marked as one.
         level: Option<AsLevel>,

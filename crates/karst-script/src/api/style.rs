@@ -51,7 +51,11 @@ impl FromScript for Ink {
         let text = String::from_script(value)?;
         let digits =
             text.strip_prefix('#').filter(|digits| matches!(digits.len(), 6 | 8) && !digits.starts_with('+'));
-        let bits = digits.and_then(|digits| u32::from_str_radix(&format!("{digits:f<8}"), 16).ok());
+        let bits = digits.and_then(|digits| {
+            u32::from_str_radix(digits, 16)
+                .ok()
+                .map(|own| if digits.len() == 6 { own << 8 | 0xff } else { own })
+        });
         let error = || {
             Error::new(format!("{text:?} is not a colour"))
                 .remedy("write it like \"#ff8040\", or \"#ff8040c0\" with opacity")

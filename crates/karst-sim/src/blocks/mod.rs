@@ -9,6 +9,7 @@ pub(crate) use art::read_art;
 pub use art::{Palette, stamp_of};
 use glam::IVec3;
 use karst_core::{Error, Result};
+use karst_mem::Scratch;
 use karst_world::blocks::{Area, Blocks, Source, check_area};
 use karst_world::generator::{Generator, Kind};
 use karst_world::store::Layer;
@@ -132,20 +133,17 @@ impl World {
 
     /// A surface has no inside, so no sweep would lead one out that is set down in blocks, or has them set in it.
     pub(crate) fn unbury_characters(&mut self) {
-        let all: Vec<Option<Blocks>> =
+        let all: Scratch<Option<Blocks>> =
             (0..self.spaces.len() as u32).map(|id| self.blocks(SpaceId(id))).collect();
-        for id in if all.iter().all(Option::is_none) { Vec::new() } else { self.running_with::<Character>() }
+        for id in
+            if all.iter().all(Option::is_none) { Scratch::new() } else { self.running_with::<Character>() }
         {
             let rise_m = || {
                 let (identity, pose) = (self.identity(id).ok()?, self.pose(id).ok()?);
                 let blocks = all[identity.space.0 as usize].as_ref().filter(|_| {
                     identity.physique.passes & crate::TERRAIN_LAYER == 0 && self.forebear(id) == id
                 })?;
-                crate::physics::way_out_m(
-                    blocks,
-                    pose.position,
-                    self.character(id).ok()?.size_m(pose.scale).1,
-                )
+                crate::physics::way_out_m(blocks, pose.position, self.as_character(id)?.size_m(pose.scale).1)
             };
             if let Some(rise_m) = rise_m() {
                 _ = self.set_pose(id, |pose| pose.position.y += rise_m);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use karst_core::blocks::BlockChange;
 use karst_core::frame::{Change, FrameData};
+use karst_mem::Scratch;
 use karst_world::blocks::{BlockStream, block_at};
 use karst_world::generator::Look;
 use karst_world::{Pace, Workers};
@@ -36,7 +37,7 @@ impl ShownBlocks {
             if self.0.as_ref().is_none_or(|old| !Arc::ptr_eq(&old.blocks.source, &blocks.source)) {
                 changes.push(BlockChange::SetLooks(Arc::clone(&made.palette.looks)));
             }
-            let eyes: Vec<DVec3> = frame.views.iter().map(|view| view.camera.position).collect();
+            let eyes: Scratch<DVec3> = frame.views.iter().map(|view| view.camera.position).collect();
             let stream =
                 self.0.get_or_insert_with(|| BlockStream::new(blocks.clone(), view_distance_m, workers));
             stream.change(blocks.clone(), eyes.first().copied().unwrap_or_default(), &mut changes);

@@ -4,6 +4,7 @@ use glam::{DVec2, UVec2, Vec3Swizzles, Vec4};
 use karst_core::WORLD_LIMIT_M;
 use karst_core::random::Random;
 use karst_core::view::{Camera, Projection};
+use karst_mem::Gather;
 use serde::{Deserialize, Serialize};
 
 use super::Canvas;
@@ -177,7 +178,7 @@ impl World {
                 self.identity(id).ok().filter(|own| own.space == rig.space)?;
                 Some(
                     self.pose(id).ok()?.position.xy()
-                        + DVec2::Y * self.walker(id).map_or(0.0, |own| own.size_m.y / 2.0),
+                        + DVec2::Y * self.as_walker(id).map_or(0.0, |own| own.size_m.y / 2.0),
                 )
             }
         }
@@ -197,7 +198,7 @@ impl World {
     }
 
     pub(crate) fn step_flat_cameras(&mut self, step_s: f64) {
-        for id in self.players.keys().copied().collect::<Vec<_>>() {
+        for id in self.players.keys().copied().gather() {
             let rig @ CameraRig { space, flat: mut camera, .. } = self.players[&id].camera;
             let (Some(flat), aim) = (&self.space(space).flat, self.aim(&rig)) else { continue };
             camera.following = camera.following.filter(|_| aim.is_some());

@@ -164,6 +164,10 @@ impl Sprite {
 }
 
 impl World {
+    pub fn as_sprite(&self, id: EntityId) -> Option<hecs::RefMut<'_, Sprite>> {
+        self.optional(id)
+    }
+
     pub fn sprite(&self, id: EntityId) -> Result<hecs::RefMut<'_, Sprite>> {
         self.entity(id)?.get::<&mut Sprite>().ok_or_else(|| {
             Error::new(format!("entity {} is not drawn in 2D", id.0))

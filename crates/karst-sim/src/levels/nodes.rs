@@ -3,6 +3,7 @@
 use glam::Vec3;
 use karst_assets::level::{Node, Role};
 use karst_core::{Error, Result};
+use karst_mem::Scratch;
 
 use super::{Site, Sited};
 use crate::{BodyKind, EntityId, Form, Pose, Spawn, World};
@@ -98,7 +99,7 @@ impl World {
 
     /// What moves by itself stays free.
     fn adopt_node(&mut self, child: EntityId, parent: EntityId) {
-        let is_free = self.character(child).is_ok()
+        let is_free = self.as_character(child).is_some()
             || self.identity(child).is_ok_and(|own| own.physique.body == BodyKind::Dynamic);
         if !is_free && self.attachment(child).is_ok_and(|held| held.is_none()) {
             _ = self.adopt(child, parent, None);
@@ -106,7 +107,7 @@ impl World {
     }
 
     /// The levels that are new, or whose files have other nodes than they had.
-    pub fn changed_levels(&mut self) -> Vec<EntityId> {
+    pub fn changed_levels(&mut self) -> Scratch<EntityId> {
         let mut all = self.ids_with::<Site>();
         all.iter().for_each(|id| self.follow_sky(*id));
         all.retain(|id| {

@@ -9,6 +9,7 @@ use karst_assets::level::{Level, Outline};
 use karst_core::Result;
 use karst_core::fixture::Probe;
 use karst_core::frame::{Change, FrameData, ModelId, ObjectId, ObjectStyle, Placement};
+use karst_mem::Gather;
 use karst_world::Pace;
 
 use super::Sited;
@@ -112,7 +113,7 @@ impl ShownLevels {
         changes: &mut Vec<Change>,
     ) {
         let mut wanted = Vec::new();
-        for (id, sited) in world.levels_in(space).collect::<Vec<_>>() {
+        for (id, sited) in world.levels_in(space).gather() {
             let (Ok(path), Ok(pose)) = (
                 world.level_path(id),
                 world.part::<Motion>(id).map(|motion| motion.between_ticks(world.tick, progress)),

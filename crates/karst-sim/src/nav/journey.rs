@@ -211,7 +211,7 @@ impl World {
         let (plan, is_free) = (*plan, own.agent.flies || !self.is_walker(own.id));
         let reach_m = (journey.speed * step_s).max(0.05);
         let level_within_m = match self.has_footing(own.id) {
-            true if self.walker(own.id).is_ok_and(|own| own.is_climbing) => 1e-5,
+            true if self.as_walker(own.id).is_some_and(|own| own.is_climbing) => 1e-5,
             true => 0.6,
             false => 0.05,
         };
@@ -273,13 +273,12 @@ impl World {
     }
 
     fn is_walker(&self, id: EntityId) -> bool {
-        self.character(id).is_ok() || self.walker(id).is_ok()
+        self.as_character(id).is_some() || self.as_walker(id).is_some()
     }
 
     fn has_footing(&self, id: EntityId) -> bool {
-        let in_2d = || self.walker(id).ok().map(|own| own.is_on_ground() || own.is_climbing);
-        self.character(id)
-            .ok()
+        let in_2d = || self.as_walker(id).map(|own| own.is_on_ground() || own.is_climbing);
+        self.as_character(id)
             .map(|own| own.is_on_ground() || own.is_swimming())
             .or_else(in_2d)
             .unwrap_or(true)
@@ -331,7 +330,7 @@ impl World {
                 if is_balked { apart.y.min(own.agent.climb_m.unwrap_or(1.05)) } else { apart.y.max(0.0) };
             let up = (2.0 * gravity * (rise_m + JUMP_CLEARS_M)).max(0.0).sqrt().max(for_gap);
             let scale = self.pose(id)?.scale;
-            let can_step = self.character(id).is_ok_and(|own| own.step_m(scale) >= apart.y) && !is_leap;
+            let can_step = self.as_character(id).is_some_and(|own| own.step_m(scale) >= apart.y) && !is_leap;
             if is_balked || (!can_step && (apart.y > 0.3 || is_leap)) {
                 _ = self
                     .character(id)

@@ -96,15 +96,14 @@ impl World {
     pub fn usual_agent(&self, space: SpaceId, id: Option<EntityId>) -> Agent {
         let size_m = |id: EntityId| {
             let scale = self.pose(id).ok()?.scale;
-            self.character(id)
+            self.as_character(id)
                 .map(|own| own.size_m(scale))
-                .or_else(|_| self.walker(id).map(|own| (own.size_m.x / 2.0, own.size_m.y)))
-                .ok()
+                .or_else(|| self.as_walker(id).map(|own| (own.size_m.x / 2.0, own.size_m.y)))
         };
-        let has_weight = id.is_some_and(|id| self.walker(id).is_ok_and(|own| !own.is_top_down()));
+        let has_weight = id.is_some_and(|id| self.as_walker(id).is_some_and(|own| !own.is_top_down()));
         let flies = self.is_flat(space) && !has_weight;
         let (radius_m, height_m) = id.and_then(size_m).unwrap_or((0.3, if flies { 0.6 } else { 1.8 }));
-        let swims = id.is_some_and(|id| self.character(id).is_ok_and(|own| own.can_swim()));
+        let swims = id.is_some_and(|id| self.as_character(id).is_some_and(|own| own.can_swim()));
         Agent {
             radius_m,
             height_m,

@@ -35,7 +35,7 @@ impl World {
         let before = identity.physique;
         change(&mut identity.physique);
         if identity.physique.body != before.body
-            && (self.entity(id)?.has::<Character>() || self.walker(id).is_ok())
+            && (self.entity(id)?.has::<Character>() || self.as_walker(id).is_some())
         {
             return Err(Error::new("a character is always kinematic")
                 .remedy("make it a ragdoll, or spawn another entity"));
@@ -119,7 +119,7 @@ impl World {
         let kind = self.identity(id).expect("the entity exists").physique.body;
         match kind {
             BodyKind::Dynamic => self.add(id, Loose { frozen: is_frozen.then_some(velocities) }),
-            BodyKind::Kinematic if self.character(id).is_err() => self.add(id, Driven(velocities)),
+            BodyKind::Kinematic if self.as_character(id).is_none() => self.add(id, Driven(velocities)),
             _ => {}
         }
     }
@@ -176,9 +176,9 @@ impl World {
         self.shift_limbs(id, pose.position - before.position);
         let Some(body) = self.copy_of::<Body>(id) else { return };
         let is_character = self
-            .character(id)
+            .as_character(id)
             .map(|mut character| character.teleported(pose.position - before.position))
-            .is_ok();
+            .is_some();
         // The next step sweeps it there, so that it carries and pushes what it meets.
         let is_swept = self.entity(id).is_ok_and(|entity| entity.has::<Driven>())
             && pose.position.distance(before.position) <= MAX_CARRY_M;
@@ -209,8 +209,8 @@ impl World {
         } else {
             self.remove_bodies(id)
         }
-        self.walker(id).iter_mut().for_each(|own| own.teleported(f64::INFINITY));
-        self.character(id).iter_mut().for_each(|own| own.teleported(DVec3::INFINITY));
+        self.as_walker(id).iter_mut().for_each(|own| own.teleported(f64::INFINITY));
+        self.as_character(id).iter_mut().for_each(|own| own.teleported(DVec3::INFINITY));
     }
 
     pub(super) fn remove_bodies(&mut self, id: EntityId) {

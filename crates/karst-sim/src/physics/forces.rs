@@ -12,9 +12,13 @@ use crate::{EntityId, World};
 const MAX_SPEED: f64 = 20_000.0;
 
 impl World {
+    pub fn as_character(&self, id: EntityId) -> Option<hecs::RefMut<'_, Character>> {
+        self.optional(id)
+    }
+
     pub fn character(&self, id: EntityId) -> Result<hecs::RefMut<'_, Character>> {
         self.entity(id)?.get::<&mut Character>().ok_or_else(|| {
-            if self.walker(id).is_ok() {
+            if self.as_walker(id).is_some() {
                 return Error::new("this is for characters in 3D").remedy("leave it out");
             }
             Error::new(format!("entity {} is not a character", id.0))

@@ -108,7 +108,7 @@ impl World {
                 return Err(Error::new(format!("entity {} has no body to join", end.0))
                     .remedy("give it a shape and leave it solid; a ragdoll cannot be joined"));
             }
-            let turn = if self.character(end).is_ok() || self.walker(end).is_ok() {
+            let turn = if self.as_character(end).is_some() || self.as_walker(end).is_some() {
                 DQuat::IDENTITY
             } else {
                 pose.rotation.inverse()

@@ -4,6 +4,7 @@
 //! speed asked for, and holds the feet to the ground on the way down.
 
 use glam::DVec3;
+use karst_mem::Scratch;
 use rapier3d_f64::parry::bounding_volume::BoundingVolume;
 use rapier3d_f64::parry::query::{DefaultQueryDispatcher, PersistentQueryDispatcher, ShapeCastOptions};
 use rapier3d_f64::prelude::{
@@ -207,8 +208,8 @@ impl<'a> Mover<'a> {
     }
 
     /// What its skin touches, with the point and the normal out of that.
-    pub fn touched(&self, feet: DVec3) -> Vec<(&'a Collider, DVec3, DVec3)> {
-        let mut touched = Vec::new();
+    pub fn touched(&self, feet: DVec3) -> Scratch<(&'a Collider, DVec3, DVec3)> {
+        let mut touched = Scratch::new();
         self.contacts(feet, 3.0 * SKIN_M, |other, distance_m, point, normal| {
             touched.extend((distance_m <= 0.0 || !other.is_sensor()).then_some((
                 other,

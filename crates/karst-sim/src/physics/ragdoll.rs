@@ -4,6 +4,7 @@ use glam::{Affine3A, DQuat, DVec3, Vec3};
 use karst_core::model::Model;
 use karst_core::rig::{Posed, Rig};
 use karst_core::{Bounds, Error, Result, TICK_SECONDS};
+use karst_mem::Scratch;
 use rapier3d_f64::prelude::{
     ActiveHooks, ColliderBuilder, GenericJoint, JointAxesMask, JointAxis, RigidBodyBuilder, RigidBodyHandle,
 };
@@ -70,10 +71,10 @@ impl Ragdoll {
                 * Affine3A::from_rotation_translation(turn.as_quat(), offset.as_vec3())
                 * Affine3A::from_translation(-limb.origin)
         };
-        let limbs: Vec<Affine3A> = self.limbs.iter().map(model_from_limb).collect();
+        let limbs: Scratch<Affine3A> = self.limbs.iter().map(model_from_limb).collect();
         Posed {
             model_from_node: self.nodes.iter().map(|(limb, own)| limbs[*limb] * *own).collect(),
-            weights: self.weights.clone(),
+            weights: self.weights.iter().copied().collect(),
         }
     }
 }
@@ -192,7 +193,7 @@ impl World {
         Ok(Ragdoll {
             limbs: bones.iter().map(limb).collect(),
             nodes: nodes.iter().enumerate().map(|(node, own)| (limb_of(Some(node)), *own)).collect(),
-            weights: now.weights,
+            weights: now.weights.to_vec(),
             mass_kg: self.identity(id)?.physique.mass_kg.unwrap_or(Character::MASS_KG),
         })
     }

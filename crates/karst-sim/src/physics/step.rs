@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Vec3Swizzles};
 use karst_core::terrain::ChunkKey;
+use karst_mem::Scratch;
 use rapier3d_f64::prelude::{RigidBodyHandle, RigidBodyType, Vector};
 
 use super::character::Surroundings;
@@ -32,7 +33,7 @@ impl World {
         self.unbury_characters();
         self.cover_ground(step_s);
         self.step_vehicles(step_s);
-        let waters: Vec<Waters> =
+        let waters: Scratch<Waters> =
             (0..self.spaces.len() as u32).map(|space| self.waters(SpaceId(space))).collect();
         for (space, waters) in
             self.spaces.iter_mut().zip(&waters).filter(|(space, _)| space.flat.is_none() && !space.is_still)
@@ -159,7 +160,7 @@ impl World {
                     )
                 },
             );
-            let movers: Vec<(DVec3, f64)> = bodies.chain(characters).collect();
+            let movers: Scratch<(DVec3, f64)> = bodies.chain(characters).collect();
             if let Some(terrain) = &space.terrain {
                 let mut needs = Needs::default();
                 movers
@@ -225,7 +226,7 @@ impl World {
             else {
                 continue;
             };
-            let floor = self.character(id).ok().and_then(|character| character.floor_entity());
+            let floor = self.as_character(id).and_then(|character| character.floor_entity());
             let (floor, family) = (floor.and_then(|floor| self.copy_of::<Body>(floor)), self.forebear(id));
             // What carries it has moved it already.
             if family != id {

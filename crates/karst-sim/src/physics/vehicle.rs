@@ -66,6 +66,10 @@ impl World {
         Ok(())
     }
 
+    pub fn as_vehicle(&self, id: EntityId) -> Option<hecs::RefMut<'_, Vehicle>> {
+        self.optional(id)
+    }
+
     pub fn vehicle(&self, id: EntityId) -> Result<hecs::RefMut<'_, Vehicle>> {
         let error =
             || Error::new(format!("entity {} is not a vehicle", id.0)).remedy("spawn it with `vehicle`");

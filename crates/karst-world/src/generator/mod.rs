@@ -22,6 +22,7 @@ pub use catalog::{Catalog, Kind, KindSpec, Look, Picture};
 pub use curve::Curve;
 pub use features::{BlockRecipe, DungeonRule, Growth, Siting, StructureRule};
 use gullies::Gullies;
+use karst_mem::{Gather, Scratch};
 use noise::{Fractal, Noise};
 pub use recipe::{BLOCK_PRESETS, Biome, NamedCurve, PLANET, PRESETS, Recipe, Values};
 pub use rules::{Rule, Stratum};
@@ -109,8 +110,8 @@ fn level_steps(steps: &[Step]) -> Vec<usize> {
 }
 
 /// The steps that `fields` are made from, in the order in which they run.
-fn needed(steps: &[Step], fields: &[Field]) -> Vec<usize> {
-    let mut is_needed = vec![false; steps.len()];
+fn needed(steps: &[Step], fields: &[Field]) -> Scratch<usize> {
+    let mut is_needed = steps.iter().map(|_| false).gather();
     fields.iter().for_each(|field| is_needed[field.0] = true);
     for (index, step) in steps.iter().enumerate().rev() {
         if is_needed[index] {
@@ -148,7 +149,19 @@ struct Points<'a> {
 
 impl Generator {
     pub fn heights_m(&self, x: &[f64], z: &[f64]) -> Vec<f32> {
-        grounded(self.evaluate(&[self.recipe.height], x, z).swap_remove(0))
+        let mut all = vec![0.0; x.len()];
+        self.write_heights_m(x, z, &mut all);
+        all
+    }
+
+    pub(crate) fn write_heights_m(&self, x: &[f64], z: &[f64], heights_m: &mut [f32]) {
+        let field = self.recipe.height;
+        let (order, mut values) = (needed(&self.recipe.steps, &[field]), Scratch::new());
+        for ((x, z), out) in x.chunks(BATCH).zip(z.chunks(BATCH)).zip(heights_m.chunks_mut(BATCH)) {
+            self.run(&order, Points { x, y: &LEVEL, z, around_m: 0.0 }, &mut values);
+            out.copy_from_slice(&values[field.0 * x.len()..][..x.len()]);
+        }
+        grounded(heights_m);
     }
 
     pub fn samples(&self, x: &[f64], z: &[f64]) -> Samples {
@@ -173,7 +186,7 @@ impl Generator {
 
     /// One row of values for each field.
     pub fn evaluate(&self, fields: &[Field], x: &[f64], z: &[f64]) -> Vec<Vec<f32>> {
-        let (order, mut values) = (needed(&self.recipe.steps, fields), Vec::new());
+        let (order, mut values) = (needed(&self.recipe.steps, fields), Scratch::new());
         let mut results: Vec<Vec<f32>> = fields.iter().map(|_| Vec::with_capacity(x.len())).collect();
         for (x, z) in x.chunks(BATCH).zip(z.chunks(BATCH)) {
             self.run(&order, Points { x, y: &LEVEL, z, around_m: 0.0 }, &mut values);
@@ -185,9 +198,10 @@ impl Generator {
     }
 
     /// Fills the rows of `values` that belong to the steps in `order`.
-    fn run(&self, order: &[usize], points: Points, values: &mut Vec<f32>) {
+    fn run(&self, order: &[usize], points: Points, values: &mut Scratch<f32>) {
         let count = points.x.len();
-        values.resize(values.len().max(order.last().map_or(0, |last| last + 1) * count), 0.0);
+        let room = values.len().max(order.last().map_or(0, |last| last + 1) * count);
+        values.resize(room, 0.0);
         for &index in order {
             let (earlier, rest) = values.split_at_mut(index * count);
             let out = &mut rest[..count];
@@ -250,7 +264,7 @@ impl Generator {
     /// The rise of `field` along x and along z, by running its steps again a little way off.
     fn slopes(&self, field: Field, points: Points, here: &[f32], run_m: f64) -> [[f32; BATCH]; 2] {
         let count = here.len();
-        let (order, mut values) = (needed(&self.recipe.steps, &[field]), Vec::new());
+        let (order, mut values) = (needed(&self.recipe.steps, &[field]), Scratch::new());
         let mut moved = [0.0; BATCH];
         [true, false].map(|along_x| {
             for (moved, original) in moved.iter_mut().zip(if along_x { points.x } else { points.z }) {
@@ -274,8 +288,8 @@ fn combine(input: &[f32], out: &mut [f32], operation: impl Fn(f32, f32) -> f32) 
 }
 
 /// Whatever a recipe's numbers come to, the ground is somewhere.
-fn grounded(mut heights_m: Vec<f32>) -> Vec<f32> {
-    heights_m.iter_mut().for_each(|height| {
+fn grounded<T: AsMut<[f32]>>(mut heights_m: T) -> T {
+    heights_m.as_mut().iter_mut().for_each(|height| {
         *height = if height.is_nan() { 0.0 } else { height.clamp(-MAX_HEIGHT_M, MAX_HEIGHT_M) }
     });
     heights_m

@@ -135,7 +135,7 @@ pub(super) struct Decider<'a> {
     /// For each rule, the other steps that it is the first to need.
     orders: Vec<Vec<usize>>,
     seed: u64,
-    values: Vec<f32>,
+    values: karst_mem::Scratch<f32>,
 }
 
 impl<'a> Decider<'a> {
@@ -152,7 +152,7 @@ impl<'a> Decider<'a> {
             done = so_far;
         }
         let seed = Random::keyed(&[generator.seed, xxhash_rust::xxh3::xxh3_64(layer.name.as_bytes())]).0;
-        Self { generator, rules: &layer.rules, surface, orders, seed, values: Vec::new() }
+        Self { generator, rules: &layer.rules, surface, orders, seed, values: Default::default() }
     }
 
     /// For the columns that are decided next.

@@ -3,6 +3,7 @@
 use super::rules::Decider;
 
 use super::{BATCH, Field, Generator, LEVEL, Points, Stratum, needed};
+use karst_mem::Scratch;
 
 #[derive(Debug, Clone)]
 pub struct SideView {
@@ -18,7 +19,7 @@ impl SideView {
     }
 
     /// Those of the surface that `fields` need, and the rest.
-    fn orders(&self, fields: &[Field]) -> (Vec<usize>, Vec<usize>) {
+    fn orders(&self, fields: &[Field]) -> (Scratch<usize>, Scratch<usize>) {
         let recipe = &self.generator.recipe;
         needed(&recipe.steps, fields)
             .into_iter()
@@ -31,7 +32,7 @@ impl SideView {
         Points { x, y, z: &z[..x.len()], around_m: self.around_m.unwrap_or(0.0) }
     }
 
-    fn run(&self, order: &[usize], x: &[f64], y: f64, values: &mut Vec<f32>) {
+    fn run(&self, order: &[usize], x: &[f64], y: f64, values: &mut Scratch<f32>) {
         if !order.is_empty() {
             self.generator.run(order, self.points(x, &[y; BATCH]), values);
         }
@@ -40,7 +41,7 @@ impl SideView {
     /// A field at each of `x`, in a row for each of `y`.
     pub fn values(&self, field: Field, x: &[f64], y: &[f64]) -> Vec<f32> {
         let ((surface, rest), mut values, mut all) =
-            (self.orders(&[field]), Vec::new(), vec![0.0; x.len() * y.len()]);
+            (self.orders(&[field]), Scratch::new(), vec![0.0; x.len() * y.len()]);
         for (batch, first) in x.chunks(BATCH).zip((0..).step_by(BATCH)) {
             self.run(&surface, batch, 0.0, &mut values);
             for (y, row) in y.iter().zip(all.chunks_mut(x.len())) {

@@ -9,6 +9,8 @@ mod flat;
 mod headless;
 mod levels;
 mod making;
+#[cfg(target_os = "linux")]
+mod memory;
 mod models;
 #[cfg(target_os = "linux")]
 mod rings;

@@ -86,12 +86,12 @@ impl World {
     }
 
     fn body_pose(&self, id: EntityId, pose: Pose) -> Placing {
-        rapier_pose(pose.position, if self.walker(id).is_ok() { DQuat::IDENTITY } else { pose.rotation })
+        rapier_pose(pose.position, if self.as_walker(id).is_some() { DQuat::IDENTITY } else { pose.rotation })
     }
 
     /// And where its middle is.
     fn flat_shape(&self, id: EntityId, identity: &Identity, pose: Pose) -> (SharedShape, DVec2) {
-        if let Ok(walker) = self.walker(id) {
+        if let Some(walker) = self.as_walker(id) {
             return (primitive(ColliderKind::Box, walker.size_m), DVec2::Y * walker.size_m.y / 2.0);
         }
         let (entity, physique, scale) =
@@ -128,7 +128,7 @@ impl World {
         let velocities = [self.platform_velocity(id).map_or(linear, |_| DVec3::ZERO), angular];
         let (identity, pose) =
             (Arc::clone(&*self.identity(id).expect("the entity exists")), self.pose(id).expect("it exists"));
-        let (physique, is_walker) = (identity.physique, self.walker(id).is_ok());
+        let (physique, is_walker) = (identity.physique, self.as_walker(id).is_some());
         let has_shape = is_walker
             || identity.form.is_some()
             || physique.sensor
@@ -166,7 +166,7 @@ impl World {
             self.forebear(id),
         );
         let ((shape, offset), physique, is_walker) =
-            (self.flat_shape(id, &identity, pose), identity.physique, self.walker(id).is_ok());
+            (self.flat_shape(id, &identity, pose), identity.physique, self.as_walker(id).is_some());
         let physics = self.own_physics(id);
         let Some(&body) = physics.bodies.get(&id) else { return };
         physics.rapier.bodies[body]
@@ -230,7 +230,7 @@ impl World {
         let pose = self.pose(id).expect("it has just moved");
         let (placed, distance_m) =
             (self.body_pose(id, pose), pose.position.xy().distance(before.position.xy()));
-        let is_walker = self.walker(id).map(|mut own| own.teleported(distance_m)).is_ok();
+        let is_walker = self.as_walker(id).map(|mut own| own.teleported(distance_m)).is_some();
         let physics = self.own_physics(id);
         let Some(&body) = physics.bodies.get(&id) else { return };
         // The next step sweeps a kinematic body there, so that it carries and pushes what it meets.
@@ -288,8 +288,7 @@ impl World {
 
     pub(crate) fn flat_mass_kg(&self, id: EntityId) -> f64 {
         let walker = self
-            .walker(id)
-            .ok()
+            .as_walker(id)
             .and_then(|_| Some(self.identity(id).ok()?.physique.mass_kg.unwrap_or(Character::MASS_KG)));
         walker
             .or_else(|| self.flat_body(id).filter(|body| body.is_dynamic()).map(RigidBody::mass))
@@ -320,7 +319,7 @@ impl World {
     /// For an entity that has mass.
     pub(crate) fn apply_flat_impulse(&mut self, id: EntityId, impulse: DVec2, at: Option<DVec2>, twist: f64) {
         let mass_kg = self.flat_mass_kg(id);
-        if let Ok(mut walker) = self.walker(id) {
+        if let Some(mut walker) = self.as_walker(id) {
             return walker.knock((impulse / mass_kg).clamp_length_max(MAX_SPEED));
         }
         if let Some(body) = self.loose_body(id) {

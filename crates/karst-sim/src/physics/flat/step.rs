@@ -28,6 +28,10 @@ const PUSH: f64 = 60.0;
 type Moved = BTreeMap<EntityId, Placing>;
 
 impl World {
+    pub fn as_walker(&self, id: EntityId) -> Option<hecs::RefMut<'_, Walker>> {
+        self.optional(id)
+    }
+
     pub fn walker(&self, id: EntityId) -> Result<hecs::RefMut<'_, Walker>> {
         self.entity(id)?.get::<&mut Walker>().ok_or_else(|| {
             Error::new(format!("entity {} is not a character in 2D", id.0))
@@ -92,7 +96,9 @@ impl World {
             let collider = &physics.rapier.colliders[*body.colliders().first()?];
             (!collider.is_sensor() && collider.collision_groups().filter.bits() & TERRAIN_LAYER != 0)
                 .then_some(())?;
-            let middle = from_rapier(collider.translation());
+            // One that is sunk just to its middle is wedged between the edges of two chunks.
+            let sunk_m = 0.2 * collider.shape().compute_local_aabb().half_extents().min_element();
+            let middle = from_rapier(collider.translation()) - DVec2::Y * sunk_m;
             let over = |y: &f64| self.tile_collides(space, middle.with_y(*y + 1e-6), Collision::Solid);
             let top_m = std::iter::successors(self.tile_collides(space, middle, Collision::Solid), over)
                 .take(MOST_RISE as usize)
