@@ -224,8 +224,7 @@ impl Rig {
     }
 
     pub fn resolve(&self, pose: Pose) -> Posed {
-        let mut model_from_node = Scratch::<Affine3A>::new();
-        model_from_node.reserve(self.nodes.len());
+        let mut model_from_node = Scratch::<Affine3A>::with_capacity(self.nodes.len());
         for (node, local) in self.nodes.iter().zip(&pose.locals) {
             let own = node.parent.map_or(local.matrix(), |parent| model_from_node[parent] * local.matrix());
             model_from_node.push(own);

@@ -31,11 +31,7 @@ fn general(allocator: impl GlobalAlloc) -> f64 {
 
 fn main() {
     let pooled = time(|| {
-        black_box(black_box(SIZES).map(|size| {
-            let mut list = Scratch::<u8>::new();
-            list.reserve_exact(size);
-            list
-        }));
+        black_box(black_box(SIZES).map(Scratch::<u8>::with_capacity));
     });
     let mut arena = Arena::default();
     let arena = time(|| {

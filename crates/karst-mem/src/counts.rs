@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-/// Threads take these in turn, so that few share a cache line.
-const SHARDS: usize = 16;
+/// The first threads have one each, and so need no locked instruction. All later ones share the last.
+const SHARDS: usize = 64;
 /// A counter has live bytes in these low bits and allocations above them, so that one addition serves both.
 const BYTE_BITS: u32 = 40;
 
@@ -62,21 +62,27 @@ pub(crate) fn thread_number() -> usize {
 }
 
 #[inline(always)]
-fn counter(tag: u8) -> &'static AtomicU64 {
-    &COUNTERS[thread_number() % SHARDS].0[usize::from(tag) % 16]
+fn count(tag: u8, change: u64) {
+    let shard = thread_number().min(SHARDS) - 1;
+    let counter = &COUNTERS[shard % SHARDS].0[usize::from(tag) % 16];
+    if shard < SHARDS - 1 {
+        counter.store(counter.load(Relaxed).wrapping_add(change), Relaxed);
+    } else {
+        counter.fetch_add(change, Relaxed);
+    }
 }
 
 /// Returns the block's tag.
 #[inline(always)]
 pub(crate) fn add(bytes: usize) -> u8 {
     let tag = AT_WORK.get() as u8;
-    counter(tag).fetch_add((1 << BYTE_BITS) + bytes as u64, Relaxed);
+    count(tag, (1 << BYTE_BITS) + bytes as u64);
     tag
 }
 
 #[inline(always)]
 pub(crate) fn remove(tag: u8, bytes: usize) {
-    counter(tag).fetch_sub(bytes as u64, Relaxed);
+    count(tag, (bytes as u64).wrapping_neg());
 }
 
 #[derive(Debug, Clone, Copy, Default)]

@@ -95,6 +95,15 @@ impl Gauge {
         self.used.store(used, Relaxed);
         self.most_used.store(self.most_used.load(Relaxed).max(used), Relaxed);
     }
+
+    /// For when nothing has come from the system or gone back to it.
+    #[inline(always)]
+    pub fn set_used(&self, used: usize) {
+        self.used.store(used, Relaxed);
+        if used > self.most_used.load(Relaxed) {
+            self.most_used.store(used, Relaxed);
+        }
+    }
 }
 
 /// In bytes, over all threads.

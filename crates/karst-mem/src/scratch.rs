@@ -64,6 +64,12 @@ impl Shelf {
     }
 
     #[inline(always)]
+    fn lend(&self, used: usize) {
+        self.used.set(used);
+        self.gauge.set_used(used * self.layout.size());
+    }
+
+    #[cold]
     fn set_used(&self, used: usize) {
         self.used.set(used);
         self.gauge.set((self.free.get() + used) * self.layout.size(), used * self.layout.size());
@@ -103,8 +109,12 @@ unsafe impl Allocator for Pooled {
     fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
         let Some(class) = class_of(layout) else { return Global.allocate(layout) };
         let kept = SHELVES.try_with(|all| {
-            let block = all[class].pop();
-            all[class].set_used(all[class].used.get() + 1);
+            let (block, used) = (all[class].pop(), all[class].used.get() + 1);
+            if block.is_some() {
+                all[class].lend(used)
+            } else {
+                all[class].set_used(used)
+            }
             block
         });
         let block =
@@ -118,7 +128,12 @@ unsafe impl Allocator for Pooled {
             let has_room = shelf.free.get() < pools::most_kept(class);
             // SAFETY: it was made for this class, and the caller has done with it.
             has_room.then(|| unsafe { shelf.push(block) });
-            shelf.set_used(shelf.used.get().saturating_sub(1));
+            let used = shelf.used.get().saturating_sub(1);
+            if has_room {
+                shelf.lend(used)
+            } else {
+                shelf.set_used(used)
+            }
             has_room
         };
         let class = class_of(layout);
@@ -136,6 +151,11 @@ pub struct Scratch<T>(Vec<T, Pooled>);
 impl<T> Scratch<T> {
     pub const fn new() -> Self {
         Self(Vec::new_in(Pooled(PhantomData)))
+    }
+
+    #[inline]
+    pub fn with_capacity(count: usize) -> Self {
+        Self(Vec::with_capacity_in(count, Pooled(PhantomData)))
     }
 }
 
@@ -181,7 +201,8 @@ impl<T> Extend<T> for Scratch<T> {
 
 impl<T> FromIterator<T> for Scratch<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut all = Self::new();
+        let items = items.into_iter();
+        let mut all = Self::with_capacity(items.size_hint().0);
         all.extend(items);
         all
     }

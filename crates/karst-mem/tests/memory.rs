@@ -88,6 +88,20 @@ fn threads_that_free_each_other_s_blocks_leave_the_counts_and_the_log_exact() {
 }
 
 #[test]
+fn threads_past_those_with_counters_of_their_own_are_counted_too() {
+    let (_turn, sound) = (alone(), Subsystem::Sound as usize);
+    let before = Counts::now().bytes[sound];
+    let make = || {
+        let _stage = stage("many", Subsystem::Sound);
+        (0..1_000).map(|_| black_box(vec![0u8; 100])).reduce(|_, last| last)
+    };
+    let kept = [(); 100].map(|()| std::thread::spawn(make)).map(|own| own.join().unwrap());
+    assert_eq!(Counts::now().bytes[sound], before + 10_000);
+    drop(kept);
+    assert_eq!(Counts::now().bytes[sound], before);
+}
+
+#[test]
 fn a_log_that_is_cut_or_damaged_anywhere_is_read_as_far_as_it_is_sound() {
     let (_turn, folder) = (alone(), tempfile::tempdir().unwrap());
     let path = folder.path().join("log");

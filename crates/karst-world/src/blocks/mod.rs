@@ -187,7 +187,7 @@ impl Blocks {
 
     /// For reading many blocks near each other.
     pub fn reader(&self) -> Reader<'_> {
-        Reader { blocks: self, chunks: FxHashMap::default() }
+        Reader { blocks: self, chunks: FxHashMap::default(), reads: 0 }
     }
 
     /// The chunks that may differ from those of `old`, which has the same source; or `None` if any may.
@@ -231,10 +231,17 @@ impl Blocks {
 pub struct Reader<'a> {
     blocks: &'a Blocks,
     chunks: FxHashMap<IVec3, Arc<Runs<Kind>>>,
+    reads: usize,
 }
 
 impl Reader<'_> {
     pub fn get(&mut self, place: IVec3) -> Kind {
+        // Laying a chunk's edits over it only pays for many reads.
+        const FEW: usize = 64;
+        self.reads += 1;
+        if self.reads <= FEW {
+            return self.blocks.get(place);
+        }
         self.chunks
             .entry(chunk_of(place))
             .or_insert_with(|| self.blocks.chunk(chunk_of(place)))

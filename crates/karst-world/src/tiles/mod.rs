@@ -94,7 +94,8 @@ pub struct Tiles<'a> {
 pub struct Block {
     pub first: IVec2,
     pub size: IVec2,
-    pub cells: Vec<Cell>,
+    /// Most are of one tile, or of the few under a character.
+    pub cells: smallvec::SmallVec<[Cell; 16]>,
 }
 
 impl Block {
@@ -180,7 +181,7 @@ impl Tiles<'_> {
 
     pub fn block(self, [first, last]: [IVec2; 2]) -> Block {
         let (size, source) = (last - first + 1, &self.grid.source);
-        let mut cells = vec![Cell::EMPTY; size.element_product() as usize];
+        let mut cells = smallvec::smallvec![Cell::EMPTY; size.element_product() as usize];
         for chunk in places([first, last].map(chunk_of)) {
             let (over, rules) =
                 (self.over(chunk), source.generated.as_ref().map(|own| own.chunk(self.grid.wrapped(chunk))));
@@ -214,7 +215,11 @@ impl Tiles<'_> {
                 }
             }
         }
-        Block { first: IVec2::ZERO, size: IVec2::new(width as i32, rows.len() as i32), cells }
+        Block {
+            first: IVec2::ZERO,
+            size: IVec2::new(width as i32, rows.len() as i32),
+            cells: smallvec::SmallVec::from_vec(cells),
+        }
     }
 
     /// The chunks of the first lap that may differ from those under the `old` layers, or `None` if any may.

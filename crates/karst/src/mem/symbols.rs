@@ -54,6 +54,9 @@ fn whose(path: Option<String>, line: u32, function: &str) -> Whose {
         if name.is_empty() || PLUMBING.contains(&&*name) { Whose::Plumbing } else { Whose::Library(name) }
     };
     let Some(path) = path else {
+        if function.starts_with("lua") || function.starts_with("_Z") {
+            return Whose::Library("Luau".to_owned());
+        }
         return library(
             function
                 .trim_start_matches(['<', '&'])

@@ -128,6 +128,7 @@ impl FlatPhysics {
 impl World {
     /// That of the entity's space, if it is 2D.
     pub(super) fn flat_physics(&self, id: EntityId) -> Option<&FlatPhysics> {
+        self.exists(id).then_some(())?;
         self.space(self.identity(id).ok()?.space).physics.flat.as_deref()
     }
 
