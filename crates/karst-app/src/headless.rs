@@ -63,7 +63,7 @@ impl Studio {
     /// Draws the end of the last tick.
     pub fn draw(&mut self, show: &mut dyn Show, picture: &Picture, pace: Pace) -> Result<FrameStats> {
         let size = picture.size();
-        self.frame.ui = Default::default();
+        self.frame.ui.clear();
         let overlays = show.fill(&mut self.frame, Moment { size, progress: 1.0, pace })?;
         self.ui.fill(&mut self.frame, &overlays, size);
         let mut stats = self.renderer.draw(&mut self.frame, &picture.view, size)?;

@@ -158,7 +158,7 @@ impl App<'_> {
             .replace(now)
             .map_or(Pace::Complete, |last| Pace::Live { elapsed_s: (now - last).as_secs_f64() });
         let progress = self.clock.as_ref().map_or(1.0, |clock| clock.progress(now));
-        frame.ui = Default::default();
+        frame.ui.clear();
         let mut overlays = self.show.fill(&mut frame, Moment { size, progress, pace })?;
         overlays.figures = self.devices.shows_figures.then(|| self.figures.text(now, self.show));
         overlays.figures.is_none().then(|| self.figures.hide());
@@ -169,7 +169,7 @@ impl App<'_> {
         }
         if self.devices.inspection != Inspection::Picture {
             if !overlays.keeps_ui {
-                frame.ui = Default::default();
+                frame.ui.clear();
             }
             overlays.label = Some(format!("Showing {}; F4 shows the next", self.devices.inspection.name()));
         }

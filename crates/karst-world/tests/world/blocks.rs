@@ -41,6 +41,7 @@ fn scribble(blocks: &mut Blocks, random: &mut Rng) {
 
 #[test]
 fn the_merged_mesh_covers_exactly_the_exposed_faces() {
+    let mut saved = 0;
     for seed in 0..crate::cases(12) {
         let (mut blocks, mut random) =
             (world(["", GROUND][seed as usize % 2], seed, Vec::new()), Rng::with_seed(seed));
@@ -64,8 +65,11 @@ fn the_merged_mesh_covers_exactly_the_exposed_faces() {
             shown.iter().flat_map(|quad| places(quad.cells()).map(|at| ((at, quad.face()), quad.kind)));
         let faces: Vec<_> = faces.collect();
         assert_eq!(faces.len(), wanted.len(), "seed {seed}");
-        assert!(HashMap::from_iter(faces) == wanted && shown.len() < wanted.len(), "seed {seed}");
+        assert!(HashMap::from_iter(faces) == wanted, "seed {seed}");
+        saved += wanted.len() - shown.len();
     }
+    // One chunk may have nothing to merge.
+    assert!(saved > 1_000);
 }
 
 #[test]
