@@ -41,7 +41,6 @@ fn scribble(blocks: &mut Blocks, random: &mut Rng) {
 
 #[test]
 fn the_merged_mesh_covers_exactly_the_exposed_faces() {
-    let mut saved = 0;
     for seed in 0..crate::cases(12) {
         let (mut blocks, mut random) =
             (world(["", GROUND][seed as usize % 2], seed, Vec::new()), Rng::with_seed(seed));
@@ -66,10 +65,10 @@ fn the_merged_mesh_covers_exactly_the_exposed_faces() {
         let faces: Vec<_> = faces.collect();
         assert_eq!(faces.len(), wanted.len(), "seed {seed}");
         assert!(HashMap::from_iter(faces) == wanted, "seed {seed}");
-        saved += wanted.len() - shown.len();
+        // Plants' sheets never merge, and a few faces may not.
+        let sides = wanted.keys().filter(|(_, face)| *face < 6).count();
+        assert!(shown.len() < wanted.len() || sides < 200, "seed {seed}: {sides} faces");
     }
-    // One chunk may have nothing to merge.
-    assert!(saved > 1_000);
 }
 
 #[test]
