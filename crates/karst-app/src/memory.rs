@@ -59,20 +59,31 @@ impl Budget {
 
 /// Sizes the pools, and begins the memory log and the trace that are asked for.
 pub fn start_watching(settings: &Settings, game: &str, trace: Option<&Path>) -> Result<()> {
-    let begin = |path: &Path, start: &dyn Fn() -> std::io::Result<()>| {
-        check_writable(path)?;
-        start().map_err(|error| {
-            Error::new(format!("it cannot be written: {error}"))
-                .in_file(path.display())
-                .remedy("choose another place")
-        })
+    let unwritable = |path: &Path, error: std::io::Error| {
+        Error::new(format!("it cannot be written: {error}"))
+            .in_file(path.display())
+            .remedy("choose another place")
     };
-    trace.into_iter().try_for_each(|path| begin(path, &|| stages::start_trace(path)))?;
-    settings
-        .memory
-        .log
-        .iter()
-        .try_for_each(|path| begin(path, &|| log::start(path, game, settings.memory.log_mb << 20)))?;
+    if let Some(path) = &settings.memory.log {
+        let holds_more =
+            path.metadata().is_ok_and(|own| own.is_file() && own.len() > 0) && !log::Reader::is_log(path);
+        if holds_more || Some(&**path) == trace {
+            return Err(Error::new("the memory log would replace another file")
+                .in_file(path.display())
+                .remedy("name a new file, or an old log"));
+        }
+        path.parent().into_iter().for_each(|folder| _ = std::fs::create_dir_all(folder));
+        match log::start(path, game, settings.memory.log_mb << 20) {
+            Err(error) if error.kind() == std::io::ErrorKind::StorageFull => {
+                tracing::warn!("{}: there is no memory log, and the game goes on: {error}", path.display())
+            }
+            other => other.map_err(|error| unwritable(path, error))?,
+        }
+    }
+    if let Some(path) = trace {
+        check_writable(path)?;
+        stages::start_trace(path).map_err(|error| unwritable(path, error))?;
+    }
     pools::set_sizes(&settings.memory.sizes);
     Ok(())
 }

@@ -62,7 +62,7 @@ pub enum FlatDraw {
     Bent {
         grid: u32,
         portrait: u32,
-        look: Box<BentLook>,
+        look: BentLook,
     },
 }
 

@@ -23,11 +23,13 @@ pub mod rig;
 pub mod ring;
 pub mod sheet;
 pub mod terrain;
+pub mod text;
 pub mod ui;
 pub mod view;
 
 pub use bounds::Bounds;
 pub use error::{Error, Result, nearest_name};
+pub use text::Text;
 
 /// Simulation steps in one second of game time.
 pub const TICKS_PER_SECOND: u32 = 60;

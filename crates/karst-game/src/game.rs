@@ -14,6 +14,12 @@ use serde::Serialize;
 /// One input for each player who is in the game.
 pub type Inputs = BTreeMap<PlayerId, Input>;
 
+/// As `clone_from`, but it keeps the map's room.
+pub fn copy_inputs(to: &mut Inputs, from: &Inputs) {
+    to.retain(|id, _| from.contains_key(id));
+    from.iter().for_each(|(id, input)| to.entry(*id).or_default().clone_from(input));
+}
+
 /// For `Host::muted_prints`.
 pub(crate) const ALL_PRINTS: usize = usize::MAX;
 
@@ -119,7 +125,7 @@ impl Game {
     pub(crate) fn draw(&mut self, player: PlayerId, viewer: Viewer) -> Result<Screen> {
         let mut host = self.host_mut();
         host.marks[1].clear();
-        host.world.sketches.remove(&player);
+        host.world.sketches.get_mut(&player).into_iter().for_each(Vec::clear);
         host.screen = Screen::new(viewer);
         drop(host);
         self.script()?.run(Hook::Draw(player))?;

@@ -14,7 +14,7 @@ pub mod settings;
 pub mod ui;
 mod verify;
 
-pub use game::{Game, Inputs, Keyframe};
+pub use game::{Game, Inputs, Keyframe, copy_inputs};
 pub use karst_script::{Edit, Editing, Frame, PRINTED, Profiler, Script, Sent, TestStep};
 pub use karst_sim::{check_recipe, read_recipe};
 pub use recording::{Header, JOINED, Playback, Recorder, send};

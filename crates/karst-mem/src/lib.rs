@@ -14,7 +14,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use allocator::Allocator;
 pub use arena::{Arena, Slice};
 pub use counts::Subsystem;
-pub use scratch::{Gather, Scratch};
+pub use scratch::{Gather, Scratch, distinct, sort_by_key};
 pub use stages::stage;
 pub use tickets::{Misuse, Ticket, Tickets, take_leaks};
 

@@ -234,3 +234,27 @@ pub trait Gather: Iterator + Sized {
 }
 
 impl<I: Iterator> Gather for I {}
+
+/// A stable sort that asks for each key once. The standard library's allocates.
+pub fn sort_by_key<T, K: PartialOrd>(items: &mut [T], key: impl FnMut(&T) -> K) {
+    let mut order = items.iter().map(key).zip(0..items.len()).gather();
+    order.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(a.1.cmp(&b.1)));
+    // Each cycle of the permutation is walked once, and its places are marked as their own.
+    for start in 0..items.len() {
+        let mut place = start;
+        while order[place].1 != start && order[place].1 != place {
+            let source = std::mem::replace(&mut order[place].1, place);
+            items.swap(place, source);
+            place = source;
+        }
+        order[place].1 = place;
+    }
+}
+
+/// Sorted, with no repeats.
+pub fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Scratch<T> {
+    let mut all = Scratch::from_iter(items);
+    all.sort_unstable();
+    all.dedup();
+    all
+}

@@ -207,3 +207,15 @@ fn scratch_lists_hold_what_vectors_do_and_reuse_their_blocks() {
     let usage = pools::usage()[&Pool::Blocks(1_024)];
     assert_eq!((usage.used, usage.free()), (1_024, usage.allocated - 1_024));
 }
+
+#[test]
+fn the_pooled_sort_agrees_with_the_standard_one() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for count in 0..200 {
+        let mut own: Vec<(u8, usize)> = (0..count).map(|index| (random.u8(..9), index)).collect();
+        let mut standard = own.clone();
+        karst_mem::sort_by_key(&mut own, |item| item.0);
+        standard.sort_by_key(|item| item.0);
+        assert_eq!(own, standard);
+    }
+}

@@ -100,7 +100,7 @@ impl Ground {
                 Bounds { min, max },
             )
         }));
-        self.candidates.sort_by_cached_key(|(_, bounds)| {
+        karst_mem::sort_by_key(&mut self.candidates, |(_, bounds)| {
             (bounds.centre() * Vec3::new(1.0, 0.0, 1.0)).length_squared().to_bits()
         });
     }

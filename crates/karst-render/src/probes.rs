@@ -112,7 +112,7 @@ impl Probes {
                 .map(|view| placed.place.distance_m(view.camera.position))
                 .fold(f32::INFINITY, f32::min)
         };
-        let mut nearest: Vec<_> =
+        let mut nearest: karst_mem::Scratch<_> =
             self.placed.iter_mut().map(|(id, placed)| (distance_m(placed), *id, placed)).collect();
         let is_useful = |distance_m: f32, placed: &Placed| {
             distance_m < USEFUL_SIZES * 2.0 * placed.place.half_m.max_element()
@@ -124,7 +124,7 @@ impl Probes {
             .partition_point(|(distance_m, _, placed)| is_useful(*distance_m, placed))
             .min(slots as usize);
         nearest.drain(used..).for_each(|(.., placed)| (placed.slot, placed.taken) = (None, None));
-        let mut free: Vec<u32> =
+        let mut free: karst_mem::Scratch<u32> =
             (0..slots).filter(|slot| nearest.iter().all(|(.., placed)| placed.slot != Some(*slot))).collect();
 
         let mut begin = |distance_m: f32, placed: &mut Placed| {
@@ -170,8 +170,8 @@ impl Probes {
     }
 
     /// Those with a cubemap, smallest first: each box with its margin, and its texels as in `volumes.wgsl`.
-    pub fn boxes(&self, camera: DVec3) -> Vec<(&PlacedBox, f32, [Vec4; 2])> {
-        let mut boxes: Vec<_> = (self.placed.values().filter(|placed| placed.taken.is_some()))
+    pub fn boxes(&self, camera: DVec3) -> karst_mem::Scratch<(&PlacedBox, f32, [Vec4; 2])> {
+        let mut boxes: karst_mem::Scratch<_> = (self.placed.values().filter(|placed| placed.taken.is_some()))
             .filter_map(|Placed { place, slot, .. }| {
                 let margin_m = (MARGIN_SHARE * 2.0 * place.half_m).min(Vec3::splat(MARGIN_M));
                 let centre = (place.centre - camera).as_vec3().extend((*slot)? as f32);

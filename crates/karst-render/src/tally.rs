@@ -19,7 +19,7 @@ pub struct Tally {
     readable: wgpu::Buffer,
     is_readable: Arc<AtomicBool>,
     /// The levels of the copy that is on its way, each with its first word.
-    asked: Option<Vec<(ObjectId, u32)>>,
+    asked: Option<smallvec::SmallVec<[(ObjectId, u32); 4]>>,
     /// What the tests added to the triangles that the CPU listed.
     pub triangles: i64,
     /// Whether the present frame has tested anything.

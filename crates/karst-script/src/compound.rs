@@ -1,6 +1,6 @@
 //! Lists, functions and buffers, as script calls take and return them.
 
-use karst_core::{Error, Result};
+use karst_core::{Error, Result, Text};
 use karst_mem::Scratch;
 use mlua::{Buffer, Lua, Table, Value};
 
@@ -40,13 +40,29 @@ impl<T: FromScript> FromScript for Vec<T> {
 
 impl<T: ToScript> ToScript for Vec<T> {
     fn to_script(self, lua: &Lua) -> Result<Val> {
+        Scratch::from_iter(self).to_script(lua)
+    }
+}
+
+impl<T: Typed> Typed for Scratch<T> {
+    fn luau_type() -> String {
+        Vec::<T>::luau_type()
+    }
+
+    fn options() -> Option<Options> {
+        T::options()
+    }
+}
+
+impl<T: ToScript> ToScript for Scratch<T> {
+    fn to_script(self, lua: &Lua) -> Result<Val> {
         let items: Result<Scratch<Val>> = self.into_iter().map(|item| item.to_script(lua)).collect();
         lua.create_sequence_from(items?).map_err(vm_error)?.to_script(lua)
     }
 }
 
 /// A tag, a layer, a group or the like.
-pub struct Name(pub String);
+pub struct Name(pub Text);
 
 impl Typed for Name {
     fn luau_type() -> String {
@@ -56,7 +72,7 @@ impl Typed for Name {
 
 impl FromScript for Name {
     fn from_script(value: Val) -> Result<Self> {
-        let name = String::from_script(value)?;
+        let name = Text::from_script(value)?;
         let error =
             || Error::new(format!("the name is longer than {MAX_NAME_BYTES} bytes")).remedy("shorten it");
         (name.len() <= MAX_NAME_BYTES).then_some(Self(name)).ok_or_else(error)
@@ -64,7 +80,13 @@ impl FromScript for Name {
 }
 
 /// One name, or a list of them.
-pub struct Names(pub Vec<String>);
+pub struct Names(pub Scratch<Text>);
+
+impl Names {
+    pub fn strings(self) -> Vec<String> {
+        self.0.into_iter().map(String::from).collect()
+    }
+}
 
 impl Typed for Names {
     fn luau_type() -> String {
@@ -74,11 +96,12 @@ impl Typed for Names {
 
 impl FromScript for Names {
     fn from_script(value: Val) -> Result<Self> {
-        let names = match value {
-            Val::Other(Value::Table(_)) => Vec::<Name>::from_script(value)?,
-            _ => vec![Name::from_script(value)?],
-        };
-        Ok(Self(names.into_iter().map(|name| name.0).collect()))
+        Ok(Self(match value {
+            Val::Other(Value::Table(_)) => {
+                Vec::<Name>::from_script(value)?.into_iter().map(|name| name.0).collect()
+            }
+            _ => Scratch::from_iter([Name::from_script(value)?.0]),
+        }))
     }
 }
 
@@ -143,8 +166,8 @@ macro_rules! passed_on {
 
 passed_on! {
     Body = "(() -> ...any)", "a function", [Val::Other(Value::Function(_))];
-    Callback = "string | (...any) -> ...any", "a module's function, or its name", [Val::Other(Value::Function(_) | Value::String(_))];
-    Blueprint = "string | { [string]: any }", "a module's name, or a table", [Val::Other(Value::Table(_) | Value::String(_))];
+    Callback = "string | (...any) -> ...any", "a module's function, or its name", [Val::Text(_) | Val::Other(Value::Function(_))];
+    Blueprint = "string | { [string]: any }", "a module's name, or a table", [Val::Text(_) | Val::Other(Value::Table(_))];
     Children = "{ any }", "a list of tables", [Val::Other(Value::Table(_))];
     Target = "any", "an entity or a table", [Val::Entity(_) | Val::Other(Value::Table(_))];
 }

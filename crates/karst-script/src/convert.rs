@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3, Vec3};
 use karst_core::color::{linear_from_srgb, srgb_from_linear};
-use karst_core::{Error, Result, WORLD_LIMIT_M};
+use karst_core::{Error, Result, Text, WORLD_LIMIT_M};
 use karst_sim::EntityId;
 use mlua::{Lua, Table, Value};
 
@@ -35,6 +35,7 @@ impl Val {
             Self::Position(_) => "position",
             Self::Rotation(_) => "rotation",
             Self::Entity(_) => "entity",
+            Self::Text(_) => "string",
             Self::Other(value) => value.type_name(),
         }
     }
@@ -59,7 +60,7 @@ macro_rules! typed {
 }
 
 typed! {
-    () = "()", bool = "boolean", f64 = "number", String = "string", Table = "{ [any]: any }",
+    () = "()", bool = "boolean", f64 = "number", String = "string", Text = "string", Table = "{ [any]: any }",
     Vec3 = "vector", Position = "Position", DQuat = "Rotation", EntityId = "Entity",
     Velocity = "vector", Extent = "number | vector", Room = "number | vector", Scale = "number | vector", Color = "string", Span = "{ number }", Seed = "number",
 }
@@ -209,6 +210,7 @@ ranged! {
 impl FromScript for String {
     fn from_script(value: Val) -> Result<Self> {
         match value {
+            Val::Text(text) => Ok(text.into()),
             Val::Other(Value::String(text)) => Ok(text.to_string_lossy()),
             Val::Number(number) => Ok(number.to_string()),
             other => Err(expected("a string", &other)),
@@ -219,6 +221,22 @@ impl FromScript for String {
 impl ToScript for String {
     fn to_script(self, lua: &Lua) -> Result<Val> {
         Ok(Val::Other(Value::String(lua.create_string(self).map_err(vm_error)?)))
+    }
+}
+
+impl FromScript for Text {
+    fn from_script(value: Val) -> Result<Self> {
+        match value {
+            Val::Text(text) => Ok(text),
+            Val::Number(number) => Ok(smol_str::format_smolstr!("{number}")),
+            other => String::from_script(other).map(Self::from),
+        }
+    }
+}
+
+impl ToScript for Text {
+    fn to_script(self, _: &Lua) -> Result<Val> {
+        Ok(Val::Text(self))
     }
 }
 
@@ -308,7 +326,7 @@ pub struct Color(pub Vec3);
 
 impl FromScript for Color {
     fn from_script(value: Val) -> Result<Self> {
-        let text = String::from_script(value)?;
+        let text = Text::from_script(value)?;
         let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
         let [_, red, green, blue] = (digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()))
             .ok_or_else(|| {
@@ -363,7 +381,7 @@ macro_rules! named {
 
         impl $crate::convert::FromScript for $type {
             fn from_script(value: $crate::raw::Val) -> karst_core::Result<Self> {
-                let given = <String as $crate::convert::FromScript>::from_script(value)?;
+                let given = <karst_core::Text as $crate::convert::FromScript>::from_script(value)?;
                 let found = $names.into_iter().find(|(name, _)| *name == given).map(|(_, value)| value);
                 found.ok_or_else(|| karst_core::Error::unknown($what, &given, $names.map(|(name, _)| name)))
             }
@@ -371,8 +389,10 @@ macro_rules! named {
 
         impl $crate::convert::ToScript for $type {
             fn to_script(self, lua: &mlua::Lua) -> karst_core::Result<$crate::raw::Val> {
-                let name =
-                    $names.into_iter().find(|(_, value)| *value == self).map(|(name, _)| name.to_owned());
+                let name = $names
+                    .into_iter()
+                    .find(|(_, value)| *value == self)
+                    .map(|(name, _)| karst_core::Text::new_static(name));
                 $crate::convert::ToScript::to_script(name, lua)
             }
         }

@@ -352,6 +352,7 @@ fn field_path(owner: String, key: &Datum, is_entity_data: bool) -> String {
 fn plain(value: &Val) -> Option<Datum> {
     Some(match value {
         Val::Other(Value::Boolean(flag)) => Datum::Boolean(*flag),
+        Val::Text(text) => Datum::String(text.as_bytes().to_vec()),
         Val::Other(Value::String(text)) => Datum::String(text.as_bytes().to_vec()),
         Val::Number(number) => Datum::Number(if number.is_nan() { f64::NAN } else { *number }),
         Val::Vector(vector) => Datum::Vector(Vec3::select(vector.is_nan_mask(), Vec3::NAN, *vector)),

@@ -258,9 +258,12 @@ pub fn named_arguments(value: Val, known: &[&str]) -> Result<Table> {
     };
     let mut stray = Vec::new();
     table
-        .for_each(|key: Value, _: Value| {
-            if !key.as_string().is_some_and(|key| crate::raw::is_among(key, known)) {
-                stray.push(key.to_string()?);
+        .for_each(|key: Val, _: Value| {
+            match key {
+                Val::Text(key) if known.contains(&&*key) => {}
+                Val::Text(key) => stray.push(key.into()),
+                Val::Number(key) => stray.push(key.to_string()),
+                other => stray.push(format!("({})", other.type_name())),
             }
             Ok(())
         })

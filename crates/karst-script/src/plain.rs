@@ -58,6 +58,7 @@ pub fn from_script(value: Val, depth: usize) -> Option<Toml> {
         Val::Position(own) => rounded(own.into()),
         Val::Rotation(own) => rounded(<[f64; 3]>::from(own.to_euler(EulerRot::YXZ)).map(f64::to_degrees)),
         Val::Other(Value::Boolean(own)) => own.into(),
+        Val::Text(own) => own.as_str().into(),
         Val::Other(Value::String(own)) => own.to_string_lossy().into(),
         Val::Other(Value::Table(table)) if depth < MAX_DEPTH => {
             if table.raw_len() > 0 {

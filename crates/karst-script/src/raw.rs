@@ -4,6 +4,7 @@
 use std::ffi::c_int;
 
 use glam::{DQuat, DVec3, Vec3};
+use karst_core::Text;
 use karst_sim::EntityId;
 use mlua::state::RawLua;
 use mlua::{FromLua, IntoLua, Lua, Table, Value, ffi};
@@ -14,6 +15,7 @@ use crate::watchdog::spend_steps;
 /// Clear of the tags that mlua uses.
 pub const POSITION_TAG: c_int = 64;
 pub const ROTATION_TAG: c_int = 65;
+const LONGEST_TEXT_BYTES: usize = 1_024;
 
 /// A Luau value. Positions and rotations are tagged userdata of one allocation. An entity is a
 /// light userdata that holds its id, so it allocates nothing and works as a table key.
@@ -25,6 +27,8 @@ pub enum Val {
     Position(DVec3),
     Rotation(DQuat),
     Entity(EntityId),
+    /// A longer string, or one that is not UTF-8, is among the others.
+    Text(Text),
     Other(Value),
 }
 
@@ -55,6 +59,17 @@ impl FromLua for Val {
                 }
                 ffi::LUA_TUSERDATA if ffi::lua_userdatatag(state, index) == ROTATION_TAG => {
                     Self::Rotation(ffi::lua_touserdata(state, index).cast::<DQuat>().read_unaligned())
+                }
+                ffi::LUA_TSTRING => {
+                    let mut length = 0;
+                    let bytes = std::slice::from_raw_parts(
+                        ffi::lua_tolstring(state, index, &mut length).cast::<u8>(),
+                        length,
+                    );
+                    match (length <= LONGEST_TEXT_BYTES).then(|| std::str::from_utf8(bytes)) {
+                        Some(Ok(text)) => Self::Text(karst_core::text::shared(text)),
+                        _ => Self::Other(Value::from_stack(index, lua)?),
+                    }
                 }
                 _ => Self::Other(Value::from_stack(index, lua)?),
             })
@@ -90,18 +105,12 @@ impl IntoLua for Val {
                         .cast::<DQuat>()
                         .write_unaligned(rotation)
                 }
+                Self::Text(text) => ffi::lua_pushlstring_(state, text.as_ptr().cast(), text.len()),
                 Self::Other(value) => return value.push_into_stack(lua),
             }
         }
         Ok(())
     }
-}
-
-/// mlua's own comparison allocates, to count the borrow.
-pub fn is_among(text: &mlua::LuaString, names: &[&str]) -> bool {
-    // SAFETY: a string's pointer is to its bytes, which end in a 0, and `text` keeps them alive.
-    let bytes = unsafe { std::ffi::CStr::from_ptr(text.to_pointer().cast()) }.to_bytes();
-    names.iter().any(|name| name.as_bytes() == bytes)
 }
 
 /// Must run once, before any `Val` is pushed.

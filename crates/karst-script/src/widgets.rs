@@ -1,15 +1,17 @@
 //! What a `draw` hook describes. Lengths are in units, of which a screen is `Theme::height` high.
 
 use glam::{DVec3, Vec2, Vec4};
+use karst_core::Text;
+use karst_mem::Scratch;
 
 use crate::Sent;
 
 #[derive(Debug, Clone, Default)]
 pub struct Screen {
     /// Each comes after its parent.
-    pub widgets: Vec<Widget>,
+    pub widgets: Scratch<Widget>,
     /// Those whose children are being added.
-    pub(crate) open: Vec<usize>,
+    pub(crate) open: Scratch<usize>,
     pub theme: Theme,
     pub viewer: Viewer,
     pub(crate) buttons: usize,
@@ -41,35 +43,35 @@ pub struct Widget {
 #[derive(Debug, Clone)]
 pub enum WidgetKind {
     Panel,
-    Label(String),
+    Label(Text),
     Image(Icon),
     Button(Button),
     Slider {
-        action: String,
+        action: Text,
         value: f64,
         range: [f64; 2],
         step: Option<f64>,
     },
     TextBox {
-        action: String,
-        text: String,
-        hint: String,
-        submit: Option<String>,
+        action: Text,
+        text: Text,
+        hint: Text,
+        submit: Option<Text>,
         max_chars: usize,
     },
     /// Shows an action's controls, and takes a new one.
     Binding {
-        action: String,
+        action: Text,
     },
 }
 
 #[derive(Debug, Clone)]
 pub struct Button {
-    pub action: Option<String>,
+    pub action: Option<Text>,
     pub value: Sent,
     /// What it carries when it is dragged, and the action that a drop on it sends.
     pub drag: Option<f64>,
-    pub drop: Option<String>,
+    pub drop: Option<Text>,
     pub enabled: bool,
     pub takes_focus: bool,
 }
@@ -77,7 +79,7 @@ pub struct Button {
 /// One cell of an image, counted from 0 along the rows.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Icon {
-    pub image: String,
+    pub image: Text,
     pub grid: [u32; 2],
     pub cell: u32,
 }
@@ -128,13 +130,13 @@ style! {
     gap: f32,
     padding: Vec2,
     background: Vec4,
-    image: String,
+    image: Text,
     slice: f32,
     corner: f32,
     border: f32,
     border_color: Vec4,
     color: Vec4,
-    font: String,
+    font: Text,
     text_size: f32,
     shadow: Vec4,
     opacity: f32,

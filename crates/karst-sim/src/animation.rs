@@ -135,7 +135,7 @@ impl World {
         for (id, moved) in moves {
             let pose = self.pose(id).expect("it was just listed");
             let moved = (pose.rotation * (moved * pose.scale).as_dvec3()).clamp_length_max(100.0);
-            if self.character(id).map(|mut character| character.walk(moved / step_s)).is_err() {
+            if self.as_character(id).map(|mut character| character.walk(moved / step_s)).is_none() {
                 self.set_pose(id, |pose| pose.position = within_world(pose.position + moved))
                     .expect("it was just listed");
             }

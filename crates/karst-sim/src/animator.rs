@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use karst_core::Text;
 use karst_core::rig::{Channel, Clip, Pose, Posed, Property, Rig};
 use karst_mem::Gather;
 use serde::{Deserialize, Serialize};
@@ -10,11 +11,11 @@ use serde::{Deserialize, Serialize};
 /// How to play a clip.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Playing {
-    pub clip: String,
+    pub clip: Text,
     /// The file that has the clip, if not the entity's own.
-    pub from: Option<String>,
+    pub from: Option<Text>,
     /// It moves only this bone and those below it, over what the others do.
-    pub bone: Option<String>,
+    pub bone: Option<Text>,
     pub loops: bool,
     pub speed: f64,
     pub weight: f64,

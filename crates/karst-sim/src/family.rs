@@ -1,6 +1,7 @@
 //! Entities that follow others: children, and things held by a bone.
 
 use glam::{DQuat, DVec3, Vec3};
+use karst_core::Text;
 use karst_core::{Error, Result, WORLD_LIMIT_M};
 use karst_mem::Gather;
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ const MAX_DEPTH: usize = 100;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Attachment {
     pub to: EntityId,
-    pub bone: Option<String>,
+    pub bone: Option<Text>,
     /// Along the bone's axes, in metres.
     pub offset: Vec3,
     pub rotation: DQuat,
@@ -68,7 +69,7 @@ impl World {
     }
 
     /// Attaches it just where it is.
-    pub fn adopt(&mut self, id: EntityId, to: EntityId, bone: Option<String>) -> Result<()> {
+    pub fn adopt(&mut self, id: EntityId, to: EntityId, bone: Option<Text>) -> Result<()> {
         let (own, (position, rotation)) = (self.pose(id)?, self.bone(to, bone.as_deref())?);
         let offset = (rotation.inverse() * (own.position - position)).as_vec3();
         self.attach(id, Some(Attachment { to, bone, offset, rotation: rotation.inverse() * own.rotation }))

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use karst_core::Text;
 use karst_core::view::Look;
 use karst_core::{Error, Result};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::CameraRig;
 
@@ -26,7 +28,8 @@ impl PlayerId {
 /// What a player is doing. An action that is not named is 0.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Input {
-    values: BTreeMap<String, f64>,
+    /// Sorted.
+    values: SmallVec<[(Text, f64); 8]>,
     /// These last one tick.
     pub texts: BTreeMap<String, String>,
 }
@@ -36,22 +39,25 @@ impl Input {
     pub const SENT: &str = ".sent";
 
     pub fn value(&self, action: &str) -> f64 {
-        self.values.get(action).copied().unwrap_or(0.0)
+        self.place_of(action).map_or(0.0, |place| self.values[place].1)
     }
 
     pub fn set(&mut self, action: &str, value: f64) {
-        if value == 0.0 {
-            self.values.remove(action);
-        } else if let Some(old) = self.values.get_mut(action) {
-            *old = value;
-        } else {
-            self.values.insert(action.to_owned(), value);
+        match self.place_of(action) {
+            Ok(place) if value == 0.0 => drop(self.values.remove(place)),
+            Ok(place) => self.values[place].1 = value,
+            Err(_) if value == 0.0 => {}
+            Err(place) => self.values.insert(place, (action.into(), value)),
         }
+    }
+
+    fn place_of(&self, action: &str) -> Result<usize, usize> {
+        self.values.binary_search_by(|(own, _)| own.as_str().cmp(action))
     }
 
     /// The actions that are not 0, sorted.
     pub fn actions(&self) -> impl Iterator<Item = &str> {
-        self.values.keys().map(String::as_str)
+        self.values.iter().map(|(action, _)| action.as_str())
     }
 
     fn was_sent(&self, action: &str) -> bool {
@@ -82,7 +88,7 @@ pub struct Player {
     pub input: Input,
     input_before: Input,
     /// For each action that is held, the ticks since it went down.
-    held_ticks: BTreeMap<String, u64>,
+    held_ticks: BTreeMap<Text, u64>,
     pub camera: CameraRig,
     /// Their cameras in the spaces that they are not looking at.
     #[serde(default)]
@@ -97,7 +103,7 @@ impl Player {
             self.input_before = std::mem::replace(&mut self.input, input.clone());
             self.held_ticks.retain(|action, _| input.is_down(action));
             for action in input.actions().filter(|action| input.is_down(action)) {
-                self.held_ticks.entry(action.to_owned()).or_insert(0);
+                self.held_ticks.entry(action.into()).or_insert(0);
             }
         }
     }

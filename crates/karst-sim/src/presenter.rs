@@ -92,7 +92,9 @@ impl Presenter {
         let _stage = stage("present", Subsystem::Scenery);
         if world.is_flat(shot.space()) {
             frame.views.clear();
-            return self.flat.fill(frame, world, shot, &self.workers, letterer);
+            let filled = self.flat.fill(frame, world, shot, &self.workers, letterer);
+            world.sketches.values_mut().for_each(Vec::clear);
+            return filled;
         }
         frame.flat = None;
         self.fill_deep(frame, world, shot);
@@ -141,11 +143,12 @@ impl Presenter {
             viewpoints.first().map(|view| view.camera.position.xz()).unwrap_or_default(),
             changes,
         );
-        let mut terrain_views = Vec::new().into_iter();
+        let mut terrain_views = Scratch::new().into_iter();
         if let Some(Landscape { terrain, chunks, scatters }) = &mut self.landscape {
             let eyes: Scratch<Eye> =
                 viewpoints.iter().map(|view| Eye::new(view.camera.position, terrain)).collect();
             scatters.iter_mut().for_each(|scatter| scatter.request(&eyes, changes));
+            frame.views.drain(..).for_each(|view| chunks.take_back(view.terrain));
             terrain_views = chunks.update(&eyes, pace, changes).into_iter();
             scatters.iter_mut().for_each(|scatter| scatter.deliver(pace, changes));
         }

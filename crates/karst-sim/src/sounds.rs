@@ -74,18 +74,18 @@ impl Sounds {
         Ok(self.last_id)
     }
 
-    /// Music that is playing already goes on.
+    /// Returns whether that is the music now. If so, it goes on at this volume.
+    pub fn keep_music(&mut self, file: &str, volume: f32) -> bool {
+        let playing = self.music.as_ref().filter(|(_, own)| own == file).map(|(id, _)| *id);
+        playing.inspect(|id| self.adjust(*id, Some(volume), None)).is_some()
+    }
+
     pub fn set_music(&mut self, music: Option<Sound>, fade_s: f32) -> Result<()> {
-        match (self.music.clone(), &music) {
-            (Some((id, file)), Some(new)) if file == new.file => self.adjust(id, Some(new.volume), None),
-            (old, _) => {
-                old.into_iter().for_each(|(id, _)| self.stop(id, fade_s));
-                self.music = music
-                    .map(|new| Ok((new.file.clone(), self.play(new)?)))
-                    .transpose()?
-                    .map(|(file, id)| (id, file));
-            }
-        }
+        self.music.take().into_iter().for_each(|(id, _)| self.stop(id, fade_s));
+        self.music = music
+            .map(|new| Ok((new.file.clone(), self.play(new)?)))
+            .transpose()?
+            .map(|(file, id)| (id, file));
         Ok(())
     }
 

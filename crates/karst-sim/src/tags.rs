@@ -1,6 +1,8 @@
 //! Names that a game gives to kinds of entity, and to the layers of physics.
 
+use karst_core::Text;
 use karst_core::{Error, Result};
+use karst_mem::Scratch;
 
 use crate::{EntityId, World};
 
@@ -36,7 +38,7 @@ impl World {
     }
 
     /// In order of id.
-    pub fn tagged(&self, tag: &str) -> Vec<EntityId> {
+    pub fn tagged(&self, tag: &str) -> Scratch<EntityId> {
         self.tagged.get(tag).into_iter().flatten().copied().collect()
     }
 
@@ -51,19 +53,24 @@ impl World {
     }
 
     /// The bits of the layers of these names. A name that nothing uses has none.
-    pub fn layer_bits(&self, names: &[String]) -> u32 {
-        self.layers.iter().enumerate().filter(|(_, name)| names.contains(name)).map(|(bit, _)| 1 << bit).sum()
+    pub fn layer_bits(&self, names: &[Text]) -> u32 {
+        self.layers
+            .iter()
+            .enumerate()
+            .filter(|(_, name)| names.iter().any(|own| own == *name))
+            .map(|(bit, _)| 1 << bit)
+            .sum()
     }
 
     /// The same, giving each new name a bit.
-    pub fn claim_layers(&mut self, names: &[String]) -> Result<u32> {
+    pub fn claim_layers(&mut self, names: &[Text]) -> Result<u32> {
         for name in names {
-            if !self.layers.contains(name) {
+            if !self.layers.iter().any(|own| own == name) {
                 if self.layers.len() == u32::BITS as usize {
                     return Err(Error::new("there are already 32 layers")
                         .remedy("use tags for what does not affect collision"));
                 }
-                self.layers.push(name.clone());
+                self.layers.push(name.to_string());
             }
         }
         Ok(self.layer_bits(names))

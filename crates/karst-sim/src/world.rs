@@ -50,7 +50,7 @@ pub struct World {
     /// The joints that gave way in it. Whoever steps the world despawns them.
     pub broken: Vec<EntityId>,
     /// The events that clips and platforms sent to their entities in it.
-    pub cues: Vec<(EntityId, String)>,
+    pub cues: Vec<(EntityId, karst_core::Text)>,
     /// The journeys that ended in it, each with its event.
     pub journeys_ended: Vec<(EntityId, &'static str)>,
     /// What each player's `draw` has put on the canvas. No snapshot holds it.
@@ -73,6 +73,8 @@ pub struct World {
     /// An entity, and a child or a joint that goes when it does.
     pub(crate) dependents: BTreeSet<(EntityId, EntityId)>,
     pub(crate) unshown: Unshown,
+    /// Kept only for its room.
+    pub(crate) awake_chunks: FxHashMap<(u32, karst_core::terrain::ChunkKey), bool>,
     /// No snapshot holds it, and no result depends on it.
     pub(crate) nav: std::cell::RefCell<crate::nav::Memory>,
 }
@@ -105,6 +107,7 @@ impl World {
             tagged: BTreeMap::new(),
             dependents: BTreeSet::new(),
             unshown: Unshown::default(),
+            awake_chunks: FxHashMap::default(),
             nav: Default::default(),
         }
     }

@@ -57,6 +57,7 @@ pub struct TerrainStream {
     top: u8,
     /// For each view, where each level ended in the last frame.
     ranges_m: Vec<[f64; MAX_LODS]>,
+    spare: Vec<Vec<Patch>>,
 }
 
 impl TerrainStream {
@@ -71,6 +72,7 @@ impl TerrainStream {
             view_distance_m,
             top,
             ranges_m: Vec::new(),
+            spare: Vec::new(),
         }
     }
 
@@ -127,7 +129,12 @@ impl TerrainStream {
     }
 
     /// Returns what each eye draws, given that `changes` reach the renderer first.
-    pub fn update(&mut self, eyes: &[Eye], pace: Pace, changes: &mut Vec<Change>) -> Vec<TerrainView> {
+    pub fn update(
+        &mut self,
+        eyes: &[Eye],
+        pace: Pace,
+        changes: &mut Vec<Change>,
+    ) -> karst_mem::Scratch<TerrainView> {
         for eye in eyes {
             self.request(*eye);
         }
@@ -140,6 +147,11 @@ impl TerrainStream {
 
     pub fn unload(mut self, changes: &mut Vec<Change>) {
         self.chunks.sweep(|key| changes.push(Change::RemoveChunk(key)));
+    }
+
+    /// Keeps the room of a view that has been drawn, for the next.
+    pub fn take_back(&mut self, view: TerrainView) {
+        self.spare.push(view.patches);
     }
 
     pub fn loaded(&self) -> usize {
@@ -199,7 +211,8 @@ impl TerrainStream {
         self.ranges_m[view] = ranges_m;
 
         let horizon_m = std::mem::replace(&mut ranges_m[usize::from(self.top)], f32::MAX.into());
-        let mut patches = Vec::with_capacity(1024);
+        let mut patches = self.spare.pop().unwrap_or_default();
+        patches.clear();
         for (root, _) in self.within(eye, self.top, horizon_m) {
             cover(root, eye, &ranges_m, &mut patches);
         }

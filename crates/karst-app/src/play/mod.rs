@@ -60,6 +60,8 @@ pub struct Play {
     first_tick: u64,
     /// A value holds until the input file or a device changes it.
     held: Inputs,
+    /// Of the last tick, with what widgets sent.
+    inputs: Inputs,
     /// Of the session, as last seen.
     games_begun: u64,
     seats: Seats,
@@ -116,6 +118,7 @@ impl Play {
             opening_camera: None,
             header: Header { seed, engine: ENGINE_VERSION.to_owned(), game: subject.name.clone() },
             held: players.iter().map(|id| (*id, Input::default())).collect(),
+            inputs: Inputs::new(),
             games_begun: 0,
             seats: Seats::new(settings),
             recorder: None,
@@ -169,14 +172,14 @@ impl Play {
 
     fn advance(&mut self) -> Result<()> {
         self.follow_new_game();
-        let mut inputs = Inputs::new();
+        let inputs = &mut self.inputs;
         if !self.session.has_inputs() {
             self.options.playback.play(self.session.clock, &mut self.held);
-            inputs = self.seats.deliver(&mut self.held, &mut self.session);
-            self.recorder.iter_mut().for_each(|recorder| recorder.record(self.session.clock, &inputs));
+            self.seats.deliver(&mut self.held, &mut self.session, inputs);
+            self.recorder.iter_mut().for_each(|recorder| recorder.record(self.session.clock, inputs));
         }
         self.opening_camera.take_if(|_| inputs.values().any(|input| input.actions().next().is_some()));
-        self.session.step(&inputs)?;
+        self.session.step(inputs)?;
         self.follow_new_game();
         Ok(())
     }
@@ -197,7 +200,7 @@ impl Show for Play {
             self.seats.forget();
         }
         is_running.then(|| self.advance()).transpose()?;
-        let ears = if self.mixer.is_some() { self.viewpoints(1.0) } else { Vec::new() };
+        let ears = if self.mixer.is_some() { self.viewpoints(1.0) } else { Default::default() };
         let (mut world, _stage) = (self.session.game.world_mut(), stage("sound", Subsystem::Sound));
         match &mut self.mixer {
             Some(mixer) => mixer.update(&mut world, &ears, is_running),
@@ -305,6 +308,7 @@ impl Show for Play {
     }
 
     fn finish(&mut self, went_well: bool) -> Result<()> {
+        self.budget.look();
         let saved = self.session.finish(went_well);
         // A run that failed is just the one whose recording is wanted.
         let recording = self

@@ -54,8 +54,8 @@ impl Seats {
         }
     }
 
-    /// Brings `held` up to date, and returns it with what widgets send in this tick.
-    pub fn deliver(&mut self, held: &mut Inputs, session: &mut Session) -> Inputs {
+    /// Brings `held` up to date, and fills `inputs` with it and what widgets send in this tick.
+    pub fn deliver(&mut self, held: &mut Inputs, session: &mut Session, inputs: &mut Inputs) {
         let mut sent = Vec::new();
         for (id, seat) in &mut self.seats {
             if let Some(input) = held.get_mut(id).filter(|_| seat.controls.has_news()) {
@@ -71,11 +71,10 @@ impl Seats {
                 }
             }
         }
-        let mut inputs = held.clone();
+        karst_game::copy_inputs(inputs, held);
         sent.iter().for_each(|(id, action, value)| {
             inputs.get_mut(id).into_iter().for_each(|input| send(input, action, value))
         });
-        inputs
     }
 
     pub fn hear(&mut self, event: Event, held: &mut Inputs, session: &Session) {
@@ -223,11 +222,9 @@ mod tests {
             (Seats::new(&settings), Inputs::from([1, 2].map(|id| (PlayerId(id), Input::default()))));
         let mut forward_after = |events: &[Event]| {
             events.iter().for_each(|event| seats.hear(event.clone(), &mut held, &session));
-            seats
-                .deliver(&mut held, &mut session)
-                .values()
-                .map(|input| input.value("forward"))
-                .collect::<Vec<_>>()
+            let mut inputs = Inputs::new();
+            seats.deliver(&mut held, &mut session, &mut inputs);
+            inputs.values().map(|input| input.value("forward")).collect::<Vec<_>>()
         };
         let pad = |pad, name, value| Event::Control(Device::Pad(pad), name, value);
         assert_eq!(forward_after(&[Event::Control(Device::Desk, "Up", 1.0)]), [0.0, 1.0]);

@@ -33,7 +33,7 @@ fn can_share(world: &World, first: &Player, other: &Player) -> bool {
 
 impl Play {
     /// At least one.
-    pub(super) fn viewpoints(&self, progress: f64) -> Vec<Viewpoint> {
+    pub(super) fn viewpoints(&self, progress: f64) -> Scratch<Viewpoint> {
         let (world, nobody) = (self.session.game.world(), Default::default());
         let count = world.players.len().clamp(1, if self.fixed_camera.is_some() { 1 } else { MAX_VIEWS });
         let players = world.players.iter().chain([(&PlayerId::FIRST, &nobody)]).take(count);
@@ -62,9 +62,9 @@ impl Play {
     }
 
     /// In 2D each is narrowed to its canvas.
-    pub(super) fn fitted_viewpoints(&self, progress: f64, size: [u32; 2]) -> Vec<Viewpoint> {
+    pub(super) fn fitted_viewpoints(&self, progress: f64, size: [u32; 2]) -> Scratch<Viewpoint> {
         let (mut views, world) = (self.viewpoints(progress), self.session.game.world());
-        for view in &mut views {
+        for view in views.iter_mut() {
             let mut rigs = world
                 .players
                 .get(&view.player)

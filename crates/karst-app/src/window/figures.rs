@@ -140,7 +140,7 @@ fn memory(show: &dyn Show, allocations: String) -> Vec<String> {
             .filter(|(_, bytes)| *bytes > 0)
             .map(|(name, bytes)| sized(name, bytes)),
     );
-    rows.extend(show.script().map(|own| sized("  Luau's objects", own.heap_bytes() as u64)));
+    rows.extend(show.script().map(|own| sized("Luau's objects, of those", own.heap_bytes() as u64)));
     rows.extend([String::new(), format!("{:<15}{:>9}{:>6}{:>6}", "Pools, KiB", "allocated", "used", "free")]);
     let kib = |bytes: u64| bytes.div_ceil(1 << 10);
     rows.extend(pools::usage().iter().map(|(pool, own)| {

@@ -12,7 +12,7 @@ use crate::Inputs;
 #[derive(Clone)]
 pub(super) enum Work {
     Start,
-    Tick(Inputs),
+    Tick(std::rc::Rc<Inputs>),
     Draw(PlayerId, Viewer),
 }
 

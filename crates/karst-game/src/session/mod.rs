@@ -5,6 +5,7 @@ mod requests;
 mod rewind;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use karst_assets::Files;
@@ -60,8 +61,10 @@ pub struct Session {
     verifier: Option<Verifier>,
     growth: Growth,
     has_started: bool,
+    /// Those last given to `step`.
+    inputs: Rc<Inputs>,
     /// The inputs of a tick that failed, and the lines that it printed.
-    unfinished: Option<(Inputs, usize)>,
+    unfinished: Option<(Rc<Inputs>, usize)>,
     /// It has been rewound or restarted, so it is not what the player would want saved.
     is_experiment: bool,
 }
@@ -88,6 +91,7 @@ impl Session {
             history: options.history.map(History::new),
             verifier: options.verifies_state.then(|| Verifier::new(files)),
             has_started: false,
+            inputs: Rc::default(),
             growth: Growth::default(),
             unfinished: None,
             is_experiment: false,
@@ -130,7 +134,8 @@ impl Session {
         }
         let (again, printed) = self.unfinished.take().unzip();
         let recorded = self.history.as_ref().and_then(|history| history.inputs(self.game.ticks()));
-        let work = Work::Tick(recorded.as_deref().or(again.as_ref()).unwrap_or(inputs).clone());
+        crate::copy_inputs(Rc::make_mut(&mut self.inputs), inputs);
+        let work = Work::Tick(recorded.or(again).unwrap_or_else(|| Rc::clone(&self.inputs)));
         self.count_prints_from(printed.unwrap_or(0));
         self.game.host_mut().has_met_breakpoint = false;
         let stepped = self.work(&work);

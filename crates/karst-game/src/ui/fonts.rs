@@ -9,13 +9,13 @@ use epaint_default_fonts::{HACK_REGULAR, NOTO_EMOJI_REGULAR, UBUNTU_LIGHT};
 use etagere::{AtlasAllocator, size2};
 use glam::Vec2;
 use karst_assets::{Files, MAX_FONT_BYTES};
+use karst_core::Text;
 use karst_core::frame::{Change, FrameData};
 use karst_core::material::Image;
 use karst_core::ui::AtlasUpdate;
 use karst_core::{Error, Result};
 use karst_script::widgets::Align;
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
 
 use super::GLYPH_ATLAS;
 use super::canvas::Rect;
@@ -27,8 +27,8 @@ pub const LINE_SPACING: f32 = 1.25;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Lettering {
-    text: SmolStr,
-    font: Option<String>,
+    text: Text,
+    font: Option<Text>,
     quarter_pixels: u32,
     /// Lines are broken to fit it.
     pub width_px: Option<u32>,
@@ -36,9 +36,15 @@ pub struct Lettering {
 }
 
 impl Lettering {
-    pub fn new(text: &str, font: Option<&String>, size_px: f32) -> Self {
+    pub fn new(text: &str, font: Option<&Text>, size_px: f32) -> Self {
         let quarter_pixels = (size_px.clamp(1.0, MAX_TEXT_PX) * 4.0).round() as u32;
-        Self { text: text.into(), font: font.cloned(), quarter_pixels, width_px: None, align: None }
+        Self {
+            text: karst_core::text::shared(text),
+            font: font.cloned(),
+            quarter_pixels,
+            width_px: None,
+            align: None,
+        }
     }
 }
 
@@ -63,7 +69,7 @@ pub struct Fonts {
     system: FontSystem,
     rasteriser: SwashCache,
     /// By path; `None` is the built-in one.
-    faces: FxHashMap<Option<String>, FaceInfo>,
+    faces: FxHashMap<Option<Text>, FaceInfo>,
     has_installed_fonts: bool,
     /// Those used in this frame, and in the last.
     shaped: [FxHashMap<Lettering, Rc<Shaped>>; 2],
@@ -136,7 +142,7 @@ impl Fonts {
         Ok(shaped)
     }
 
-    fn face(&mut self, files: &Files, font: &Option<String>) -> Result<FaceInfo> {
+    fn face(&mut self, files: &Files, font: &Option<Text>) -> Result<FaceInfo> {
         if let Some(path) = font.as_ref().filter(|_| !self.faces.contains_key(font)) {
             let database = self.system.db_mut();
             let first = database
@@ -151,7 +157,7 @@ impl Fonts {
             let mut face = first.and_then(|id| database.face(id)).cloned().ok_or_else(error)?;
             // Under its path, so that no installed font of the same name is taken for it.
             database.remove_face(face.id);
-            face.families.iter_mut().for_each(|(name, _)| name.clone_from(path));
+            face.families.iter_mut().for_each(|(name, _)| *name = path.to_string());
             face.id = database.push_face_info(face.clone());
             self.system.get_font(face.id, face.weight).ok_or_else(error)?;
             self.faces.insert(font.clone(), face);

@@ -3,9 +3,10 @@
 use std::hash::BuildHasher;
 
 use glam::Vec2;
+use karst_mem::Scratch;
 use karst_script::Sent;
 use karst_script::widgets::{Button, Viewer, WidgetKind};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::editing::Edit;
 use super::layout::Placed;
@@ -50,10 +51,10 @@ type Key = u64;
 pub struct Surface {
     pub outcomes: Vec<Outcome>,
     pub uses_gamepad: bool,
-    pub(super) placed: Vec<Placed>,
+    pub(super) placed: Scratch<Placed>,
     pub(super) edit: Option<Edit>,
     /// For those that can be used.
-    keys: Vec<Option<Key>>,
+    keys: Scratch<Option<Key>>,
     pointer: Option<Vec2>,
     focus: Option<Key>,
     /// And where.
@@ -75,11 +76,13 @@ fn key_of(kind: &WidgetKind) -> Option<Key> {
 }
 
 impl Surface {
-    pub(super) fn adopt(&mut self, placed: Vec<Placed>) {
+    pub(super) fn adopt(&mut self, placed: Scratch<Placed>) {
         let (was_at, mut counts) =
-            (self.focused().map(|index| self.placed[index].area.center()), FxHashMap::<Key, u64>::default());
+            (self.focused().map(|index| self.placed[index].area.center()), Scratch::<(Key, u64)>::new());
         let mut numbered = |key: Key| {
-            FxBuildHasher.hash_one((key, *counts.entry(key).and_modify(|count| *count += 1).or_default()))
+            let place = counts.binary_search_by_key(&key, |own| own.0).inspect(|place| counts[*place].1 += 1);
+            let place = place.unwrap_or_else(|place| (counts.insert(place, (key, 0)), place).1);
+            FxBuildHasher.hash_one(counts[place])
         };
         let keys = placed
             .iter()
@@ -146,7 +149,7 @@ impl Surface {
         if let (WidgetKind::Binding { action }, false) =
             (&self.placed[index].widget.kind, control == "Escape")
         {
-            self.outcomes.push(Outcome::Bind(action.clone(), control));
+            self.outcomes.push(Outcome::Bind(action.to_string(), control));
         }
         true
     }
@@ -185,8 +188,9 @@ impl Surface {
         match (gesture, self.placed[index].widget.kind.clone(), &mut self.edit) {
             (Gesture::PadAccept, _, Some(edit)) if !is_spelling => edit.is_spelling = true,
             (Gesture::Accept | Gesture::PadAccept, WidgetKind::TextBox { submit, .. }, Some(edit)) => {
-                self.outcomes
-                    .extend(submit.map(|action| Outcome::Send(action, Sent::Text(edit.text.clone()))));
+                self.outcomes.extend(
+                    submit.map(|action| Outcome::Send(action.to_string(), Sent::Text(edit.text.clone()))),
+                );
                 self.set_focus(Some(index).filter(|_| is_spelling));
                 self.edit.iter_mut().for_each(|edit| edit.is_spelling = false);
             }
@@ -194,7 +198,7 @@ impl Surface {
             (_, WidgetKind::TextBox { action, max_chars, .. }, Some(edit)) => {
                 self.outcomes.extend(
                     edit.apply(gesture, max_chars)
-                        .then(|| Outcome::Send(action, Sent::Text(edit.text.clone()))),
+                        .then(|| Outcome::Send(action.to_string(), Sent::Text(edit.text.clone()))),
                 );
             }
             (Gesture::Move([right, 0]), WidgetKind::Slider { value, range: [low, high], step, .. }, _) => {
@@ -265,7 +269,7 @@ impl Surface {
     fn activate(&mut self, index: usize) {
         match &self.placed[index].widget.kind {
             WidgetKind::Button(Button { action: Some(action), value, .. }) => {
-                self.outcomes.push(Outcome::Send(action.clone(), value.clone()))
+                self.outcomes.push(Outcome::Send(action.to_string(), value.clone()))
             }
             WidgetKind::Binding { .. } => self.listening = self.keys[index],
             _ => {}
@@ -285,7 +289,7 @@ impl Surface {
         if let Some((carried, Button { drop: Some(action), value, .. })) = carried.zip(target) {
             self.outcomes.extend([
                 Outcome::Send(format!("{action}.2"), value),
-                Outcome::Send(action, Sent::Number(carried)),
+                Outcome::Send(action.to_string(), Sent::Number(carried)),
             ]);
         }
     }
@@ -298,7 +302,7 @@ impl Surface {
             // Rounded again, so that three steps of 0.1 are 0.3.
             let wanted = (((wanted / step).round() * step * 1e9).round() / 1e9).clamp(*low, *high);
             if std::mem::replace(value, wanted) != wanted {
-                self.outcomes.push(Outcome::Send(action.clone(), Sent::Number(wanted)));
+                self.outcomes.push(Outcome::Send(action.to_string(), Sent::Number(wanted)));
             }
         }
     }

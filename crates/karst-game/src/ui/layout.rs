@@ -22,7 +22,7 @@ pub struct Placed {
     pub widget: Widget,
     /// What the script itself gave it.
     pub own: Style,
-    pub text: Option<String>,
+    pub text: Option<karst_core::Text>,
     pub area: Rect,
     /// Pixels to a unit.
     pub scale: f32,
@@ -186,7 +186,12 @@ fn content(canvas: &mut Canvas, placed: &Placed, room: AvailableSpace) -> Result
     Ok(canvas.shape(&lettering)?.size)
 }
 
-pub fn place(canvas: &mut Canvas, screen: &Screen, lens: &Lens, bindings: &Bindings) -> Result<Vec<Placed>> {
+pub fn place(
+    canvas: &mut Canvas,
+    screen: &Screen,
+    lens: &Lens,
+    bindings: &Bindings,
+) -> Result<Scratch<Placed>> {
     let (size, failed) = (lens.area.size(), "the tree has the nodes that it gave out");
     let scale = size.y / screen.theme.height();
     let mut tree = TaffyTree::<usize>::with_capacity(screen.widgets.len() + 1);
@@ -198,13 +203,14 @@ pub fn place(canvas: &mut Canvas, screen: &Screen, lens: &Lens, bindings: &Bindi
     let stack =
         Style { padding: Some(Vec2::splat(MARGIN)), gap: Some(6.0), align: Some(Align::Start), ..whole };
     let root = tree.new_leaf(flex(&stack, scale, false)).expect(failed);
-    let (mut all, mut nodes) = (Vec::<Placed>::with_capacity(screen.widgets.len()), Scratch::<NodeId>::new());
+    let (mut all, mut nodes) =
+        (Scratch::<Placed>::with_capacity(screen.widgets.len()), Scratch::<NodeId>::new());
     for widget in &screen.widgets {
         let mut style = styled(widget, widget.parent.map(|parent| &all[parent].widget.style), &screen.theme);
         let (mut text, mut ratio) = (None, None);
         match &widget.kind {
             WidgetKind::Label(own) => text = Some(own.clone()),
-            WidgetKind::Binding { action } => text = Some(bound_controls(action, bindings)),
+            WidgetKind::Binding { action } => text = Some(bound_controls(action, bindings).into()),
             WidgetKind::Image(icon) => {
                 let pixels = canvas.pictures.size(canvas.files, icon)?;
                 style.width = style.width.or(style.height.is_none().then_some(Measure::Units(pixels.x)));

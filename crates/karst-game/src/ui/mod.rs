@@ -76,7 +76,7 @@ impl GameUi {
     pub fn add(&mut self, frame: &mut FrameData, surface: &mut Surface, pane: &Pane) -> Result<()> {
         let Pane { screen, lens, marks, curtain, bindings } = pane;
         if screen.widgets.is_empty() && marks.is_empty() && *curtain == 0.0 {
-            surface.adopt(Vec::new());
+            surface.adopt(Default::default());
             return Ok(());
         }
         let fonts = self.fonts.get_or_insert_with(Fonts::new);
@@ -100,7 +100,7 @@ impl karst_sim::flat::Letterer for GameUi {
         align: f32,
     ) -> Result<karst_core::material::Image> {
         use karst_script::widgets::Align;
-        let mut lettering = fonts::Lettering::new(text, font, size_px);
+        let mut lettering = fonts::Lettering::new(text, font.map(Into::into).as_ref(), size_px);
         (lettering.width_px, lettering.align) =
             (width_px, Some([Align::Start, Align::Center, Align::End][(2.0 * align) as usize]));
         self.fonts.get_or_insert_with(Fonts::new).picture(&self.files, lettering)

@@ -121,7 +121,7 @@ fn widget(
         }
         WidgetKind::TextBox { text, hint, .. } => {
             let edit = surface.edit.as_mut().filter(|edit| edit.index == index);
-            let text = edit.as_ref().map_or(text, |edit| &edit.text);
+            let text = edit.as_ref().map_or(text.as_str(), |edit| &edit.text);
             let (shaped, is_empty) = (canvas.shape(&placed.lettering(text))?, text.is_empty());
             let caret_px = edit.map(|edit| edit.follow(&shaped.carets, inner));
             let corner = Vec2::new(

@@ -18,7 +18,7 @@ const MAX_SIDE: f32 = 4_096.0;
 
 #[derive(Default)]
 pub struct Pictures {
-    images: FxHashMap<String, Image>,
+    images: FxHashMap<karst_core::Text, Image>,
     /// By cell, and the number of halvings.
     textures: FxHashMap<(Icon, u32), u32>,
 }

@@ -60,7 +60,9 @@ impl Run {
     pub fn labels(&mut self) -> Result<Vec<String>> {
         let widgets = self.draw(PlayerId::FIRST, Default::default())?.widgets.into_iter();
         Ok(widgets
-            .filter_map(|widget| if let WidgetKind::Label(text) = widget.kind { Some(text) } else { None })
+            .filter_map(
+                |widget| if let WidgetKind::Label(text) = widget.kind { Some(text.into()) } else { None },
+            )
             .collect())
     }
 

@@ -149,6 +149,14 @@ fn next_batch(file: &mut impl Read) -> Result<Vec<u8>, Ending> {
 }
 
 impl Reader {
+    /// Whether it is a file that begins as one does.
+    pub fn is_log(path: &Path) -> bool {
+        let mut magic = [0; 8];
+        path.is_file()
+            && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+            && magic == *MAGIC
+    }
+
     /// An error is a cause and a remedy.
     pub fn open(path: &Path) -> Result<Self, (String, &'static str)> {
         const MAKE_ONE: &str = "write one with `karst run GAME --memory-log FILE`";

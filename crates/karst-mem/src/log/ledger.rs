@@ -52,7 +52,9 @@ struct Account {
     now: Held,
     /// What it held at the peak of that number. If that is not the latest, it has not changed since the latest.
     at_peak: (u64, Held),
+    /// At the ends of ticks, so that a block which is moved does not count as freed.
     least_bytes: u64,
+    changed_in_tick: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -122,6 +124,9 @@ impl Ledger {
     #[inline(always)]
     fn change(&mut self, (site, size): (u32, u64), is_made: bool) -> Option<()> {
         let account = self.accounts.get_mut(site as usize)?;
+        if std::mem::replace(&mut account.changed_in_tick, self.now.ticks) != self.now.ticks {
+            account.least_bytes = account.least_bytes.min(account.now.bytes);
+        }
         if account.at_peak.0 != self.peak.0 {
             account.at_peak = (self.peak.0, account.now);
         }
@@ -137,7 +142,6 @@ impl Ledger {
         } else {
             (held.bytes, held.count, *total) =
                 (held.bytes.checked_sub(size)?, held.count.checked_sub(1)?, total.checked_sub(size)?);
-            account.least_bytes = account.least_bytes.min(held.bytes);
         }
         Some(())
     }
@@ -171,6 +175,9 @@ impl Ledger {
 
     /// The least that each site has held since this was last asked.
     pub fn take_least_bytes(&mut self) -> Vec<u64> {
-        self.accounts.iter_mut().map(|own| std::mem::replace(&mut own.least_bytes, own.now.bytes)).collect()
+        self.accounts
+            .iter_mut()
+            .map(|own| std::mem::replace(&mut own.least_bytes, own.now.bytes).min(own.now.bytes))
+            .collect()
     }
 }

@@ -9,6 +9,7 @@ use glam::{Vec2, Vec3};
 use karst_core::Result;
 use karst_core::color::linear_from_srgb;
 use karst_core::flat::{BentLook, Filter, FlatChange, FlatDraw, FlatFrame, FlatView, GridLook, Quad};
+use karst_mem::Scratch;
 use lights::Lights;
 use planes::Planes;
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureView};
@@ -182,16 +183,16 @@ impl Flat {
         }
         self.quads.replace(gpu, &frame.quads)?;
         if has_backdrops {
-            self.quads.extend(gpu, &frame.views.iter().map(backdrop).collect::<Vec<_>>())?;
+            self.quads.extend(gpu, &frame.views.iter().map(backdrop).collect::<Scratch<_>>())?;
         }
-        let (mut looks, mut bent_looks, mut count, mut most) = (Vec::new(), Vec::new(), 0, 1);
+        let (mut looks, mut bent_looks, mut count, mut most) = (Scratch::new(), Scratch::new(), 0, 1);
         self.points.replace(gpu, &[])?;
         for draw in frame.views.iter().flat_map(|view| &view.draws) {
             let own = match draw {
                 FlatDraw::Quads(run) => run.len(),
                 FlatDraw::Crowd { points, .. } => self.points.extend(gpu, points).map(|_| points.len())?,
                 FlatDraw::Grid(_, look) => (looks.push(*look), 1).1,
-                FlatDraw::Bent { look, .. } => (bent_looks.push(**look), 1).1,
+                FlatDraw::Bent { look, .. } => (bent_looks.push(*look), 1).1,
             };
             (count, most) = (count + own, most.max(own));
         }

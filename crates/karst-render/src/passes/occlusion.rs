@@ -315,7 +315,7 @@ impl Occlusion {
 }
 
 fn bind_from(gpu: &Gpu, layout: &BindGroupLayout, first: u32, buffers: [&Buffer; 4]) -> BindGroup {
-    let entries: Vec<_> = buffers
+    let entries: karst_mem::Scratch<_> = buffers
         .iter()
         .zip(first..)
         .map(|(buffer, binding)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })

@@ -43,7 +43,7 @@ impl Particles {
                 particle.color,
             ]
         }));
-        self.rows.sort_by_cached_key(|[offset, ..]| !offset.truncate().length_squared().to_bits());
+        karst_mem::sort_by_key(&mut self.rows, |[offset, ..]| !offset.truncate().length_squared().to_bits());
         self.gpu_rows.replace(gpu, &self.rows)
     }
 

@@ -49,7 +49,7 @@ impl Shapes {
         // From low to high, since a higher one can only be in front.
         let mut pools: Scratch<_> = pools.iter().filter(|[corner, ..]| corner.y < camera.y).collect();
         pools.sort_by(|a, b| a[0].y.total_cmp(&b[0].y));
-        let mut corners: Vec<_> = pools
+        let mut corners: Scratch<_> = pools
             .into_iter()
             .flatten()
             .map(|corner| [(*corner - camera).as_vec3().extend(1.0), Vec4::ONE])

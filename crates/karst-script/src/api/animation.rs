@@ -1,5 +1,6 @@
 //! Clips, bones and ragdolls.
 
+use karst_core::Text;
 use karst_sim::{EntityId, Playing};
 use mlua::Table;
 
@@ -15,9 +16,9 @@ const POSE_STEPS: usize = 2_000;
 options! {
     struct PlayOptions {
         /// Its name in the model's file.
-        clip: String,
+        clip: Text,
         /// Another model file that has the clip. Bones are matched by name.
-        from: Option<String>,
+        from: Option<Text>,
         /// `true` by default. Otherwise it holds its last pose.
         loops: Option<bool>,
         /// 1 by default. Less than 0 plays it backward.
@@ -29,7 +30,7 @@ options! {
         /// From 0 to 1. 1 by default.
         weight: Option<Fraction>,
         /// Moves only this bone and those below it, over what the other clips do.
-        bone: Option<String>,
+        bone: Option<Text>,
         /// Starts again if it is playing already.
         restart: Option<bool>,
         /// Takes the clip's level travel out of the pose, and moves the entity by it. A character walks it.
@@ -40,7 +41,7 @@ options! {
 options! {
     struct StopOptions {
         /// All by default.
-        clip: Option<String>,
+        clip: Option<Text>,
         /// 0.2 by default.
         fade_s: Option<Distance>,
     }
@@ -91,7 +92,7 @@ declare! {
     }
 
     /// How far into a clip it is, or `nil` if that is not playing.
-    Reads time_s(call, entity: EntityId, clip: String) -> Option<f64> {
+    Reads time_s(call, entity: EntityId, clip: Text) -> Option<f64> {
         if let Some(sprite) = call.host.world.as_sprite(entity) {
             return Ok(sprite.playing(&clip).map(|(play, clip)| play.time_s(clip)));
         }
@@ -99,7 +100,7 @@ declare! {
     }
 
     /// Whether the last tick took a clip past this moment, as for a footstep or a blow. It is true once in each loop.
-    Reads passed(call, entity: EntityId, clip: String, time_s: Distance) -> bool {
+    Reads passed(call, entity: EntityId, clip: Text, time_s: Distance) -> bool {
         if let Some(sprite) = call.host.world.as_sprite(entity) {
             return Ok(sprite.playing(&clip).is_some_and(|(play, clip)| play.passes(clip, time_s.0) > 0));
         }
@@ -107,7 +108,7 @@ declare! {
     }
 
     /// Whether a clip that does not loop is holding its last pose.
-    Reads finished(call, entity: EntityId, clip: String) -> bool {
+    Reads finished(call, entity: EntityId, clip: Text) -> bool {
         if let Some(sprite) = call.host.world.as_sprite(entity) {
             return Ok(sprite.playing(&clip).is_some_and(|(play, clip)| play.is_finished(clip)));
         }
@@ -115,7 +116,7 @@ declare! {
     }
 
     /// Where one of its bones is.
-    Reads bone_position(call, entity: EntityId, bone: String) -> Position {
+    Reads bone_position(call, entity: EntityId, bone: Text) -> Position {
         spend_steps(POSE_STEPS);
         Ok(Position(call.host.world.bone(entity, Some(&bone))?.0))
     }

@@ -125,7 +125,7 @@ declare! {
         if call.host.saves.len() >= MAX_SLOTS && !call.host.saves.contains_key(&slot) {
             return Err(Error::new(format!("there are already {MAX_SLOTS} saves")).remedy("reuse slots, or delete some"));
         }
-        request(call, Request::Save { slot, label: label.map_or_else(String::new, |label| label.0), wait: wait.unwrap_or(false) })
+        request(call, Request::Save { slot, label: label.map_or_else(String::new, |label| label.0.to_string()), wait: wait.unwrap_or(false) })
     }
 
     /// Goes on from a save when this tick ends. Returns `false`, and does nothing, if there is no such save.
@@ -179,6 +179,6 @@ declare! {
 
     /// Draws text.
     Reads text(call, options: TextOptions) -> () {
-        mark(call, Mark::Text { at: options.at.0, text: options.text.0, color: options.color.map_or(Vec3::ONE, |color| color.0) })
+        mark(call, Mark::Text { at: options.at.0, text: options.text.0.to_string(), color: options.color.map_or(Vec3::ONE, |color| color.0) })
     }
 }

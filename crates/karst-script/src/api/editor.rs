@@ -74,12 +74,12 @@ declare! {
     /// Changes the fields that are given, and keeps the rest.
     Changes set(call, id: Name, fields: Table) -> () {
         existing(call, &id.0)?;
-        editing(call).map(|editing| editing.edits.push(Edit::Set(id.0, as_written(fields))))
+        editing(call).map(|editing| editing.edits.push(Edit::Set(id.0.to_string(), as_written(fields))))
     }
 
     /// Takes an object out of the scene, with its children.
     Changes remove(call, id: Name) -> () {
         existing(call, &id.0)?;
-        editing(call).map(|editing| editing.edits.push(Edit::Remove(id.0)))
+        editing(call).map(|editing| editing.edits.push(Edit::Remove(id.0.to_string())))
     }
 }

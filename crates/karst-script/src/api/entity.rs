@@ -47,7 +47,7 @@ options! {
         /// Its parent.
         to: EntityId,
         /// One of that entity's bones. Its position by default.
-        bone: Option<String>,
+        bone: Option<karst_core::Text>,
         /// In metres, along the parent's or the bone's own axes.
         offset: Option<Vec3>,
         /// From the parent's or the bone's.
@@ -163,7 +163,7 @@ declare! {
     }
 
     /// Whether it has this tag.
-    Reads has_tag(call, this: EntityId, tag: String) -> bool { call.host.world.has_tag(this, &tag) }
+    Reads has_tag(call, this: EntityId, tag: Name) -> bool { call.host.world.has_tag(this, &tag.0) }
 
     /// It may have 64.
     Changes add_tag(call, this: EntityId, tag: Name) -> () { call.host.world.set_tag(this, &tag.0, true) }

@@ -128,7 +128,9 @@ options! {
 fn value_of(lua: &Lua, json: &Json) -> mlua::Result<Value> {
     spend_steps(20);
     let pairs = |all: &serde_json::Map<String, Json>| {
-        all.iter().map(|(key, own)| Ok((key.clone(), value_of(lua, own)?))).collect::<mlua::Result<Vec<_>>>()
+        all.iter()
+            .map(|(key, own)| Ok((Val::Text(key.into()), value_of(lua, own)?)))
+            .collect::<mlua::Result<karst_mem::Scratch<_>>>()
     };
     Ok(match json {
         Json::Null => Value::Nil,

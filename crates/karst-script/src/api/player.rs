@@ -1,7 +1,9 @@
 //! What each player has: a camera and input.
 
 use glam::{DVec3, Vec3};
+use karst_core::Text;
 use karst_core::{Result, WORLD_LIMIT_M, nearest_name};
+use karst_mem::Scratch;
 use karst_sim::flat::{Following, Subject};
 use karst_sim::{CameraMount, EntityId, Mouse, Player};
 
@@ -160,27 +162,27 @@ declare! {
     input = "input";
 
     /// The action's value: from −1 to 1 for keys and sticks, and 0 at rest.
-    Reads axis(call, action: String) -> f64 { Ok(reader(call, &action)?.input.value(&action)) }
+    Reads axis(call, action: Text) -> f64 { Ok(reader(call, &action)?.input.value(&action)) }
 
     /// Whether it went down in this tick. Each press is seen by exactly one tick.
-    Reads pressed(call, action: String) -> bool { Ok(reader(call, &action)?.pressed(&action)) }
+    Reads pressed(call, action: Text) -> bool { Ok(reader(call, &action)?.pressed(&action)) }
 
     /// Whether it is down: its value is 0.5 or more.
-    Reads held(call, action: String) -> bool { Ok(reader(call, &action)?.held(&action)) }
+    Reads held(call, action: Text) -> bool { Ok(reader(call, &action)?.held(&action)) }
 
     /// Whether it came up in this tick.
-    Reads released(call, action: String) -> bool { Ok(reader(call, &action)?.released(&action)) }
+    Reads released(call, action: Text) -> bool { Ok(reader(call, &action)?.released(&action)) }
 
     /// Whether it went down, or is repeating as a held key does.
-    Reads repeated(call, action: String, options: Option<RepeatOptions>) -> bool {
+    Reads repeated(call, action: Text, options: Option<RepeatOptions>) -> bool {
         let (delay, every) = options.map_or((None, None), |options| (options.delay_ticks, options.every_ticks));
         Ok(reader(call, &action)?.repeated(&action, delay.map_or(24, |ticks| ticks.0 as u64), every.map_or(5, |ticks| ticks.0 as u64)))
     }
 
     /// The number or text that a widget sent in this tick, or `nil`. An action that has just changed to anything but 0 counts too.
-    Reads sent(call, action: String) -> Option<Sent> {
+    Reads sent(call, action: Text) -> Option<Sent> {
         let player = call.player()?;
-        Ok(player.input.texts.get(&action).cloned().map(Sent::Text).or(player.sent(&action).map(Sent::Number)))
+        Ok(player.input.texts.get(&*action).cloned().map(Sent::Text).or(player.sent(&action).map(Sent::Number)))
     }
 
     /// `"auto"` at first, which captures the mouse except while there is a widget to use.
@@ -193,10 +195,10 @@ declare! {
             return Err(karst_core::Error::new("`action`: Karst sends this action itself").remedy("choose another name"));
         }
         controls.0.iter().try_for_each(|control| karst_sim::control_named(control.trim_start_matches('-')).map(drop))?;
-        call.host.known_actions.insert(action.0.clone());
-        request(call, Request::Bind { player: call.player_id, action: action.0, controls: controls.0 })
+        call.host.known_actions.insert(action.0.to_string());
+        request(call, Request::Bind { player: call.player_id, action: action.0.to_string(), controls: controls.strings() })
     }
 
     /// The controls of an action, for `draw` to show.
-    Draws bound_to(call, action: String) -> Vec<String> { Ok(call.host.bindings.get(&action).cloned().unwrap_or_default()) }
+    Draws bound_to(call, action: Text) -> Scratch<Text> { Ok(call.host.bindings.get(&*action).into_iter().flatten().map(Text::new).collect()) }
 }

@@ -29,8 +29,9 @@ pub fn add_runtime_functions(
         let found = karst_assets::module_path(&name, "").and_then(|path| host.files.find(&path));
         Ok(found.err().map(|error| error.to_string()))
     })?;
-    natives.add("is_character", move |_, host, entity: Val| Ok(host.world.character(id(entity)).is_ok()))?;
-    natives.add("is_walker", move |_, host, entity: Val| Ok(host.world.walker(id(entity)).is_ok()))?;
+    natives
+        .add("is_character", move |_, host, entity: Val| Ok(host.world.as_character(id(entity)).is_some()))?;
+    natives.add("is_walker", move |_, host, entity: Val| Ok(host.world.as_walker(id(entity)).is_some()))?;
     natives.add("is_level", move |_, host, entity: Val| Ok(host.world.level(id(entity)).is_ok()))?;
     natives.add("changed_levels", |lua, host, ()| {
         let all = host.world.changed_levels();
@@ -51,9 +52,9 @@ pub fn add_runtime_functions(
         Ok(())
     })?;
     natives.add("cues", |lua, host, ()| {
-        let cue = |(id, name): (EntityId, String)| {
+        let cue = |(id, name): (EntityId, karst_core::Text)| {
             lua.create_table_from([("to", Val::Entity(id))])
-                .and_then(|own| own.raw_set("name", name).map(|()| own))
+                .and_then(|own| own.raw_set("name", Val::Text(name)).map(|()| own))
         };
         let all = host.world.cues.drain(..).map(cue).collect::<mlua::Result<Vec<_>>>()?;
         (!all.is_empty()).then(|| lua.create_sequence_from(all)).transpose()

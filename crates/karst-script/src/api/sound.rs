@@ -1,5 +1,6 @@
 //! Sounds and music.
 
+use karst_core::Text;
 use karst_core::{Error, Result};
 use karst_sim::{EntityId, Sound, SoundPlace};
 
@@ -31,7 +32,7 @@ options! {
 options! {
     struct MusicOptions {
         /// It is decoded as it plays, and loops.
-        file: String,
+        file: Text,
         /// 1 by default.
         volume: Option<Gain>,
         /// How long it takes to come in, and the last to go. 1 by default.
@@ -84,7 +85,7 @@ declare! {
             range_m: options.range_m.map_or(50.0, |range| range.0 as f32),
             volume: options.volume.map_or(1.0, |volume| volume.0 as f32),
             pitch: pitch(options.pitch)?.unwrap_or(1.0),
-            group: options.group.map_or("effects".to_owned(), |group| group.0),
+            group: options.group.map_or("effects".to_owned(), |group| group.0.to_string()),
             loops: options.loops.unwrap_or(false),
             streams: false,
             fade_s: 0.0,
@@ -107,13 +108,17 @@ declare! {
     /// Cross-fades to a piece of music, in the group `"music"`, unless that one is playing. `nil` fades it out.
     Changes music(call, options: Option<MusicOptions>) -> () {
         let fade_s = options.as_ref().and_then(|options| options.fade_s.as_ref()).map_or(1.0, |fade| fade.0 as f32);
+        let volume = options.as_ref().and_then(|own| own.volume.as_ref()).map_or(1.0, |volume| volume.0 as f32);
+        if options.as_ref().is_some_and(|own| call.host.world.sounds.keep_music(&own.file, volume)) {
+            return Ok(());
+        }
         let music = |options: MusicOptions| Ok(Sound {
-            file: checked(call, options.file)?,
+            file: checked(call, options.file.into())?,
             place: SoundPlace::Everywhere,
             from: Default::default(),
             space: Default::default(),
             range_m: 0.0,
-            volume: options.volume.map_or(1.0, |volume| volume.0 as f32),
+            volume,
             pitch: 1.0,
             group: "music".to_owned(),
             loops: true,
@@ -125,7 +130,7 @@ declare! {
     }
 
     /// Sets the volume of a group, from 0 up. `"master"` multiplies all. It is kept with the profile, through loads and later runs.
-    Changes set_volume(call, group: Name, volume: Gain) -> () { call.host.world.sounds.set_volume(group.0, volume.0 as f32) }
+    Changes set_volume(call, group: Name, volume: Gain) -> () { call.host.world.sounds.set_volume(group.0.to_string(), volume.0 as f32) }
 
     /// The volume of a group. 1 at first.
     Reads volume(call, group: String) -> f64 { Ok((f64::from(call.host.world.sounds.volume(&group)) * 1e6).round() / 1e6) }

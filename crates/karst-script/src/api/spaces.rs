@@ -2,7 +2,6 @@
 
 use karst_core::Error;
 use karst_sim::{EntityId, SpaceId, Unwatched};
-use mlua::Value;
 
 use super::runtime::Natives;
 use crate::compound::{Body, Name};
@@ -60,7 +59,7 @@ pub(super) fn add_natives(natives: &Natives) -> mlua::Result<()> {
         let world = &host.world;
         let space = match which {
             Val::Entity(id) => world.identity(id).ok().map(|own| own.space),
-            Val::Other(Value::String(name)) => world.space_named(&name.to_string_lossy()).ok(),
+            Val::Text(name) => world.space_named(&name).ok(),
             _ => None,
         };
         Ok(std::mem::replace(&mut host.space, space).and_then(|old| world.space(old).name.clone()))
@@ -87,7 +86,7 @@ declare! {
     /// Adds an empty one.
     Changes add(call, options: SpaceOptions) -> () {
         spend_steps(2_000);
-        call.host.world.add_space(options.name.0, options.unwatched.unwrap_or_default()).map(drop)
+        call.host.world.add_space(options.name.0.to_string(), options.unwatched.unwrap_or_default()).map(drop)
     }
 
     /// Despawns all that is in it, and takes it away. Its edits are kept. A camera that is in it goes to `"main"`.

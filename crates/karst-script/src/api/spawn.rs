@@ -127,7 +127,7 @@ options! {
         /// Makes it a child of this entity. `at` and `rotation` are then from that one.
         parent: Option<EntityId>,
         /// With `parent`: one of its bones, to follow instead.
-        bone: Option<String>,
+        bone: Option<karst_core::Text>,
         /// Entities to spawn as its children: tables of these same fields, or blueprints by name.
         children: Option<Children>,
         /// For `world.find` and `has_tag`.

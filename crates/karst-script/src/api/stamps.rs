@@ -24,7 +24,7 @@ options! {
 
 impl ToScript for Stamp {
     fn to_script(self, lua: &Lua) -> Result<Val> {
-        let names: Vec<String> = self.kinds.into_iter().map(|own| own.0).collect();
+        let names: Vec<String> = self.kinds.into_iter().map(|own| own.0.into()).collect();
         let fields = [
             ("size", self.size.to_script(lua)?),
             ("kinds", names.to_script(lua)?),
@@ -45,7 +45,7 @@ impl Stamp {
         used.iter().zip(0u16..).for_each(|(kind, number)| numbers[usize::from(*kind)] = number);
         let cells: Vec<u8> =
             stamp.cells.iter().flat_map(|kind| numbers[usize::from(*kind)].to_le_bytes()).collect();
-        let kinds = used.into_iter().map(|kind| Name(kinds[kind].name.clone())).collect();
+        let kinds = used.into_iter().map(|kind| Name(kinds[kind].name.clone().into())).collect();
         Ok(Self { size: stamp.size.as_vec3(), kinds, cells: lua.create_buffer(cells).map_err(vm_error)? })
     }
 

@@ -1,7 +1,9 @@
 //! Dialogue, the journal, triggers, camera moves and translation. `story.luau` does the work of all but the camera's.
 
 use karst_assets::Translations;
+use karst_core::Text;
 use karst_core::{Error, Result};
+use karst_mem::Scratch;
 use karst_sim::nav::Goal;
 use karst_sim::{Aim, CameraMove, Ease};
 use mlua::Table;
@@ -100,8 +102,8 @@ options! {
     }
 }
 
-fn languages(call: &Call) -> Result<Vec<String>> {
-    Ok(call.host.translations()?.languages.clone())
+fn languages(call: &Call) -> Result<Scratch<Text>> {
+    Ok(call.host.translations()?.languages.iter().map(Text::new).collect())
 }
 
 pub(super) fn add_natives(natives: &Natives) -> mlua::Result<()> {
@@ -224,19 +226,19 @@ declare! {
     language = "language";
 
     /// The names of the table's columns. It is empty if there is no table.
-    Reads all(call) -> Vec<String> {
+    Reads all(call) -> Scratch<Text> {
         languages(call)
     }
 
     /// The first column's at first, or `""` if there is no table.
     Get current(call) -> String {
         let chosen: Option<String> = call.roots.runtime.raw_get("language").map_err(crate::convert::vm_error)?;
-        chosen.map_or_else(|| languages(call).map(|all| all.into_iter().next().unwrap_or_default()), Ok)
+        chosen.map_or_else(|| languages(call).map(|all| all.into_iter().next().unwrap_or_default().into()), Ok)
     }
     Set current(call, this: Val, name: Name) -> () {
         match languages(call)? {
             all if all.is_empty() => Err(Error::new("the game has no `translations.csv`").remedy("add one, with a first row like `en,fr`")),
-            all if !all.contains(&name.0) => Err(Error::unknown("language", &name.0, all.iter().map(String::as_str))),
+            all if !all.contains(&name.0) => Err(Error::unknown("language", &name.0, all.iter().map(Text::as_str))),
             _ => call.roots.runtime.raw_set("language", name.0.to_script(call.lua)?).map_err(crate::convert::vm_error),
         }
     }

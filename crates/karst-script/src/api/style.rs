@@ -1,8 +1,8 @@
 //! How widgets look, as scripts describe it.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use karst_core::Text;
 use karst_core::{Error, Result};
-use mlua::Value;
 
 use crate::convert::{Fraction, FromScript, Position, Typed, Units, named, within};
 use crate::declare::options;
@@ -48,7 +48,7 @@ impl Typed for Ink {
 
 impl FromScript for Ink {
     fn from_script(value: Val) -> Result<Self> {
-        let text = String::from_script(value)?;
+        let text = Text::from_script(value)?;
         let digits =
             text.strip_prefix('#').filter(|digits| matches!(digits.len(), 6 | 8) && !digits.starts_with('+'));
         let bits = digits.and_then(|digits| {
@@ -72,10 +72,10 @@ impl Typed for Measure {
 
 impl FromScript for Measure {
     fn from_script(value: Val) -> Result<Self> {
-        if !matches!(value, Val::Other(Value::String(_))) {
+        if !matches!(value, Val::Text(_)) {
             return Units::from_script(value).map(|units| Self::Units(units.0 as f32));
         }
-        let text = String::from_script(value)?;
+        let text = Text::from_script(value)?;
         let error = || {
             Error::new(format!("{text:?} is not a length"))
                 .remedy("write a number, or a share of its parent like \"50%\"")
@@ -134,7 +134,7 @@ options! {
         /// Such as `"#202838"`, or `"#202838c0"` with opacity. It multiplies `image`.
         background: Option<Ink>,
         /// An image file to stretch behind it.
-        image: Option<String>,
+        image: Option<Text>,
         /// The pixels at each edge of that image which keep their size, as in a nine-slice.
         slice: Option<Units>,
         /// The radius of its corners.
@@ -146,7 +146,7 @@ options! {
         /// Of its text and its children's, or the tint of an image.
         color: Option<Ink>,
         /// A TTF or OTF file, for it and its children.
-        font: Option<String>,
+        font: Option<Text>,
         /// For it and its children. 18 by default.
         text_size: Option<Units>,
         /// The colour of a shadow under its text and its children's.

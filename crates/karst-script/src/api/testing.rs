@@ -48,17 +48,17 @@ declare! {
 
     /// Sets an action until it is changed. `joined` brings a player in.
     Changes hold(call, action: Action, value: Coordinate, number: Option<Count>) -> () {
-        ask(call, TestStep::Hold { player: player(number)?, action: action.0, value: value.0 })
+        ask(call, TestStep::Hold { player: player(number)?, action: action.0.to_string(), value: value.0 })
     }
 
     /// Presses an action for one tick, and runs that tick.
     Changes press(call, action: Action, number: Option<Count>) -> () {
-        ask(call, TestStep::Send { player: player(number)?, action: action.0, value: Sent::Number(1.0) })
+        ask(call, TestStep::Send { player: player(number)?, action: action.0.to_string(), value: Sent::Number(1.0) })
     }
 
     /// Sends a value as a widget does, and runs a tick.
     Changes send(call, action: Action, value: Sent, number: Option<Count>) -> () {
-        ask(call, TestStep::Send { player: player(number)?, action: action.0, value })
+        ask(call, TestStep::Send { player: player(number)?, action: action.0.to_string(), value })
     }
 
     /// Presses the button that `draw` gives this text, and runs a tick.
@@ -80,6 +80,6 @@ declare! {
         }
         let (width, height, tolerance) = options.map_or((None, None, None), |options| (options.width, options.height, options.tolerance));
         let size = [width.map_or(320, |width| width.0 as u32), height.map_or(180, |height| height.0 as u32)];
-        ask(call, TestStep::Screenshot { name: name.0, size, tolerance: tolerance.map_or(0.01, |share| share.0) })
+        ask(call, TestStep::Screenshot { name: name.0.to_string(), size, tolerance: tolerance.map_or(0.01, |share| share.0) })
     }
 }

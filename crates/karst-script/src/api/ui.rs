@@ -1,6 +1,7 @@
 //! What `draw` puts on the screen.
 
 use glam::Vec3;
+use karst_core::Text;
 use karst_core::{Error, Result};
 use karst_sim::check_action;
 use mlua::Value;
@@ -27,7 +28,9 @@ impl Typed for Sent {
 impl FromScript for Sent {
     fn from_script(value: Val) -> Result<Self> {
         match value {
-            Val::Other(Value::String(_)) => String::from_script(value).map(|text| Self::Text(cut(text))),
+            Val::Text(_) | Val::Other(Value::String(_)) => {
+                Text::from_script(value).map(|text| Self::Text(cut(text).into()))
+            }
             _ => Coordinate::from_script(value).map(|number| Self::Number(number.0)),
         }
     }
@@ -43,7 +46,7 @@ impl ToScript for Sent {
 }
 
 /// A name that an input file can hold.
-pub struct Action(pub String);
+pub struct Action(pub Text);
 
 impl Typed for Action {
     fn luau_type() -> String {
@@ -53,14 +56,14 @@ impl Typed for Action {
 
 impl FromScript for Action {
     fn from_script(value: Val) -> Result<Self> {
-        String::from_script(value).and_then(|name| check_action(&name).map(|()| Self(name)))
+        Text::from_script(value).and_then(|name| check_action(&name).map(|()| Self(name)))
     }
 }
 
 options! {
     struct ImageOptions {
         /// An image file, as a path from the game's folder.
-        image: String,
+        image: Text,
         /// Cuts it into this many columns, as an atlas of icons. 1 by default.
         columns: Option<Count>,
         /// And rows.
@@ -75,7 +78,7 @@ options! {
 options! {
     struct ButtonOptions {
         /// What it says.
-        text: Option<String>,
+        text: Option<Text>,
         /// Shown before the text.
         icon: Option<ImageOptions>,
         /// What a press sends, for `input.pressed` and `input.sent` in the next tick.
@@ -117,9 +120,9 @@ options! {
         /// Sent with the new text at each edit.
         action: Action,
         /// What it holds.
-        text: Option<String>,
+        text: Option<Text>,
         /// Shown while it is empty.
-        hint: Option<String>,
+        hint: Option<Text>,
         /// Sent with the text when Enter is pressed.
         submit: Option<Action>,
         /// 200 by default, and at most 2,000.
@@ -129,7 +132,7 @@ options! {
     }
 }
 
-fn cut(text: String) -> String {
+fn cut(text: Text) -> Text {
     if text.len() <= MAX_CHARS { text } else { text.chars().take(MAX_CHARS).collect() }
 }
 
@@ -189,7 +192,7 @@ declare! {
     ui = "ui";
 
     /// Text. Widgets with no `anchor` and no panel go one below another at the top left.
-    Draws label(call, text: String, look: Option<Style>) -> () { add(call, WidgetKind::Label(cut(text)), style(look)) }
+    Draws label(call, text: Text, look: Option<Style>) -> () { add(call, WidgetKind::Label(cut(text)), style(look)) }
 
     /// A box that lays out the widgets which `body` adds.
     Draws panel(call, look: Style, body: Option<Body>) -> () { open(call, WidgetKind::Panel, style(Some(look))) }
@@ -235,7 +238,7 @@ declare! {
 
     /// A button that shows what an action is bound to, and when pressed takes a new key or button for it.
     /// For an axis, `"-right"` is the other way.
-    Draws binding(call, action: String, look: Option<Style>) -> () {
+    Draws binding(call, action: Text, look: Option<Style>) -> () {
         let name = action.trim_start_matches('-');
         if !call.host.bindings.contains_key(name) {
             return Err(Error::unknown("action", name, call.host.bindings.keys().map(String::as_str)));

@@ -149,7 +149,7 @@ impl UniverseOptions {
                 "it needs a kind of planet, and at most {MAX_PLANETS} in `home`"
             ))
             .remedy("write `kinds = { rock = { recipe = \"rock.toml\" } }`"));
-        } else if let Some(stray) = home.iter().find(|name| !kinds.contains_key(*name)) {
+        } else if let Some(stray) = home.iter().find(|name| !kinds.contains_key(name.as_str())) {
             return Err(Error::unknown("kind", stray, kinds.keys().map(String::as_str)).within("`home`"));
         }
         Ok(Universe {
@@ -158,7 +158,7 @@ impl UniverseOptions {
             density: self.density.map_or(0.5, |own| own.0),
             planets: range("planets", self.planets, [2.0, 5.0], [0.0, MAX_PLANETS])?,
             orbit_gap_m: range("orbit_gap_m", self.orbit_gap_m, [1_000.0, 2_500.0], [0.0, 1e6])?,
-            home,
+            home: home.into_iter().map(String::from).collect(),
             kinds,
         })
     }

@@ -1,7 +1,9 @@
 //! Making entities, finding them, and moving many at once.
 
+use crate::compound::Name;
 use glam::DVec3;
 use karst_core::{Error, Result, WORLD_LIMIT_M};
+use karst_mem::Scratch;
 use karst_sim::EntityId;
 use mlua::{Buffer, Table};
 
@@ -16,7 +18,7 @@ const POSITION_BYTES: usize = 24;
 options! {
     struct FindOptions {
         /// Only those with this tag. This is the fast way.
-        tag: Option<String>,
+        tag: Option<Name>,
         /// Only those with this name.
         name: Option<String>,
         /// Puts the nearest to this place first.
@@ -65,9 +67,9 @@ declare! {
     }
 
     /// The entities that fit, oldest first.
-    Reads find(call, options: FindOptions) -> Vec<EntityId> {
+    Reads find(call, options: FindOptions) -> Scratch<EntityId> {
         let world = &call.host.world;
-        let mut found = options.tag.map_or_else(|| world.ids(), |tag| world.tagged(&tag));
+        let mut found = options.tag.map_or_else(|| Scratch::from_iter(world.ids()), |tag| world.tagged(&tag.0));
         spend_steps(4 * found.len());
         let space = (options.everywhere != Some(true) && world.spaces().nth(1).is_some()).then(|| call.space_id());
         found.retain(|id| space.is_none_or(|space| world.identity(*id).is_ok_and(|own| own.space == space)));
@@ -77,7 +79,7 @@ declare! {
         };
         let distance_m = |id: &EntityId| world.pose(*id).map_or(f64::INFINITY, |pose| world.nearest_copy(call.space_id(), pose.position, near).distance(near));
         found.retain(|id| options.within_m.as_ref().is_none_or(|most| distance_m(id) <= most.0));
-        found.sort_by_cached_key(|id| distance_m(id).to_bits());
+        karst_mem::sort_by_key(&mut found, |id| distance_m(id).to_bits());
         Ok(found)
     }
 

@@ -90,7 +90,7 @@ impl World {
             .query::<(&EntityId, &Arc<Identity>, &Motion, Option<&Sprite>)>()
             .without::<&Attachment>();
         let is_backdrop = |sprite: &Sprite| sprite.repeats[0] || sprite.parallax.x != 1.0;
-        let mut far: Vec<(EntityId, f64)> = (all.iter())
+        let mut far: karst_mem::Scratch<(EntityId, f64)> = (all.iter())
             .filter(|(_, identity, _, sprite)| identity.space == space && !sprite.is_some_and(is_backdrop))
             .map(|(id, _, motion, _)| (*id, motion.pose.position.x - anchor))
             .filter(|(_, offset)| offset.abs() > around_m / 4.0)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec2, Vec3};
 use karst_assets::{SheetSource, TILE_CLIP, check_frame};
+use karst_core::Text;
 use karst_core::sheet::{Clip, Sheet};
 use karst_core::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -84,7 +85,7 @@ impl Default for Sprite {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ClipPlay {
-    pub name: String,
+    pub name: Text,
     pub speed: f64,
     pub loops: bool,
     /// Before the last tick and after it, with every lap counted. Backward, it goes below 0.
@@ -133,7 +134,7 @@ impl Sprite {
     }
 
     /// One that is playing already goes on, unless it `restarts`.
-    pub fn play(&mut self, name: String, speed: f64, loops: Option<bool>, restarts: bool) -> Result<()> {
+    pub fn play(&mut self, name: Text, speed: f64, loops: Option<bool>, restarts: bool) -> Result<()> {
         let clip = self.clip_named(&name)?;
         let (loops, start_s) =
             (loops.unwrap_or(!clip.plays_once), if speed < 0.0 { clip.duration_s() } else { 0.0 });
@@ -158,7 +159,7 @@ impl Sprite {
     /// Its file may have changed since it was saved.
     pub fn bind(&mut self, sheet: Option<Arc<Sheet>>) {
         self.frame = self.frame.min(sheet.as_ref().map_or(0, |sheet| sheet.frames.len() as u32 - 1));
-        self.clip.take_if(|own| sheet.as_ref().is_none_or(|sheet| !sheet.clips.contains_key(&own.name)));
+        self.clip.take_if(|own| sheet.as_ref().is_none_or(|sheet| !sheet.clips.contains_key(&*own.name)));
         self.sheet = sheet;
     }
 }
@@ -215,7 +216,7 @@ impl World {
         if identity.form.is_some() {
             sprite.bind(self.sheet_of(identity.form.as_ref())?);
             if sprite.clip.is_none() && sprite.clip_named(TILE_CLIP).is_ok() {
-                sprite.play(TILE_CLIP.to_owned(), 1.0, None, false)?;
+                sprite.play(TILE_CLIP.into(), 1.0, None, false)?;
             }
             self.add(id, sprite);
         }
@@ -252,7 +253,7 @@ impl World {
             all.filter(|(.., own)| !self.spaces[own.space.0 as usize].is_still)
         {
             let Some((clip, play)) =
-                play.as_mut().and_then(|play| Some((sheet.as_ref()?.clips.get(&play.name)?, play)))
+                play.as_mut().and_then(|play| Some((sheet.as_ref()?.clips.get(&*play.name)?, play)))
             else {
                 continue;
             };
@@ -268,7 +269,7 @@ impl World {
             *frame = clip.frame_at(play.time_s(clip));
             for (step, name) in &clip.events {
                 let count = play.passes(clip, clip.start_s(step + usize::from(play.speed < 0.0)));
-                self.cues.extend(std::iter::repeat_n((*id, name.clone()), count));
+                self.cues.extend(std::iter::repeat_n((*id, name.into()), count));
             }
         }
         self.cues.sort_by_key(|(id, _)| *id);

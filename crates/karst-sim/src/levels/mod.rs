@@ -91,7 +91,7 @@ impl Sited {
 /// All the water of one space.
 pub(crate) struct Waters {
     sea_m: Option<f64>,
-    levels: Vec<Sited>,
+    levels: karst_mem::Scratch<Sited>,
     blocks: Option<karst_world::blocks::Blocks>,
 }
 
@@ -140,9 +140,9 @@ impl World {
         })
     }
 
-    pub fn level_path(&self, id: EntityId) -> Result<String> {
+    pub fn level_path(&self, id: EntityId) -> Result<karst_core::Text> {
         match &self.identity(id)?.form {
-            Some(Form::Level(path, _)) => Ok(path.clone()),
+            Some(Form::Level(path, _)) => Ok(karst_core::text::shared(path)),
             _ => Err(not_a_level(id)),
         }
     }

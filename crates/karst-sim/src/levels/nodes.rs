@@ -51,7 +51,7 @@ impl World {
         identity.form = has_form
             .then(|| self.level_path(level))
             .transpose()?
-            .map(|path| Form::Node(path, name.to_owned()));
+            .map(|path| Form::Node(path.into(), name.to_owned()));
         identity.size_m = (is_trigger && !has_form).then(|| node.size_m().max(Vec3::splat(1e-3)));
         identity.physique = crate::Physique {
             solid: owner.physique.solid && (node.is_solid || !has_form),

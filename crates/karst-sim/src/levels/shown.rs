@@ -112,7 +112,7 @@ impl ShownLevels {
         pace: Pace,
         changes: &mut Vec<Change>,
     ) {
-        let mut wanted = Vec::new();
+        let mut wanted = karst_mem::Scratch::new();
         for (id, sited) in world.levels_in(space).gather() {
             let (Ok(path), Ok(pose)) = (
                 world.level_path(id),
@@ -155,7 +155,7 @@ impl ShownLevels {
                     .push(Change::OmitNodes(ObjectId::Entity(id.0), site.taken_nodes(&shown.level.outline)));
             }
         }
-        self.reading.retain(|path, _| wanted.contains(path));
+        self.reading.retain(|path, _| wanted.iter().any(|own| own == path));
     }
 
     pub fn show_water(&self, frame: &mut FrameData) {

@@ -1,9 +1,10 @@
 //! Steers entities along their paths, and round each other.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use glam::{DQuat, DVec3, Vec3Swizzles};
 use karst_core::{Result, TICK_SECONDS};
+use karst_mem::Scratch;
 use karst_world::blocks::block_at;
 use serde::{Deserialize, Serialize};
 
@@ -68,23 +69,24 @@ struct Traveller {
 }
 
 /// Travellers by the cell of a grid that is as wide as any two can reach.
-struct Crowd(f64, BTreeMap<[i32; 3], Vec<Traveller>>);
+struct Crowd(f64, Scratch<([i32; 3], Traveller)>);
 
 impl Crowd {
     fn new(all: &[Traveller]) -> Self {
-        let mut crowd =
-            Self(all.iter().map(|own| 4.0 * own.agent.radius_m).fold(1.0, f64::max), BTreeMap::new());
-        all.iter()
-            .for_each(|own| crowd.1.entry(block_at(own.at / crowd.0).to_array()).or_default().push(*own));
-        crowd
+        let cell_m = all.iter().map(|own| 4.0 * own.agent.radius_m).fold(1.0, f64::max);
+        let mut cells: Scratch<_> =
+            all.iter().map(|own| (block_at(own.at / cell_m).to_array(), *own)).collect();
+        cells.sort_unstable_by_key(|(cell, own)| (*cell, own.id));
+        Self(cell_m, cells)
     }
 
     /// Away from those who are near, and to the right of those who are ahead, so that two who meet pass.
     fn swerve(&self, own: &Traveller, heading: DVec3, up: DVec3) -> DVec3 {
         let cell = block_at(own.at / self.0);
-        let near = karst_world::blocks::places([cell - 1, cell + 1])
-            .filter_map(|cell| self.1.get(&cell.to_array()))
-            .flatten();
+        let near = karst_world::blocks::places([cell - 1, cell + 1]).flat_map(|cell| {
+            let first = self.1.partition_point(|(own, _)| *own < cell.to_array());
+            self.1[first..].iter().take_while(move |(own, _)| *own == cell.to_array()).map(|(_, own)| own)
+        });
         let push = |other: &Traveller| {
             let (away, distance_m) = (own.at - other.at).normalize_and_length();
             let nearness = (1.0 - distance_m / (2.0 * (own.agent.radius_m + other.agent.radius_m))).max(0.0);
@@ -147,14 +149,19 @@ impl World {
                 agent: self.entity(id).ok()?.get::<&Journey>()?.agent,
             })
         };
-        let mut all: Vec<Traveller> =
+        let mut all: Scratch<Traveller> =
             self.running_with::<Journey>().into_iter().filter_map(traveller).collect();
         let (crowd, mut searches) = (Crowd::new(&all), SEARCHES_IN_A_TICK);
         // Each has its turn at being first to search.
         let first = (self.tick as usize * SEARCHES_IN_A_TICK).checked_rem(all.len()).unwrap_or(0);
         all.rotate_left(first);
         for own in &all {
-            let Some(mut journey) = self.copy_of::<Journey>(own.id) else { continue };
+            // Its steps are lent out, so that they are not copied.
+            let lent = |mut own: hecs::RefMut<Journey>| Journey {
+                steps: std::mem::take(&mut own.steps),
+                ..own.clone()
+            };
+            let Some(mut journey) = self.optional(own.id).map(lent) else { continue };
             match self.travel(own, &mut journey, &crowd, &mut searches, step_s)? {
                 None => self.add(own.id, journey),
                 Some(event) => {
@@ -341,18 +348,18 @@ impl World {
             velocity.y = apart.y.signum() * speed.min(apart.y.abs() / step_s);
         }
         let walked = self
-            .character(id)
+            .as_character(id)
             .map(|mut own| own.walk(velocity))
-            .or_else(|_| self.walker(id).map(|mut own| own.walk(velocity.xy())));
+            .or_else(|| self.as_walker(id).map(|mut own| own.walk(velocity.xy())));
         let turn = (!is_flat && velocity.xz().length() > 0.01 * speed)
             .then(|| DQuat::from_rotation_y((-velocity.x).atan2(-velocity.z)));
         let rises = own.agent.flies && !is_flat;
-        if walked.is_ok() && rises {
+        if walked.is_some() && rises {
             self.set_velocity(id, 0, DVec3::Y * velocity.y)?;
             self.character(id)?.walk(velocity);
         }
         self.set_pose(id, |pose| {
-            pose.position += if walked.is_ok() { DVec3::ZERO } else { velocity * step_s };
+            pose.position += if walked.is_some() { DVec3::ZERO } else { velocity * step_s };
             pose.rotation = turn.map_or(pose.rotation, |turn| {
                 pose.rotation.slerp(turn, (TURNS_PER_S * step_s).min(1.0)).normalize()
             });

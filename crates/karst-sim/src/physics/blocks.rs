@@ -4,14 +4,15 @@
 //! needed to hold anything up, and contacts there can be dropped.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use glam::{DVec3, IVec3};
+use karst_mem::distinct;
 use karst_world::blocks::{Area, Blocks, block_at, overlap, places};
 use rapier3d_f64::prelude::{
     Collider, ColliderBuilder, ColliderHandle, ContactModificationContext, PhysicsWorld, SharedShape,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{
     GROUND, Physics, TERRAIN_LAYER, family_of, from_rapier, groups, insert, teleport, to_rapier, user_data,
@@ -83,11 +84,18 @@ impl BlockColliders {
                     block_at(middle + side * (reach_m.min(MAX_REACH_M) + margin_m)) >> SIDE.ilog2()
                 })
             };
-            let areas: FxHashSet<Area> =
-                movers.iter().filter(|(middle, _)| middle.is_finite()).map(corners).collect();
-            areas.into_iter().flat_map(places).map(|own| own.to_array()).collect::<BTreeSet<PatchKey>>()
+            let areas = movers
+                .iter()
+                .filter(|(middle, _)| middle.is_finite())
+                .map(|own| corners(own).map(|own| own.to_array()));
+            distinct(
+                distinct(areas)
+                    .into_iter()
+                    .flat_map(|area| places(area.map(IVec3::from)))
+                    .map(|own| own.to_array()),
+            )
         });
-        self.retain(rapier, |key| lingering.contains(&key));
+        self.retain(rapier, |key| lingering.binary_search(&key).is_ok());
         for key in needed {
             if !self.placed.contains_key(&key) {
                 let add = |shape: ColliderBuilder| {

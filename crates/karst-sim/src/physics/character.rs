@@ -286,7 +286,7 @@ impl Character {
         });
 
         let mass_kg = physique.mass_kg.unwrap_or(Self::MASS_KG);
-        let mut pushed = Vec::new();
+        let mut pushed = karst_mem::Scratch::new();
         for (other, position, normal) in (Mover { queries: &felt, ..mover }).touched(feet) {
             let body = other.parent().map(|body| &rapier.bodies[body]);
             let (velocity, give) = body.map_or((DVec3::ZERO, 0.0), |body| {

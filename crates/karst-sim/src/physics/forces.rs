@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use karst_core::{Error, Result};
+use karst_mem::Scratch;
 use rapier3d_f64::prelude::{RigidBody, RigidBodyHandle};
 
 use super::ragdoll::Limbs;
@@ -150,10 +151,10 @@ impl World {
     }
 
     /// Its own, or its limbs'.
-    pub(super) fn handles_of(&self, id: EntityId) -> Vec<RigidBodyHandle> {
+    pub(super) fn handles_of(&self, id: EntityId) -> Scratch<RigidBodyHandle> {
         self.copy_of::<Body>(id)
-            .map(|body| vec![body.0])
-            .or_else(|| Some(self.copy_of::<Limbs>(id)?.0))
+            .map(|body| Scratch::from_iter([body.0]))
+            .or_else(|| Some(self.entity(id).ok()?.get::<&Limbs>()?.0.iter().copied().collect()))
             .unwrap_or_default()
     }
 

@@ -4,7 +4,7 @@
 //! anything moves, so nothing can fall through ground that has not arrived.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::colliders::model_shape;
@@ -34,8 +34,8 @@ const MAX_REACH_M: f64 = 256.0;
 const MAX_CACHED: usize = 512;
 
 /// The chunks that must have colliders, and those that may keep theirs.
-#[derive(Default)]
-pub(super) struct Needs {
+#[derive(Default, Clone)]
+struct Needs {
     now: FxHashSet<ChunkKey>,
     lingering: FxHashSet<ChunkKey>,
     /// Most bodies are in a crowd, and ask for just what others have.
@@ -43,9 +43,15 @@ pub(super) struct Needs {
 }
 
 impl Needs {
+    fn clear(&mut self) {
+        self.now.clear();
+        self.lingering.clear();
+        self.asked.clear();
+    }
+
     /// For a body that may touch the ground within `reach_m` of `place` in this step.
     #[inline]
-    pub fn add(&mut self, place: DVec2, reach_m: f64) {
+    fn add(&mut self, place: DVec2, reach_m: f64) {
         let reaches_m = [MARGIN_M, MARGIN_M + LINGER_M].map(|extra_m| reach_m.min(MAX_REACH_M) + extra_m);
         // Adding first makes the cast round down, which `floor` would take a call for.
         let cell = |metres: f64| ((metres / CHUNK_CELLS as f64 + 1e8) as i64 - 100_000_000) as i32;
@@ -69,6 +75,9 @@ pub(super) struct GroundColliders {
     pub placed: BTreeMap<ChunkKey, Vec<ColliderHandle>>,
     #[serde(skip)]
     cache: RefCell<FxHashMap<ChunkKey, Arc<[ColliderBuilder]>>>,
+    /// Kept only for its room.
+    #[serde(skip)]
+    needs: Needs,
 }
 
 impl GroundColliders {
@@ -103,10 +112,20 @@ impl GroundColliders {
         Arc::clone(cache.entry(key).or_insert_with(build))
     }
 
-    pub fn cover(&mut self, rapier: &mut PhysicsWorld, scenery: Scenery, needs: &Needs) {
+    /// `movers` each have a place, and how far from it they may touch the ground in this step.
+    pub fn cover(
+        &mut self,
+        rapier: &mut PhysicsWorld,
+        scenery: Scenery,
+        movers: impl Iterator<Item = (DVec2, f64)>,
+    ) {
+        let mut needs = std::mem::take(&mut self.needs);
+        movers.for_each(|(place, reach_m)| needs.add(place, reach_m));
         self.retain(rapier, |key| needs.lingering.contains(&key));
-        let missing: BTreeSet<ChunkKey> =
-            needs.now.iter().copied().filter(|key| !self.placed.contains_key(key)).collect();
+        let missing =
+            karst_mem::distinct(needs.now.iter().copied().filter(|key| !self.placed.contains_key(key)));
+        needs.clear();
+        self.needs = needs;
         for key in missing {
             let add = |shape: &ColliderBuilder| {
                 insert(rapier, shape.clone().friction(1.0).collision_groups(groups(TERRAIN_LAYER, 0)), None)

@@ -8,7 +8,6 @@ use karst_mem::Scratch;
 use rapier3d_f64::prelude::{RigidBodyHandle, RigidBodyType, Vector};
 
 use super::character::Surroundings;
-use super::ground::Needs;
 use super::ragdoll::Limbs;
 use super::{
     Body, Character, Driven, Loose, Physics, from_rapier, own_pose, rapier_pose, teleport, to_rapier, water,
@@ -71,12 +70,12 @@ impl World {
         let cameras = self.players.values().map(|player| {
             (player.camera.space, self.camera(&player.camera, player.input.look(), 1.0).position)
         });
-        let mut anchors: Vec<(SpaceId, DVec3)> = cameras.collect();
+        let mut anchors: Scratch<(SpaceId, DVec3)> = cameras.collect();
         let characters = self.entities.query_mut::<(&Arc<Identity>, &Motion)>().with::<&Character>();
         anchors
             .extend(characters.into_iter().map(|(identity, motion)| (identity.space, motion.pose.position)));
 
-        let mut known = rustc_hash::FxHashMap::default();
+        let mut known = std::mem::take(&mut self.awake_chunks);
         let mut changes = Vec::new();
         for (id, identity, motion, loose) in
             self.entities.query_mut::<(&EntityId, &Arc<Identity>, &Motion, &Loose)>()
@@ -102,6 +101,8 @@ impl World {
                 changes.push(*id);
             }
         }
+        known.clear();
+        self.awake_chunks = known;
         changes.sort_unstable();
         for id in changes {
             let (velocities, Body(body)) =
@@ -162,14 +163,12 @@ impl World {
             );
             let movers: Scratch<(DVec3, f64)> = bodies.chain(characters).collect();
             if let Some(terrain) = &space.terrain {
-                let mut needs = Needs::default();
-                movers
-                    .iter()
-                    .for_each(|(place, reach_m)| needs.add(place.xz(), reach_m + space.placed_reach_m));
+                let needs =
+                    movers.iter().map(|(place, reach_m)| (place.xz(), reach_m + space.placed_reach_m));
                 ground.cover(
                     rapier,
                     Scenery { terrain, scatters: &space.scatters, placed: &space.placed },
-                    &needs,
+                    needs,
                 );
             }
             blocks.iter().for_each(|blocks| patches.cover(rapier, blocks, &movers));

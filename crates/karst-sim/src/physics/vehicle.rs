@@ -38,7 +38,7 @@ pub struct Driving {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Vehicle {
-    pub wheels: Vec<Wheel>,
+    pub wheels: smallvec::SmallVec<[Wheel; 4]>,
     /// How far a wheel hangs below its place at rest, and rises above it.
     pub suspension_m: f64,
     /// As a share of that which just stops it bouncing.
@@ -153,7 +153,7 @@ impl Vehicle {
         rapier: &PhysicsWorld,
         body: RigidBodyHandle,
         filter: QueryFilter,
-    ) -> Vec<Vector> {
+    ) -> karst_mem::Scratch<Vector> {
         let (pose, queries) = (rapier.bodies[body].position(), rapier.query_pipeline_with_filter(filter));
         let under = |wheel: &Wheel| {
             let top = pose * (to_rapier(wheel.at.as_dvec3()) + Vector::Y * self.suspension_m);

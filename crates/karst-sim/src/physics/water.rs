@@ -19,8 +19,8 @@ pub fn float(rapier: &mut PhysicsWorld, waters: &crate::levels::Waters) {
             waters.level_m(super::from_rapier(bounds.center())).filter(|level_m| bounds.mins.y < *level_m)?,
         ))
     };
-    let wet: Vec<_> = if waters.is_dry() {
-        Vec::new()
+    let wet: karst_mem::Scratch<_> = if waters.is_dry() {
+        karst_mem::Scratch::new()
     } else {
         rapier.islands.active_bodies().filter_map(level_m).collect()
     };

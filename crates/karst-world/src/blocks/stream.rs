@@ -150,7 +150,7 @@ impl BlockStream {
         changes: &mut Vec<BlockChange>,
     ) -> &[Arc<BlockView>] {
         let opaque = self.blocks.kinds().first(Look::Opaque);
-        let places: Vec<(IVec3, bool)> = eyes
+        let places: karst_mem::Scratch<(IVec3, bool)> = eyes
             .iter()
             .map(|eye| {
                 (block_at(*eye).div_euclid(IVec3::splat(STRIDE)), self.blocks.get(block_at(*eye)) >= opaque)
@@ -165,7 +165,7 @@ impl BlockStream {
             self.light.deliver(pace, UPLOADS_PER_TICK, |chunk, cells| {
                 changes.push(BlockChange::SetLight(chunk, cells))
             });
-            if self.picked_for.as_ref() != Some(&places) {
+            if self.picked_for.as_deref() != Some(&places[..]) {
                 self.pick(eyes, &places, changes);
             }
             if pace != Pace::Complete || self.cubes.pending() + self.light.pending() == 0 {

@@ -39,9 +39,12 @@ impl SideView {
     }
 
     /// A field at each of `x`, in a row for each of `y`.
-    pub fn values(&self, field: Field, x: &[f64], y: &[f64]) -> Vec<f32> {
-        let ((surface, rest), mut values, mut all) =
-            (self.orders(&[field]), Scratch::new(), vec![0.0; x.len() * y.len()]);
+    pub fn values(&self, field: Field, x: &[f64], y: &[f64]) -> Scratch<f32> {
+        let ((surface, rest), mut values, mut all) = (
+            self.orders(&[field]),
+            Scratch::new(),
+            Scratch::from_iter(std::iter::repeat_n(0.0, x.len() * y.len())),
+        );
         for (batch, first) in x.chunks(BATCH).zip((0..).step_by(BATCH)) {
             self.run(&surface, batch, 0.0, &mut values);
             for (y, row) in y.iter().zip(all.chunks_mut(x.len())) {

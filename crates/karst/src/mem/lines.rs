@@ -35,7 +35,11 @@ impl Place {
     }
 
     pub fn detail(&self) -> String {
-        let through = self.through.as_ref().map(|own| format!(", through {own}")).unwrap_or_default();
+        let through = self
+            .through
+            .as_ref()
+            .map(|own| format!("{}through {own}", if self.function.is_empty() { "" } else { ", " }))
+            .unwrap_or_default();
         format!("{}{}{through}", if self.kind == Kind::Gpu { "GPU, from " } else { "" }, self.function)
     }
 }

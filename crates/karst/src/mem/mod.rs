@@ -74,11 +74,20 @@ fn stretch(text: &str) -> Result<[Point; 2], &'static str> {
 
 pub fn run(Command::Report(report): Command) -> Result<String> {
     report.html.iter().try_for_each(|path| check_writable(path))?;
+    if let Some(page) = report.html.as_ref().filter(|own| Reader::is_log(own)) {
+        return Err(Error::new("the page would replace a memory log")
+            .in_file(page.display())
+            .remedy("name an `.html` file"));
+    }
     report.write().map_err(|error| error.in_file(report.log.display()))
 }
 
 impl Report {
     fn open(&self) -> Result<Reader> {
+        if self.log.metadata().is_ok_and(|own| !own.is_file()) {
+            return Err(Error::new("this is not a file")
+                .remedy("save the log as one, since a report reads it more than once"));
+        }
         Reader::open(&self.log).map_err(|(cause, remedy)| Error::new(cause).remedy(remedy))
     }
 

@@ -18,14 +18,19 @@ fn plain(text: &str) -> String {
 /// What the process's size is made of.
 pub fn totals(Moment { bytes, resident, log_bytes, .. }: &Moment) -> Vec<(&'static str, i64)> {
     let [heap, script, gpu, pages] = bytes.map(|own| own as i64);
+    let rest = *resident as i64 - heap - pages - *log_bytes as i64;
     vec![
         ("Rust's heap", heap),
         ("Luau's objects", script),
         ("Luau's spare room", pages - script),
         ("this log's buffers", *log_bytes as i64),
         (
-            "unexplained: code, stacks, drivers, C libraries, and the GPU's if it shares memory",
-            *resident as i64 - heap - pages - *log_bytes as i64,
+            if rest < 0 {
+                "not resident: never touched, or made since the size was last measured"
+            } else {
+                "unexplained: code, stacks, drivers, C libraries, and the GPU's if it shares memory"
+            },
+            rest,
         ),
         ("resident in all", *resident as i64),
         ("the GPU's buffers and textures", gpu),

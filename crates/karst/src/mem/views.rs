@@ -1,10 +1,14 @@
 //! The questions that a log can answer, each as an amount for every site.
 
+use std::collections::BTreeMap;
+
 use karst_core::{Error, Result};
-use karst_mem::log::{Ending, Held, Ledger, Moment, Reader, Record, Snapshot};
+use karst_mem::log::{Ending, Held, Kind, Ledger, Moment, Reader, Record, Snapshot};
 
 /// A leak's least size is taken in each of so many parts of the run, but the first.
 const PARTS: u64 = 5;
+/// What is made once at the start, for the life of the process, is no leak if it is smaller than this.
+const LARGEST_FIXTURE_BYTES: u64 = 128 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Point {
@@ -60,6 +64,7 @@ fn snapshots<const N: usize>(reader: Reader, points: [Point; N]) -> Result<([Sna
         *found = Some(match *point {
             Point::Peak => ledger.at_peak(),
             Point::Exit | Point::Earliest => at_exit(&ledger),
+            Point::Tick(0) if ledger.folded_ticks == 0 => Snapshot::default(),
             Point::Tick(tick) => {
                 let (first, last) = (ledger.folded_ticks.max(1), ledger.now.ticks);
                 let more =
@@ -93,27 +98,34 @@ impl View {
         let floors = matches!(self, Self::Leaks)
             .then(|| open().map(|reader| floors(reader, [first, last])))
             .transpose()?;
+        let growing = floors.map(|floors| growing(&ledger, &floors, &to));
         let never_freed = if ledger.is_closed { ledger.snapshot() } else { Snapshot::default() };
         let amount = |site: usize| {
             let (before, after) = (held(&from, site), held(&to, site));
             let gained = |of: fn(Held) -> u64| of(after) as f64 - of(before) as f64;
-            match (self, &floors) {
+            match (self, &growing) {
                 (Self::Churn(_), _) => {
                     [gained(|own| own.made_bytes), gained(|own| own.made)].map(|own| own / rounds as f64)
                 }
-                (_, Some(floors)) => {
-                    let sizes: Vec<u64> =
-                        floors.iter().map(|own| own.get(site).copied().unwrap_or(0)).collect();
-                    let grows = sizes.is_sorted()
-                        && sizes.windows(2).filter(|own| own[0] < own[1]).count() >= 2
-                        && sizes[sizes.len() - 1] <= after.bytes;
-                    let own = if grows { after } else { held(&never_freed, site) };
+                (_, Some(growing)) => {
+                    let left = held(&never_freed, site);
+                    let is_fixture = left.made == before.made && left.bytes < LARGEST_FIXTURE_BYTES;
+                    let own = if growing[site] {
+                        after
+                    } else if is_fixture {
+                        Held::default()
+                    } else {
+                        left
+                    };
                     [own.bytes as f64, own.count as f64]
                 }
                 _ => [gained(|own| own.bytes), gained(|own| own.count)],
             }
         };
         let title = match self {
+            Self::At(Point::Exit) if ledger.at_exit.is_none() => {
+                format!("Live where the log stops, after {last} ticks")
+            }
             Self::At(Point::Exit) => format!("Live at exit, after {last} ticks"),
             Self::At(Point::Peak) => format!("Live at the peak, after {last} ticks"),
             Self::At(_) => format!("Live after {last} ticks"),
@@ -142,4 +154,21 @@ fn floors(reader: Reader, [first, last]: [u64; 2]) -> Vec<Vec<u64>> {
         }
     });
     all.into_iter().skip(1).take(PARTS as usize - 1).collect()
+}
+
+/// By site. Assets on the GPU each have their own, so those that one line made are judged together.
+fn growing(ledger: &Ledger, floors: &[Vec<u64>], end: &Snapshot) -> Vec<bool> {
+    let family = |site: usize| match &ledger.sites[site] {
+        own if own.kind == Kind::Gpu => (0, &*own.frames),
+        _ => (site, &[][..]),
+    };
+    let mut sizes = BTreeMap::new();
+    for site in 0..ledger.sites.len() {
+        let own = floors.iter().map(|own| own.get(site).copied().unwrap_or(0)).chain([held(end, site).bytes]);
+        let sums = sizes.entry(family(site)).or_insert_with(|| vec![0; floors.len() + 1]);
+        sums.iter_mut().zip(own).for_each(|(sum, own)| *sum += own);
+    }
+    let grows =
+        |sizes: &Vec<u64>| sizes.is_sorted() && sizes.windows(2).filter(|own| own[0] < own[1]).count() >= 2;
+    (0..ledger.sites.len()).map(|site| grows(&sizes[&family(site)])).collect()
 }

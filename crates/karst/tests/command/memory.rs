@@ -153,3 +153,31 @@ fn a_script_whose_stack_grows_and_overflows_can_be_logged() {
     let state = &desk.stats("run game --ticks 5 --memory-log log")["state"];
     assert_eq!((&state["sum"], &state["overflows"]), (&17_004_000.into(), &true.into()));
 }
+
+#[test]
+fn one_array_that_only_grows_is_a_leak_and_a_still_game_has_none() {
+    let desk = Desk::with(
+        "return { defaults = { all = {} }, tick = function(state)\nfor index = 1, 100 do table.insert(state.all, index) end end }",
+    );
+    desk.run("run game --headless --ticks 600 --memory-log log");
+    assert_eq!(place(&rows(&desk, "log --leaks")[0]), ("main.luau", 2));
+    desk.write("game/main.luau", "return {}");
+    desk.run("run game --headless --ticks 600 --memory-log log");
+    assert_eq!(rows(&desk, "log --leaks"), [] as [Value; 0]);
+    assert!(refusal(&desk, "mem report log --html log").contains("would replace"));
+    assert!(
+        refusal(&desk, "run game --headless --ticks 1 --memory-log game/main.luau").contains("would replace")
+    );
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing_in_karst_s_own_code() {
+    for template in ["starter", "hopper"] {
+        let desk = Desk::with("");
+        desk.run(&format!("new own --template {template}"));
+        desk.run("bench game own --size 48x27 --frames 115 --set render.shadows=false --memory-log log");
+        let mut own = rows(&desk, "log --churn 70..110");
+        own.retain(|row| row["kind"] == "rust" && row["through"].is_null() && row["line"] != 0);
+        assert_eq!(own, [] as [Value; 0], "{template}");
+    }
+}

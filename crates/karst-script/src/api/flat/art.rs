@@ -96,7 +96,7 @@ impl Picture {
         (sprite.sheet, sprite.frame, sprite.clip, sprite.is_hard) =
             (Some(world.gallery.sheet(&source)?), 0, None, source.tile.is_some());
         frame.into_iter().try_for_each(|frame| sprite.show_frame(frame.0))?;
-        clip.into_iter().try_for_each(|clip| sprite.play(clip, 1.0, None, false))?;
+        clip.into_iter().try_for_each(|clip| sprite.play(clip.into(), 1.0, None, false))?;
         Ok(source)
     }
 }

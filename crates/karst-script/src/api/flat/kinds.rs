@@ -119,7 +119,7 @@ impl KindOptions {
             frame_ms: self.frame_s.map(|own| milliseconds(own.0)),
             autotiles: self.autotile.unwrap_or(self.guide.is_some()),
             guide: self.guide,
-            joins: self.joins.map(|own| own.0).unwrap_or_default(),
+            joins: self.joins.map(Names::strings).unwrap_or_default(),
             collision: self.collides.unwrap_or(if outline.is_some() {
                 Collision::Solid
             } else {
@@ -140,7 +140,7 @@ impl LayerOptions {
         }
         let recipe = path.map(|path| TileRecipe {
             origin: karst_sim::Origin::new(&path, self.seed.map_or(0, |own| own.0)),
-            layer: self.recipe_layer.map_or_else(|| self.name.0.clone(), |own| own.0),
+            layer: self.recipe_layer.map_or_else(|| self.name.0.clone(), |own| own.0).to_string(),
             values: self.values.into_iter().flat_map(|all| all.0).map(|(name, own)| (name, own.0)).collect(),
         });
         let made_from = recipe.as_ref().map(|own| format!("{} {}", own.origin.name, own.origin.seed));
@@ -155,7 +155,7 @@ impl LayerOptions {
                 .map(|own| (name, own))
         };
         let own = OwnTiles {
-            map: self.map.map(|own| own.0).or(made_from).or(self.painting.clone()).unwrap_or_default(),
+            map: self.map.map(|own| own.0.into()).or(made_from).or(self.painting.clone()).unwrap_or_default(),
             recipe,
             tile_px: self.tile_px.map(|own| own.0).or(tileset_px).unwrap_or(usual_px),
             kinds: self.kinds.into_iter().flat_map(|all| all.0).map(kind).collect::<Result<_>>()?,
@@ -178,7 +178,7 @@ impl LayerOptions {
         };
         let origin = self.at.map(|own| own.0.xy()).unwrap_or_default();
         Ok(LayerSpec {
-            name: self.name.0,
+            name: self.name.0.to_string(),
             source: Arc::new(LayerSource::Own(own)),
             origin,
             collision: self.collides,

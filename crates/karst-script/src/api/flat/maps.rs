@@ -73,7 +73,7 @@ impl MapOptions {
         let placing = MapPlacing {
             path: self.map,
             at: self.at.map(|own| own.0.xy()).unwrap_or_default(),
-            prefix: self.prefix.map(|own| own.0).unwrap_or_default(),
+            prefix: self.prefix.map(|own| own.0).unwrap_or_default().to_string(),
             order: self.order.map_or(0.0, |own| own.0),
             collisions: self.collides.map(|own| own.0).unwrap_or_default(),
             has_parallax: self.parallax.unwrap_or(true),

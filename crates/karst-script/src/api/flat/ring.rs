@@ -128,7 +128,7 @@ impl RingLookOptions {
                     .iter()
                     .flat_map(|all| &all.0)
                     .try_for_each(|name| world.layer(space, name).map(drop))?;
-                Ok(Ringed::Space(space, layers.map(|all| all.0)))
+                Ok(Ringed::Space(space, layers.map(Names::strings)))
             }
             _ => Err(Error::new("it needs a `sprite`, or else a `space` or `layers`").remedy("give it one")),
         }

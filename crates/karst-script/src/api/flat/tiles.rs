@@ -1,8 +1,10 @@
 //! Layers of tiles.
 
 use glam::{DVec2, IVec2, Vec3Swizzles};
+use karst_core::Text;
 use karst_core::sheet::{Cell, Collision};
 use karst_core::{Error, Result};
+use karst_mem::Scratch;
 use karst_sim::EntityId;
 use karst_sim::flat::{MAX_TILES_AT_ONCE, TileLayer};
 use karst_world::generator::SideView;
@@ -44,13 +46,13 @@ options! {
 options! {
     record Tile {
         /// The layer's name.
-        layer: String,
+        layer: Text,
         /// Its column.
         x: f64,
         /// Its row.
         y: f64,
         /// Its kind's name, or `nil` if it is empty.
-        tile: Option<String>,
+        tile: Option<Text>,
         /// Its middle.
         at: Position,
     }
@@ -104,10 +106,10 @@ fn generated<'a>(call: &'a Call, name: &Name, at: Position) -> Result<(&'a SideV
 fn described(layer: &TileLayer, place: IVec2, cell: Cell) -> Tile {
     let at = Position((layer.corner_of(place) + layer.tile_m / 2.0).extend(0.0));
     Tile {
-        layer: layer.spec.name.clone(),
+        layer: Text::new(&layer.spec.name),
         x: place.x.into(),
         y: place.y.into(),
-        tile: layer.name_of(cell).map(str::to_owned),
+        tile: layer.name_of(cell).map(Text::new),
         at,
     }
 }
@@ -122,7 +124,7 @@ fn checked(first: IVec2, size: glam::I64Vec2) -> Result<[IVec2; 2]> {
     Ok([first, first + size.as_ivec2() - 1])
 }
 
-fn found(call: &Call, layer: &TileLayer, area: [IVec2; 2], wanted: Option<u32>) -> Vec<Tile> {
+fn found(call: &Call, layer: &TileLayer, area: [IVec2; 2], wanted: Option<u32>) -> Scratch<Tile> {
     let block = call.host.world.tiles(layer).block(area);
     let cells = places(area)
         .zip(block.cells)
@@ -179,9 +181,9 @@ declare! {
     Reads layers(call) -> Vec<String> { Ok(call.space().flat.iter().flat_map(|flat| &flat.layers).map(|own| own.spec.name.clone()).collect()) }
 
     /// The name of the kind at a column and a row, loaded or not. It is `"?"` for a saved tile whose kind has gone.
-    Reads get(call, layer: Name, x: Index, y: Index) -> Option<String> {
+    Reads get(call, layer: Name, x: Index, y: Index) -> Option<Text> {
         let own = self::layer(call, &layer)?;
-        Ok(own.name_of(call.host.world.tiles(own).get(IVec2::new(x.0, y.0))).map(str::to_owned))
+        Ok(own.name_of(call.host.world.tiles(own).get(IVec2::new(x.0, y.0))).map(Text::new))
     }
 
     /// Sets one tile, or fills a box of them.
@@ -193,7 +195,7 @@ declare! {
     }
 
     /// The tiles in a box, in rows from the bottom.
-    Reads find(call, options: TileOptions) -> Vec<Tile> { Ok(found(call, layer(call, &options.layer)?, options.area()?, options.id(call)?)) }
+    Reads find(call, options: TileOptions) -> Scratch<Tile> { Ok(found(call, layer(call, &options.layer)?, options.area()?, options.id(call)?)) }
 
     /// The cell that a place is in.
     Reads at(call, layer: Name, at: Position) -> Tile {
@@ -203,7 +205,7 @@ declare! {
     }
 
     /// The tiles of a layer that an entity's `bounds` reach into, as for spikes and coins. One with a shape counts by that.
-    Reads under(call, layer: Name, entity: EntityId) -> Vec<Tile> {
+    Reads under(call, layer: Name, entity: EntityId) -> Scratch<Tile> {
         let (own, [low, high]) = (self::layer(call, &layer)?, call.host.world.flat_bounds(entity)?);
         let [first, last] = [low + 1e-4, (high - 1e-4).max(low + 1e-4)].map(|corner| own.cell_at(corner));
         let mut all = found(call, own, checked(first, last.as_i64vec2() - first.as_i64vec2() + 1)?, None);

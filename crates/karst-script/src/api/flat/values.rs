@@ -88,14 +88,14 @@ impl<T: FromScript> FromScript for Named<T> {
         let named = |pair: mlua::Result<(Val, Val)>| {
             pair.map_err(vm_error).and_then(|(key, value)| Ok((Name::from_script(key)?.0, value)))
         };
-        let all: BTreeMap<String, Val> = table.pairs().map(named).collect::<Result<_>>()?;
+        let all: BTreeMap<karst_core::Text, Val> = table.pairs().map(named).collect::<Result<_>>()?;
         spend_steps(40 * all.len());
         let read = |(name, value): (String, Val)| {
             T::from_script(value)
                 .map_err(|error| error.within(format_args!("`{name}`")))
                 .map(|own| (name, own))
         };
-        all.into_iter().map(read).collect::<Result<_>>().map(Self)
+        all.into_iter().map(|(name, own)| read((name.into(), own))).collect::<Result<_>>().map(Self)
     }
 }
 

@@ -191,7 +191,8 @@ impl ShownLayer {
             unused: 0,
         };
         if self.chunks.values().any(|chunk| chunk.words.iter().any(|(word, _)| *word != 0)) {
-            painter.items.push((painter.depth(look.order, 0.0, (0, number)), FlatDraw::Grid(self.id, own)));
+            let depth = painter.depth(look.order, 0.0, (0, number));
+            painter.items.push((depth, FlatDraw::Grid(self.id, own)));
         }
     }
 
@@ -275,9 +276,10 @@ impl ShownLayer {
             let draw = FlatDraw::Bent {
                 grid: if has_grid { self.id } else { 0 },
                 portrait: portrait.unwrap_or(0),
-                look: Box::new(own),
+                look: own,
             };
-            painter.items.push((painter.depth(look.order, 0.0, (0, number)), draw));
+            let depth = painter.depth(look.order, 0.0, (0, number));
+            painter.items.push((depth, draw));
         }
     }
 

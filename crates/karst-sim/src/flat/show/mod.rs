@@ -99,7 +99,6 @@ impl FlatPresenter {
         letterer: &mut dyn Letterer,
     ) -> Result<()> {
         let Shot { viewpoints, size, progress, pace } = *shot;
-        let sketches = std::mem::take(&mut world.sketches);
         for source in world.spaces.iter().flat_map(|space| space.particles.sheets()) {
             world.gallery.sheet(source)?;
         }
@@ -122,23 +121,32 @@ impl FlatPresenter {
         );
         (shown.filter, shown.ambient) =
             (filter, canvases.clone().map(|(_, own)| srgb(own.ambient)).fold(Vec3::ONE, Vec3::min));
-        shown.views.clear();
+        let mut spare: karst_mem::Scratch<_> = shown.views.drain(..).map(|view| view.draws).collect();
         shown.quads.clear();
         shown.lights.clear();
         shown.shadows.clear();
         quads.clear();
         for (view, canvas) in canvases {
             let lens = lens_of(view, size, canvas);
-            let mut painter =
-                Painter { lens, canvas, atlas, portraits, workers, pace, changes, quads, items: Vec::new() };
-            let sketches = sketches.get(&view.player).map_or(&[][..], Vec::as_slice);
+            let mut painter = Painter {
+                lens,
+                canvas,
+                atlas,
+                portraits,
+                workers,
+                pace,
+                changes,
+                quads,
+                items: Default::default(),
+            };
+            let sketches = world.sketches.get(&view.player).map_or(&[][..], Vec::as_slice);
             Scene { world, sketches, progress, layers, last_grid, texts, letterer }.paint(
                 &mut painter,
                 view.space,
                 None,
             )?;
             let (draws, first_light, more) = (
-                painter.finish(&mut shown.quads),
+                painter.finish(&mut shown.quads, spare.pop().unwrap_or_default()),
                 shown.lights.len() as u32,
                 srgb(canvas.ambient) - shown.ambient,
             );

@@ -37,7 +37,7 @@ pub struct Painter<'a> {
     pub changes: &'a mut Vec<Change>,
     /// In the order in which they were made.
     pub quads: &'a mut Vec<Quad>,
-    pub items: Vec<(Depth, FlatDraw)>,
+    pub items: karst_mem::Scratch<(Depth, FlatDraw)>,
 }
 
 pub fn srgb(color: Vec3) -> Vec3 {
@@ -57,7 +57,7 @@ pub fn part_of(quad: Quad, from: Vec2, to: Vec2) -> Quad {
 }
 
 fn sort(items: &mut [(Depth, FlatDraw)]) {
-    items.sort_by(|(a, _), (b, _)| a.partial_cmp(b).expect("places and orders are numbers"));
+    karst_mem::sort_by_key(items, |(depth, _)| *depth);
 }
 
 impl Painter<'_> {
@@ -125,10 +125,8 @@ impl Painter<'_> {
         if let Some(look) = look
             && let Some(portrait) = self.portraits.of_frame(frame, self.workers, self.changes)
         {
-            self.items.push((
-                depth,
-                FlatDraw::Bent { grid: 0, portrait, look: Box::new(BentLook { color, style, ..look }) },
-            ));
+            self.items
+                .push((depth, FlatDraw::Bent { grid: 0, portrait, look: BentLook { color, style, ..look } }));
         }
     }
 
@@ -186,9 +184,9 @@ impl Painter<'_> {
     }
 
     /// Moves the quads to `shown`, from back to front, and joins all the runs that it can.
-    pub fn finish(mut self, shown: &mut Vec<Quad>) -> Vec<FlatDraw> {
+    pub fn finish(mut self, shown: &mut Vec<Quad>, mut draws: Vec<FlatDraw>) -> Vec<FlatDraw> {
         sort(&mut self.items);
-        let mut draws = Vec::new();
+        draws.clear();
         for (_, item) in self.items {
             let first = shown.len() as u32;
             match (item, draws.last_mut()) {

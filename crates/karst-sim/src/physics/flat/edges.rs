@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use karst_core::ui::Mark;
+use karst_mem::Scratch;
 use karst_world::tiles::Edge;
 use rapier2d_f64::parry::bounding_volume::Aabb;
 use rapier2d_f64::prelude::{Collider, Pose, QueryFilter, Shape, TypedShape};
@@ -34,7 +35,7 @@ fn outlines(shape: &dyn Shape, pose: Pose, each: &mut dyn FnMut(&[DVec2])) {
         TypedShape::ConvexPolygon(polygon) => polygon.points().to_vec(),
         _ => return,
     };
-    each(&points.into_iter().map(|point| from_rapier(pose * point)).collect::<Vec<_>>());
+    each(&points.into_iter().map(|point| from_rapier(pose * point)).collect::<Scratch<_>>());
 }
 
 impl World {
@@ -68,13 +69,13 @@ impl World {
     }
 
     /// Of entities, in order of id.
-    pub(super) fn colliders_in(&self, space: SpaceId, [low, high]: [DVec2; 2]) -> Vec<&Collider> {
-        let Some(physics) = &self.space(space).physics.flat else { return Vec::new() };
+    pub(super) fn colliders_in(&self, space: SpaceId, [low, high]: [DVec2; 2]) -> Scratch<&Collider> {
+        let Some(physics) = &self.space(space).physics.flat else { return Scratch::new() };
         let (queries, area) = (
             physics.rapier.query_pipeline_with_filter(QueryFilter::new()),
             Aabb::new(to_rapier(low), to_rapier(high)),
         );
-        let mut found: Vec<&Collider> = queries
+        let mut found: Scratch<&Collider> = queries
             .intersect_aabb_conservative(area)
             .map(|(handle, _)| &physics.rapier.colliders[handle])
             .collect();

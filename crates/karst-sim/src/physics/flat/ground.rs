@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, IVec2};
+use karst_mem::Scratch;
 use karst_world::tiles::{Edge, PATCH_TILES, places};
 use rapier2d_f64::prelude::{
     ActiveHooks, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Vector,
@@ -74,7 +75,7 @@ fn collider(edge: Edge, origin: DVec2) -> ColliderBuilder {
 impl World {
     pub(super) fn cover_tiles(&mut self, space: SpaceId, step_s: f64) {
         let (Ok(flat), Some(physics)) = (self.flat(space), &self.space(space).physics.flat) else { return };
-        let (mut wanted, mut made) = (BTreeMap::new(), Vec::new());
+        let (mut wanted, mut made) = (Scratch::<((u32, [i32; 2]), u64)>::new(), Vec::new());
         let loose = physics.rapier.bodies.iter().filter(|(_, body)| body.is_dynamic());
         let boxes = loose.filter_map(|(handle, body)| {
             let (bounds, reach_m) = (
@@ -93,7 +94,7 @@ impl World {
             {
                 let (place, known) =
                     ((layer.grid.map, key.to_array()), |place| physics.ground.0.get(&place).map(|own| own.0));
-                let digest = *wanted.entry(place).or_insert_with(|| {
+                let index = wanted.binary_search_by_key(&place, |own| own.0).unwrap_or_else(|index| {
                     let (patch, origin) =
                         (layer.edges.patch(self.tiles(layer), key), layer.corner_of(key * PATCH_TILES));
                     let digest = patch.digest ^ origin.x.to_bits() ^ origin.y.to_bits().rotate_left(32);
@@ -103,14 +104,17 @@ impl World {
                         (known(place) != Some(digest))
                             .then(|| (place, digest, colliders.collect::<Vec<_>>())),
                     );
-                    digest
+                    wanted.insert(index, (place, digest));
+                    index
                 });
-                disturbed.extend((known(place) != Some(digest)).then_some(handle));
+                disturbed.extend((known(place) != Some(wanted[index].1)).then_some(handle));
             }
         }
         let physics = self.physics_in(space);
-        for (_, (_, old)) in
-            physics.ground.0.extract_if(.., |place, (digest, _)| wanted.get(place) != Some(digest))
+        for (_, (_, old)) in physics
+            .ground
+            .0
+            .extract_if(.., |place, (digest, _)| wanted.binary_search(&(*place, *digest)).is_err())
         {
             old.into_iter().for_each(|handle| _ = physics.rapier.remove_collider(handle));
         }

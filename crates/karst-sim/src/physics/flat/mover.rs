@@ -25,7 +25,7 @@ pub struct Stop {
 }
 
 pub struct Mover {
-    pub walls: Vec<Wall>,
+    pub walls: karst_mem::Scratch<Wall>,
     pub half_m: DVec2,
     pub step_m: f64,
     pub floor_normal_y: f64,

@@ -96,10 +96,10 @@ impl World {
                 + own.path.as_ref().map_or(DVec2::ZERO, |path| path.at(own.time_s))
                 - DVec2::Y * drop_m;
             own.velocity = if returns { DVec2::ZERO } else { (to - place) / step_s };
-            self.cues.extend((fall_s > 0.0 && !was_falling).then(|| (id, "platform_fell".to_owned())));
+            self.cues.extend((fall_s > 0.0 && !was_falling).then(|| (id, "platform_fell".into())));
             self.move_to(id, |pose| pose.position = crate::family::within_world(to.extend(pose.position.z)))?;
             if returns {
-                self.cues.push((id, "platform_returned".to_owned()));
+                self.cues.push((id, "platform_returned".into()));
                 self.skip_journey(id);
                 self.rebuild_body(id, self.velocities(id)?);
             }
@@ -112,8 +112,8 @@ impl World {
         let own = self.entities.query_one_mut::<&mut Platform>(*self.handles.get(&id)?).ok()?;
         if own.falls_after_s.is_some() && own.trodden_s.is_none() {
             own.trodden_s = Some(0.0);
-            self.cues.push((id, "platform_trodden".to_owned()));
+            self.cues.push((id, "platform_trodden".into()));
         }
-        own.bounce_speed.inspect(|_| self.cues.push((id, "platform_bounced".to_owned())))
+        own.bounce_speed.inspect(|_| self.cues.push((id, "platform_bounced".into())))
     }
 }

@@ -1,11 +1,9 @@
 //! One step of a 2D space's physics, from top to bottom.
 
-use std::collections::BTreeMap;
-
 use glam::{DQuat, DVec2, Vec3Swizzles};
 use karst_core::sheet::Collision;
 use karst_core::{Error, Result};
-use karst_mem::Gather;
+use karst_mem::{Gather, Scratch};
 use rapier2d_f64::parry::query;
 use rapier2d_f64::prelude::{Collider, Cuboid, Pose as Placing, Vector};
 
@@ -24,8 +22,14 @@ const MOST_RISE: i32 = 256;
 /// The hardest that a character pushes, in newtons for each of its kilograms.
 const PUSH: f64 = 60.0;
 
-/// The poses that the bodies which have moved in this step had before it.
-type Moved = BTreeMap<EntityId, Placing>;
+/// The poses that the bodies which have moved in this step had before it, in order of id.
+struct Moved(Scratch<(EntityId, Placing)>);
+
+impl Moved {
+    fn get(&self, id: EntityId) -> Option<&Placing> {
+        self.0.binary_search_by_key(&id, |own| own.0).ok().map(|place| &self.0[place].1)
+    }
+}
 
 impl World {
     pub fn as_walker(&self, id: EntityId) -> Option<hecs::RefMut<'_, Walker>> {
@@ -57,10 +61,10 @@ impl World {
             .iter()
             .map(|(id, handle)| (*id, &physics.rapier.bodies[*handle]))
             .filter(|(_, body)| !body.is_fixed());
-        let mut moved: Moved = poses.map(|(id, body)| (id, *body.position())).collect();
+        let mut moved = Moved(poses.map(|(id, body)| (id, *body.position())).collect());
         contacts::step(&mut physics.rapier, &mut own.touches);
-        moved.retain(|id, before| physics.rapier.bodies[physics.bodies[id]].position() != before);
-        for id in moved.keys() {
+        moved.0.retain(|(id, before)| physics.rapier.bodies[physics.bodies[id]].position() != before);
+        for (id, _) in &moved.0 {
             let placed = self
                 .flat_body(*id)
                 .filter(|body| body.is_dynamic())
@@ -116,7 +120,9 @@ impl World {
     }
 
     fn drive_flat_kinematics(&mut self, space: SpaceId, step_s: f64) -> Result<()> {
-        for (id, [linear, angular]) in self.physics_in(space).driven.clone() {
+        for (id, [linear, angular]) in
+            self.physics_in(space).driven.iter().map(|(id, own)| (*id, *own)).gather()
+        {
             let mut pose = self.pose(id)?;
             pose.position = within_world(pose.position + linear.with_z(0.0) * step_s);
             if angular.z != 0.0 {
@@ -160,7 +166,7 @@ impl World {
             walker.floor.and_then(|floor| Some((floor, *self.flat_body(floor.owner)?.position())))
         };
         let carry = on_floor(&walker)
-            .filter(|(floor, _)| moved.contains_key(&floor.owner))
+            .filter(|(floor, _)| moved.get(floor.owner).is_some())
             .map(|(floor, pose)| from_rapier(pose * to_rapier(floor.anchor)) - origin);
         let reach_m = walker.reach_m(step_s) + carry.map_or(0.0, DVec2::length);
         let (area, own_groups) = (
@@ -181,7 +187,7 @@ impl World {
             .iter()
             .map(|own| entity_of(own))
             .filter(|own| Some(*own) != floor_owner)
-            .filter_map(|own| Some((own, moved.get(&own)?)))
+            .filter_map(|own| Some((own, moved.get(own)?)))
         {
             let (point, body) = (to_rapier(origin + feet), self.flat_body(owner).expect("it has just moved"));
             feet = mover.pushed(
@@ -202,7 +208,7 @@ impl World {
             self.tile_collides(space, origin + point, Collision::Ladder).is_some() || near.iter().any(is_one)
         };
         let gravity = self.space(space).gravity.unwrap_or(GRAVITY_M_PER_S2) * physique.gravity;
-        let (ridden, mut met) = (feet, Vec::new());
+        let (ridden, mut met) = (feet, Scratch::new());
         feet = walker.step(&mut mover, feet, &Air { gravity, step_s, is_ladder: &is_ladder }, &mut met);
         let has_kept_place = walker.floor_entity() == floor_owner
             && feet.x == ridden.x
@@ -214,6 +220,7 @@ impl World {
             });
         }
         let touches = touched(&mover, &near, origin, feet, &met);
+        drop(near);
         self.settle_walker(
             id,
             walker,
@@ -231,7 +238,7 @@ impl World {
         (space, area): (SpaceId, [DVec2; 2]),
         origin: DVec2,
     ) -> Mover {
-        let mut walls = Vec::new();
+        let mut walls = Scratch::new();
         self.tile_edges(
             space,
             area,
@@ -269,7 +276,7 @@ impl World {
         id: EntityId,
         mut walker: Walker,
         pose: Pose,
-        touches: Vec<(EntityId, Blow)>,
+        touches: Scratch<(EntityId, Blow)>,
         step_s: f64,
     ) -> Result<()> {
         let (mass_kg, space) = (self.flat_mass_kg(id), self.identity(id)?.space);
@@ -326,14 +333,14 @@ fn touched(
     origin: DVec2,
     feet: DVec2,
     met: &[(Stop, f64)],
-) -> Vec<(EntityId, Blow)> {
+) -> Scratch<(EntityId, Blow)> {
     let middle = origin + feet + DVec2::Y * mover.half_m.y;
     let blow = |normal: DVec2, impulse: f64| Blow {
         position: (middle - normal * mover.half_m).extend(0.0),
         normal: normal.extend(0.0),
         impulse,
     };
-    let mut touches: Vec<_> =
+    let mut touches: Scratch<_> =
         met.iter().map(|(stop, speed)| (stop.owner, blow(stop.normal, speed.max(0.0)))).collect();
     let mut add = |owner: EntityId, normal: DVec2| {
         touches.extend(touches.iter().all(|own| own.0 != owner).then(|| (owner, blow(normal, 0.0))))

@@ -1,6 +1,7 @@
 //! A character in 2D: one who runs and jumps, or one who is seen from above.
 
 use glam::DVec2;
+use karst_mem::Scratch;
 use serde::{Deserialize, Serialize};
 
 use super::mover::{HAIR_M, Mover, Stop};
@@ -204,7 +205,7 @@ impl Walker {
         mover: &mut Mover,
         mut feet: DVec2,
         air: &Air,
-        met: &mut Vec<(Stop, f64)>,
+        met: &mut Scratch<(Stop, f64)>,
     ) -> DVec2 {
         let (wish, step_s) = (std::mem::take(&mut self.wish), air.step_s);
         (self.landing_speed, self.wall) = (None, 0.0);
@@ -250,7 +251,7 @@ impl Walker {
     }
 
     /// It loses what speed it had into what stopped it.
-    fn meet(&mut self, stop: &Stop, met: &mut Vec<(Stop, f64)>) -> bool {
+    fn meet(&mut self, stop: &Stop, met: &mut Scratch<(Stop, f64)>) -> bool {
         met.push((*stop, -(self.own + self.given).dot(stop.normal)));
         self.wall = if stop.normal.x.abs() > 0.9 { -stop.normal.x.signum() } else { self.wall };
         [&mut self.own, &mut self.given]
@@ -266,7 +267,7 @@ impl Walker {
         self.coyote_s = self.settings.coyote_s;
     }
 
-    fn run(&mut self, mover: &Mover, mut feet: DVec2, step_s: f64, met: &mut Vec<(Stop, f64)>) -> DVec2 {
+    fn run(&mut self, mover: &Mover, mut feet: DVec2, step_s: f64, met: &mut Scratch<(Stop, f64)>) -> DVec2 {
         let across_m = (self.own.x + self.given.x) * step_s;
         // In short strides, so that speed does not carry it over a wall.
         let strides = (across_m.abs() / (mover.half_m.x / 2.0)).ceil().clamp(1.0, 64.0);
@@ -291,7 +292,7 @@ impl Walker {
         feet
     }
 
-    fn fly(&mut self, mover: &Mover, mut feet: DVec2, air: &Air, met: &mut Vec<(Stop, f64)>) -> DVec2 {
+    fn fly(&mut self, mover: &Mover, mut feet: DVec2, air: &Air, met: &mut Scratch<(Stop, f64)>) -> DVec2 {
         let before = self.own.y;
         self.own.y = (before - air.gravity * air.step_s).max(-self.settings.fall_speed);
         self.coyote_s = (self.coyote_s - air.step_s - 1e-9).max(0.0);
@@ -354,7 +355,7 @@ impl Walker {
         mut feet: DVec2,
         wish: DVec2,
         air: &Air,
-        met: &mut Vec<(Stop, f64)>,
+        met: &mut Scratch<(Stop, f64)>,
     ) -> DVec2 {
         self.own.y = wish.y;
         mover.meets_one_ways = !(air.is_ladder)(feet - DVec2::Y * 0.05);
