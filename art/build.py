@@ -100,7 +100,14 @@ GAME_FILES: dict[tuple[str, str], tuple[Maker, ...]] = {
         funfair.palm,
     ),
     ("playground", "png"): (surfaces.floor, surfaces.bricks, surfaces.bricks_height, surfaces.splat),
-    ("playground", "wav"): (effects.thud, effects.pop, effects.engine, effects.jump),
+    ("playground", "wav"): (
+        effects.thud,
+        effects.pop,
+        effects.engine,
+        effects.jump,
+        effects.zap,
+        effects.whistle,
+    ),
     ("starter", "wav"): (effects.pickup,),
 }
 

@@ -140,3 +140,18 @@ def jump(rng: Rng) -> Floats:
     t = clock(0.24)
     spring = tone(220 * 2 ** (1.4 * smoothstep(-0.04, 0.2, t)), (1, 0.25, 0.12)) * struck(t, 0.085, 0, 0.01)
     return one_shot(spring + 0.2 * hiss(rng, t, 400, 2000) * struck(t, 0.03), 0.45)
+
+
+def zap(rng: Rng) -> Floats:
+    t = clock(0.35)
+    pitch = 180 + 2200 * np.exp(-t / 0.06)
+    ray = (tone(pitch, (1, 0.4, 0.25)) + 0.6 * tone(1.02 * pitch)) * struck(t, 0.09)
+    return one_shot(ray + 0.5 * hiss(rng, t, 2000, 7000) * struck(t, 0.02), 0.55)
+
+
+def whistle(rng: Rng) -> Floats:
+    """The trill is the pea going round."""
+    t = clock(0.5)
+    trill = np.sin(2 * np.pi * 34 * t)
+    note = tone(2100 + 90 * trill, (1, 0.1)) * (1 + 0.4 * trill) + 0.15 * hiss(rng, t, 1500, 4000)
+    return one_shot(note * smoothstep(0, 0.03, t) * smoothstep(0.5, 0.38, t), 0.35)

@@ -18,6 +18,8 @@ end
 
 function driving.get_in(self: types.Hero, car: Entity)
 	self.car, car.data.driver = car, self.body
+	-- A guest predicts what they own, so the wheel answers at once.
+	car.owner = self.player
 	self.body:attach { to = car, offset = SEAT }
 	animation.play(self.body, { clip = "crouch" })
 	hero.aim_camera(self)
@@ -41,6 +43,7 @@ end
 function driving.get_out(self: types.Hero, car: Entity)
 	local place = exit_place(car)
 	self.car, car.data.driver = nil, nil
+	car.owner = nil
 	self.body.parent = nil
 	self.body.position, self.body.rotation = place, rotation { yaw_deg = car.rotation.yaw_deg }
 	hero.aim_camera(self)

@@ -17,18 +17,20 @@ function hero.spawn(player: Player): types.Hero
 		name = `player {player.id}`,
 		tags = "hero",
 		model = "assets/hero.glb",
-		at = kit.at(1.2 * (player.id - 1), 0, 13),
+		at = kit.start(player.id),
 		color = TINTS[(player.id - 1) % #TINTS + 1],
 		character = { radius_m = 0.3, acceleration = 40, air_control = 0.5 },
 		owner = player,
 	}
 	animation.play(body, { clip = "idle" })
-	return { player = player, body = body, is_first_person = false }
+	return { player = player, body = body, is_first_person = false, is_aiming = false }
 end
 
 function hero.aim_camera(self: types.Hero)
 	if self.is_first_person then
 		self.player.camera.follow(self.body, { distance_m = 0, height_m = if self.car then 1.45 else nil })
+	elseif self.is_aiming then
+		self.player.camera.follow(self.body, { distance_m = 4.2, height_m = 1.75, side_m = 0.9 })
 	else
 		self.player.camera.follow(self.body, { distance_m = if self.car then 7.5 else 5.5, height_m = 1.9 })
 	end
@@ -57,7 +59,7 @@ local function animate(body: Entity)
 	end
 end
 
--- For a cutscene, in which nobody steers.
+-- For a cutscene or a menu, in which nobody steers.
 function hero.rest(self: types.Hero)
 	if self.car then
 		self.car:drive { brake = 1 }

@@ -7,11 +7,22 @@ local palette = require("./palette")
 local ORIGIN = position(-1000, 1, -150)
 local BRICKS_M = 1.3
 
-local kit = {}
+local kit = { WEST = -26, EAST = 34, NORTH = -26, SOUTH = 20 }
 
 -- A place in the park.
 function kit.at(x: number, y: number, z: number): Position
 	return ORIGIN + vector.create(x, y, z)
+end
+
+-- One of sixteen places to start from, whatever the number.
+function kit.start(number: number): Position
+	local column, row = (number - 1) % 4, (number - 1) // 4 % 4
+	return kit.at(1.2 * column, 0, 13 + 1.2 * row)
+end
+
+function kit.is_on_pier(place: Position): boolean
+	local offset = place - ORIGIN
+	return offset.x > kit.WEST and offset.x < kit.EAST and offset.z > kit.NORTH and offset.z < kit.SOUTH
 end
 
 function kit.block(at: Position, size_m: vector, color: string, turn: Rotation?): Entity

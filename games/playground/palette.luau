@@ -7,6 +7,7 @@ return table.freeze {
 	teal = "#1fb5a8",
 	blue = "#3a86e0",
 	violet = "#8f6be8",
+	beam = "#f5286e",
 	cream = "#f6efe0",
 	navy = "#1c2b4a",
 }

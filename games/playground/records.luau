@@ -1,22 +1,9 @@
 --!strict
--- What outlasts a game: names and the best time. `profile` keeps them.
+-- What outlasts a game: the best time. `profile` keeps it.
 
 export type Best = { name: string, ticks: number }
 
 local records = {}
-
-function records.typed_name(player_id: number): string
-	return profile[`name {player_id}`] or ""
-end
-
-function records.name(player_id: number): string
-	local typed = records.typed_name(player_id)
-	return if typed == "" then `Player {player_id}` else typed
-end
-
-function records.rename(player_id: number, name: string)
-	profile[`name {player_id}`] = name
-end
 
 function records.best(): Best?
 	return profile.best

@@ -8,7 +8,7 @@ local at, size = kit.at, vector.create
 
 local TILE_M = 2
 local SAND, TARMAC = "#ffe3b4", "#93b4dc"
-local WEST, EAST, NORTH, SOUTH = -26, 34, -26, 20
+local WEST, EAST, NORTH, SOUTH = kit.WEST, kit.EAST, kit.NORTH, kit.SOUTH
 
 local function pave(west: number, east: number, north: number, south: number, color: string)
 	local x, z, width_m, depth_m = (west + east) / 2, (north + south) / 2, east - west, south - north

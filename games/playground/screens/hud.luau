@@ -3,8 +3,13 @@
 
 local challenges = require("challenges")
 local driving = require("driving")
+local name_tags = require("./name_tags")
+local pad = require("tag/pad")
 local palette = require("palette")
+local party = require("party")
 local records = require("records")
+local rules = require("tag/rules")
+local tag = require("./tag")
 local theme = require("./theme")
 local types = require("types")
 
@@ -44,7 +49,7 @@ local function checklist(state: types.State)
 	end)
 end
 
-local function hints(figure: types.Hero)
+local function hints(state: types.State, figure: types.Hero)
 	local player = figure.player
 	ui.panel(
 		{ anchor = "bottom", offset = vector.create(0, -16, 0), direction = "row", gap = 18, padding = 10 },
@@ -57,14 +62,36 @@ local function hints(figure: types.Hero)
 				theme.hint(player, "jump", "Brake")
 				theme.hint(player, "use", "Get out")
 			else
+				if state.tag and rules.is_armed(state.tag, player.id) then
+					theme.hint(player, "fire", "Fire")
+				end
 				theme.hint(player, "run", "Run")
 				theme.hint(player, "crouch", if figure.body.swimming then "Dive" else "Crouch")
 			end
 			theme.hint(player, "view", "View")
 			theme.hint(player, "night", "Night")
+			if party.count(state) > 1 then
+				theme.hint(player, "chat", "Chat")
+			end
 			theme.hint(player, "pause", "Menu")
 		end
 	)
+end
+
+local function prompts(state: types.State, figure: types.Hero)
+	local player = figure.player
+	if figure.body.position:distance(pad.AT) < 9 then
+		local is_on = pad.holds(figure.body) and not figure.car
+		ui.panel({ at = pad.AT + vector.create(0, if is_on then 2.2 else 0.6, 0), padding = 10 }, function()
+			if not rules.can_start(state) then
+				ui.label("Tag, for two or more", { text_size = 16 })
+			elseif is_on then
+				theme.hint(player, "use", "Play tag")
+			else
+				ui.label("Stand here to play tag", { text_size = 16 })
+			end
+		end)
+	end
 	local car = driving.free_car_near(figure)
 	if car then
 		ui.panel({ at = car.position + vector.create(0, 1.4, 0), padding = 10 }, function()
@@ -83,7 +110,7 @@ local function title(player: Player)
 	end)
 end
 
-local function result(state: types.State)
+local function result(state: types.State, player: Player)
 	ui.panel(
 		{ anchor = "bottom_right", offset = vector.create(-24, -24, 0), align = "center", padding = 22 },
 		function()
@@ -101,7 +128,9 @@ local function result(state: types.State)
 			end
 			ui.panel({ direction = "row" }, function()
 				ui.button { text = "Keep playing", action = "skip", focus = true }
-				ui.button { text = "Play again", action = "new_game" }
+				if not net.is_remote(player) then
+					ui.button { text = "Play again", action = "new_game" }
+				end
 			end)
 		end
 	)
@@ -111,16 +140,25 @@ function hud.draw(state: types.State, figure: types.Hero)
 	if state.phase == "opening" then
 		title(figure.player)
 	elseif state.phase == "finale" then
-		result(state)
+		result(state, figure.player)
 	else
-		checklist(state)
-		hints(figure)
+		name_tags.draw(state, figure)
+		if state.tag then
+			tag.draw(state, state.tag, figure)
+		else
+			prompts(state, figure)
+			checklist(state)
+		end
+		hints(state, figure)
+		if time.paused then
+			ui.label("PAUSED", { anchor = "center", text_size = 42, shadow = palette.navy })
+		end
 		local notice = state.notice
 		if notice and time.tick < notice.tick + NOTICE_TICKS then
 			local opacity = math.min((notice.tick + NOTICE_TICKS - time.tick) / 30, 1)
 			ui.panel({
 				anchor = "top",
-				offset = vector.create(0, 70, 0),
+				offset = vector.create(0, 76, 0),
 				background = palette.gold,
 				opacity = opacity,
 			}, function()

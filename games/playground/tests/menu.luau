@@ -2,7 +2,7 @@
 -- The opening and the pause menu.
 
 local bot = require("./support/bot")
-local records = require("records")
+local names = require("names")
 local types = require("types")
 
 local tests = {}
@@ -36,7 +36,7 @@ function tests.the_name_and_the_volume_outlast_a_new_game(state: types.State)
 	test.step()
 	test.expect(state.phase, "opening")
 	test.expect(time.paused, false)
-	test.expect(records.name(1), "Ada")
+	test.expect(names.of(state, 1), "Ada")
 	test.expect(sound.volume("master"), 0.25)
 end
 
