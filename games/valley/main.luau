@@ -2,7 +2,9 @@
 -- Gather firewood and light the five cairns before the wolves get you. Then walk on as far as you like.
 
 local acts = require("./hero/acts")
+local company = require("./ui/company")
 local daylight = require("./daylight")
+local gait = require("./behaviours/gait")
 local hands = require("./hero/hands")
 local hud = require("./ui/hud")
 local inventory = require("./ui/inventory")
@@ -15,12 +17,27 @@ local screens = require("./hero/screens")
 local theme = require("./ui/theme")
 local trail = require("./trail")
 local types = require("./types")
+local visits = require("./hero/visits")
 
 type State = types.State
 
 local game = {}
 
-game.defaults = { heroes = {}, cairns = {}, dens = {}, bare = {}, lit = 0, dusk = 0 }
+game.defaults = { heroes = {}, away = {}, cairns = {}, dens = {}, bare = {}, lit = 0, dusk = 0 }
+
+-- What a guest may send besides keys and plain buttons.
+local SLOT = { min = 1, max = pack.COLUMNS * pack.ROWS }
+game.messages = {
+	move_item = SLOT,
+	["move_item.2"] = SLOT,
+	discard_item = SLOT,
+	choose = { max_chars = 16 },
+	address = { max_chars = screens.ADDRESS_CHARS },
+	connect = { max_chars = screens.ADDRESS_CHARS },
+}
+
+-- Guests have no use for these, which only grow.
+game.private = { away = "server", bare = "server" }
 
 function game.start(state: State)
 	landscape.make()
@@ -29,38 +46,27 @@ function game.start(state: State)
 	sound.music { file = "assets/music.wav", volume = 0.5, fade_s = 3 }
 end
 
-function game.join(state: State, player: Player)
-	local entity = world.spawn {
-		blueprint = "blueprints/hero",
-		name = if player.id == 1 then "player" else `player {player.id}`,
-		at = trail.head(player.id),
-		rotation = rotation { yaw_deg = -24 },
-		owner = player,
-		data = { slots = pack.new() },
-	}
-	state.heroes[player.id] = entity
-	player.camera.follow(entity, { distance_m = 5.5, height_m = 2 })
-	player.camera.set { yaw_deg = -14, pitch_deg = -2 }
-end
-
-function game.leave(state: State, player: Player)
-	state.heroes[player.id]:despawn()
-	state.heroes[player.id] = nil
-end
+game.join, game.leave = visits.begin, visits.finish
 
 function game.control(state: State, player: Player)
 	local entity = state.heroes[player.id]
-	if not screens.control(entity, player.input) and entity.data.hearts > 0 then
+	if not time.paused then
+		acts.advance(entity)
+	end
+	if not screens.control(entity, player) and entity.data.hearts > 0 then
 		legs.control(entity, player)
 		hands.control(state, entity, player.input)
 	end
+	gait.pose(entity)
 end
 
 function game.tick(state: State)
-	-- The world waits only while nobody is playing in it.
+	-- The world waits only while nobody is playing in it, and a guest always is.
 	local is_anyone_playing = false
 	for _, entity in state.heroes do
-		is_anyone_playing = is_anyone_playing or not entity.data.screen
+		is_anyone_playing = is_anyone_playing
+			or not entity.data.screen
+			or net.is_remote(entity.owner :: Player)
 		hands.show(entity)
 	end
 	time.paused = not is_anyone_playing
@@ -80,7 +86,9 @@ function game.draw(state: State, _, player: Player)
 	local hero = entity.data :: types.Hero
 	theme.apply()
 	if hero.screen == "menu" then
-		menu.draw(state)
+		menu.draw(state, player)
+	elseif hero.screen == "company" then
+		company.draw(hero)
 	elseif hero.screen == "pack" then
 		inventory.draw(hero, player)
 	else

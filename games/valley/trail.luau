@@ -41,7 +41,7 @@ local trail = {}
 
 -- Players start side by side.
 function trail.head(player_id: number): Position
-	return ground.at(-196 + 2 * (player_id - 1), -182)
+	return ground.at(-196 + 2 * ((player_id - 1) % 4), -182 + 1.5 * ((player_id - 1) // 4 % 2))
 end
 
 function trail.lay(state: types.State)

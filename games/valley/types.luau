@@ -8,6 +8,7 @@ export type Slot = { kind: string?, count: number }
 export type Act = {
 	name: "swing" | "eat" | "kindle" | "dig" | "pile",
 	ticks: number,
+	has_landed: boolean?,
 	slot: Slot,
 	cairn: Cairn?,
 }
@@ -19,7 +20,10 @@ export type Hero = {
 	selected: number,
 	held: Entity?,
 	act: Act?,
-	screen: ("pack" | "menu")?,
+	screen: ("pack" | "menu" | "company")?,
+	-- As typed, of a game to join.
+	address: string?,
+	arrived_s: number?,
 	notice: { text: string, until_tick: number }?,
 	was_swimming: boolean,
 	airborne_ticks: number,
@@ -28,6 +32,9 @@ export type Hero = {
 	darkness: number,
 }
 
+-- What is kept of a player who has left.
+export type Absence = { at: Position?, hearts: number?, yaw_deg: number, slots: { Slot }, selected: number }
+
 export type Cairn = { stones: Entity, flame: Entity? }
 
 -- Wolves that have not come out yet.
@@ -35,6 +42,7 @@ export type Den = { at: Position, wolves: number }
 
 export type State = {
 	heroes: { [number]: Entity },
+	away: { [number]: Absence },
 	cairns: { Cairn },
 	dens: { Den },
 	-- The square metres that have been dug or piled, by "x,z".

@@ -33,8 +33,7 @@ local function splash(entity: Entity, drops: number)
 	sound.play { file = "assets/splash.wav", entity = entity, volume = math.min(drops / 50, 1) }
 end
 
-local function stride(entity: Entity, clip: string, speed: number)
-	animation.play(entity, { clip = clip, speed = speed / STRIDES[clip].speed })
+local function tread(entity: Entity, clip: string)
 	for _, moment_s in STRIDES[clip].steps_s do
 		if not animation.passed(entity, clip, moment_s) then
 			continue
@@ -55,9 +54,6 @@ local function move_body(entity: Entity, hero: types.Hero)
 	local speed = ground.speed(entity)
 	if entity.swimming then
 		animation.play(entity, { clip = "swim", speed = 0.5 + speed / 4 })
-		if speed > 0.5 and animation.passed(entity, "swim", 0.3) then
-			splash(entity, 14)
-		end
 	elseif acts.crouches(hero.act) then
 		animation.play(entity, { clip = "crouch" })
 	elseif not entity.on_ground and entity.velocity.y > 0.5 then
@@ -65,7 +61,8 @@ local function move_body(entity: Entity, hero: types.Hero)
 	elseif hero.airborne_ticks > FALL_AFTER_TICKS then
 		animation.play(entity, { clip = "fall", fade_s = 0.4 })
 	elseif speed > 0.2 then
-		stride(entity, if speed > 2.6 then "run" else "walk", speed)
+		local clip = if speed > 2.6 then "run" else "walk"
+		animation.play(entity, { clip = clip, speed = speed / STRIDES[clip].speed })
 	else
 		animation.play(entity, { clip = "idle" })
 	end
@@ -90,6 +87,15 @@ function gait.start(_, entity: Entity)
 	animation.play(entity, { clip = "idle" })
 end
 
+-- Called from `control`, so that a guest's own legs move as soon as they do.
+function gait.pose(entity: Entity)
+	local hero = entity.data :: types.Hero
+	if hero.hearts > 0 then
+		move_body(entity, hero)
+		move_arms(entity, hero)
+	end
+end
+
 function gait.tick(_, entity: Entity)
 	local hero = entity.data :: types.Hero
 	if hero.hearts == 0 then
@@ -100,8 +106,12 @@ function gait.tick(_, entity: Entity)
 	end
 	hero.was_swimming = entity.swimming
 	hero.airborne_ticks = if entity.on_ground or entity.swimming then 0 else hero.airborne_ticks + 1
-	move_body(entity, hero)
-	move_arms(entity, hero)
+	local speed = ground.speed(entity)
+	if entity.swimming and speed > 0.5 and animation.passed(entity, "swim", 0.3) then
+		splash(entity, 14)
+	elseif entity.on_ground and speed > 0.2 then
+		tread(entity, if speed > 2.6 then "run" else "walk")
+	end
 end
 
 return gait

@@ -15,7 +15,7 @@ local STAFF_REACH_M = 2.7
 local TIMING = {
 	swing = { lands = 13, ends = 28 },
 	eat = { lands = 36, ends = 58 },
-	kindle = { lands = 80, ends = 80 },
+	kindle = { lands = 80, ends = 81 },
 	dig = { lands = 13, ends = 28 },
 	pile = { lands = 13, ends = 28 },
 }
@@ -128,17 +128,23 @@ local function land(state: types.State, entity: Entity, act: types.Act)
 	end
 end
 
+-- In `control`, so that a guest's hands and legs come free without waiting for the server.
+function acts.advance(entity: Entity)
+	local act = (entity.data :: types.Hero).act
+	if act then
+		act.ticks += 1
+		if act.ticks >= TIMING[act.name].ends or entity.swimming then
+			entity.data.act = nil
+		end
+	end
+end
+
+-- What an act does to the world is left to the server.
 function acts.tick(state: types.State, entity: Entity)
 	local act = (entity.data :: types.Hero).act
-	if not act then
-		return
-	end
-	act.ticks += 1
-	if act.ticks == TIMING[act.name].lands then
+	if act and not act.has_landed and act.ticks >= TIMING[act.name].lands then
+		act.has_landed = true
 		land(state, entity, act)
-	end
-	if act.ticks >= TIMING[act.name].ends or entity.swimming then
-		entity.data.act = nil
 	end
 end
 

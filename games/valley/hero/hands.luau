@@ -24,10 +24,11 @@ function hands.within_reach(state: types.State, entity: Entity): (types.Cairn?, 
 	return nil, item
 end
 
-local function pick_up(hero: types.Hero, item: Entity)
+local function pick_up(entity: Entity, item: Entity)
+	local hero = entity.data :: types.Hero
 	local left = pack.add(hero.slots, item.data.kind, item.data.count)
 	if left < item.data.count then
-		sound.play { file = "assets/pickup.wav", volume = 0.6 }
+		sound.play { file = "assets/pickup.wav", entity = entity, volume = 0.6 }
 	end
 	if left > 0 then
 		item.data.count = left
@@ -82,7 +83,7 @@ function hands.control(state: types.State, entity: Entity, controls: Input)
 		if cairn then
 			acts.kindle(entity, cairn)
 		elseif item then
-			pick_up(hero, item)
+			pick_up(entity, item)
 		end
 	elseif controls.pressed("use") and not entity.swimming then
 		use(state, entity, hero.slots[hero.selected])

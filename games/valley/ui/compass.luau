@@ -22,7 +22,11 @@ end
 local function next_goal(state: types.State, entity: Entity): (Entity?, string)
 	local cairn = cairns.nearest_unlit(state, entity.position, math.huge)
 	if cairn and not pack.find(entity.data.slots, "firewood") then
-		return items.nearest("firewood", entity.position), "firewood"
+		-- A guest knows only of the wood that is near them.
+		local wood = items.nearest("firewood", entity.position)
+		if wood then
+			return wood, "firewood"
+		end
 	end
 	return cairn and cairn.stones, "flame"
 end
@@ -52,6 +56,18 @@ function compass.draw(state: types.State, entity: Entity, facing: vector)
 					offset = offset(share, 0),
 					text_size = if #point == 1 then 18 else 12,
 					opacity = 1 - share ^ 4,
+				})
+			end
+		end
+		for id, other in state.heroes do
+			if other ~= entity then
+				ui.label(tostring(id), {
+					anchor = "center",
+					offset = offset(across(bearing_deg(other.position - entity.position)), 0),
+					text_size = 14,
+					padding = vector.create(7, 2),
+					corner = 10,
+					background = theme.FRIEND,
 				})
 			end
 		end

@@ -16,6 +16,11 @@ local VICTORY_TICKS = 12 * 60
 
 local hud = {}
 
+-- One who joins late needs the same first words.
+local function opening_left_s(hero: types.Hero): number
+	return (hero.arrived_s or 0) + OPENING_S - time.seconds
+end
+
 local function draw_hearts(hero: types.Hero)
 	ui.panel({ anchor = "top_left", offset = vector.create(22, 20), direction = "row", gap = 2 }, function()
 		for index = 1, health.HEARTS do
@@ -78,7 +83,7 @@ local function draw_hints(hero: types.Hero, player: Player)
 		end
 		if kind then
 			theme.hint(player, "drop", "Drop")
-		elseif time.seconds < OPENING_S then
+		elseif opening_left_s(hero) > 0 then
 			theme.key(if ui.uses_gamepad() then "Stick" else "WASD", "Move")
 			theme.hint(player, "run", "Sprint")
 		end
@@ -133,8 +138,23 @@ local function draw_wolves(from: Position)
 	end
 end
 
+local function draw_friends(state: types.State, entity: Entity)
+	for id, other in state.heroes do
+		if other ~= entity then
+			local distance_m = other.position:distance(entity.position)
+			ui.label(if distance_m < 30 then `Player {id}` else `Player {id}, {math.round(distance_m)} m`, {
+				at = other.position + vector.create(0, 2.05, 0),
+				text_size = 15,
+				padding = vector.create(9, 2),
+				corner = 10,
+				background = theme.FRIEND,
+			})
+		end
+	end
+end
+
 local function draw_words(hero: types.Hero)
-	local text, left_ticks = "Gather firewood, and light the five cairns", (OPENING_S - time.seconds) * 60
+	local text, left_ticks = "Gather firewood, and light the five cairns", opening_left_s(hero) * 60
 	if hero.notice then
 		text, left_ticks = hero.notice.text, hero.notice.until_tick - time.tick
 	end
@@ -176,6 +196,7 @@ end
 function hud.draw(state: types.State, entity: Entity, player: Player)
 	local hero = entity.data :: types.Hero
 	theme.veil("#c01810", 0.25 * hero.pain)
+	draw_friends(state, entity)
 	if hero.hearts > 0 then
 		draw_wolves(entity.position)
 		draw_prompt(state, entity, player)

@@ -27,11 +27,13 @@ local function has_save(): boolean
 	return false
 end
 
-local function draw_choices()
+local function draw_choices(player: Player)
+	local is_local = not net.is_remote(player)
 	ui.button { text = "Resume", action = "choose", value = "resume", focus = true }
-	ui.button { text = "Save", action = "choose", value = "save" }
-	ui.button { text = "Load", action = "choose", value = "load", enabled = has_save() }
-	ui.button { text = "New game", action = "choose", value = "new" }
+	ui.button { text = "Multiplayer", action = "choose", value = "company" }
+	ui.button { text = "Save", action = "choose", value = "save", enabled = is_local }
+	ui.button { text = "Load", action = "choose", value = "load", enabled = is_local and has_save() }
+	ui.button { text = "New game", action = "choose", value = "new", enabled = is_local }
 	ui.button { text = "Quit", action = "choose", value = "quit" }
 end
 
@@ -63,7 +65,7 @@ local function draw_settings()
 	end
 end
 
-function menu.draw(state: types.State)
+function menu.draw(state: types.State, player: Player)
 	theme.board("The Valley", function()
 		local best = if profile.best_s then `   ·   Best {theme.clock(profile.best_s)}` else ""
 		local clock = theme.clock(state.finished_s or time.seconds)
@@ -72,7 +74,9 @@ function menu.draw(state: types.State)
 			{ align = "center", text_size = 17, color = theme.FADED }
 		)
 		ui.panel({ direction = "row", gap = 36, align = "fill" }, function()
-			ui.panel({ width = 220, justify = "fill" }, draw_choices)
+			ui.panel({ width = 220, justify = "fill" }, function()
+				draw_choices(player)
+			end)
 			ui.panel({}, draw_settings)
 		end)
 	end)

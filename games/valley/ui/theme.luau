@@ -25,6 +25,7 @@ local theme = {}
 theme.PARCHMENT = "#fbeed2"
 theme.FADED = "#c9b28c"
 theme.GOLD = "#ffc955"
+theme.FRIEND = "#2f7f9e"
 theme.INK = "#22150d"
 theme.SHADE = "#1c120bb8"
 
