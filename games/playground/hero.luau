@@ -8,7 +8,8 @@ local types = require("./types")
 local WALK_SPEED, RUN_SPEED, CROUCH_SPEED, SWIM_SPEED, JUMP_SPEED = 3.4, 6.5, 1.6, 2.5, 5.2
 -- The speeds at which the clips' feet do not slide.
 local WALK_CLIP_SPEED, RUN_CLIP_SPEED = 1.6, 5.5
-local TINTS = { "#ffffff", "#9fc8ff", "#a8ffb0", "#ffa8d8" }
+-- Not four, since the first guest of a host with four seats is player 5.
+local TINTS = { "#ffffff", "#9fc8ff", "#a8ffb0", "#ffa8d8", "#c9a8ff", "#8ff0e8", "#fff08f" }
 
 local hero = {}
 

@@ -80,7 +80,7 @@ end
 
 local function prompts(state: types.State, figure: types.Hero)
 	local player = figure.player
-	if figure.body.position:distance(pad.AT) < 9 then
+	if figure.body.position:distance(pad.AT) < 5 then
 		local is_on = pad.holds(figure.body) and not figure.car
 		ui.panel({ at = pad.AT + vector.create(0, if is_on then 2.2 else 0.6, 0), padding = 10 }, function()
 			if not rules.can_start(state) then
