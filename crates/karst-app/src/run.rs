@@ -3,26 +3,27 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use karst_assets::Files;
 use karst_core::Result;
 use karst_core::model::Model;
 use karst_core::view::Camera;
 use karst_game::output::{check_writable, write_file};
-use karst_game::{Playback, SavePlace, Settings};
+use karst_game::{MAX_INPUT_BYTES, Playback, SavePlace, Settings};
 use karst_render::FrameStats;
 use karst_world::Pace;
 use serde_json::json;
 
 use crate::headless::Studio;
 use crate::picture::write_picture;
-use crate::play::{Play, PlayOptions};
+use crate::play::{Network, Play, PlayOptions};
 use crate::show::Show;
 use crate::visit::Visit;
+use crate::window::clock::Clock;
 use crate::{memory, window};
 
 pub const DEFAULT_PICTURE: [u32; 2] = [1280, 720];
-pub const MAX_INPUT_BYTES: u64 = 256 << 20;
 
 #[derive(Clone)]
 pub struct Subject {
@@ -54,6 +55,7 @@ pub struct RunOptions {
     pub stats: Option<PathBuf>,
     pub save: Option<PathBuf>,
     pub sound: Option<PathBuf>,
+    pub network: Network,
     /// Puts the editor round a game.
     pub host: Option<Host>,
 }
@@ -90,6 +92,19 @@ impl Ending {
     }
 }
 
+/// `karst relay`, until it is interrupted.
+pub fn relay(address: &str) -> Result<()> {
+    use karst_net::transport::{address, relay::Relay};
+    let mut relay =
+        Relay::bind(address::resolve(address, address::RELAY_PORT).map_err(|own| own.in_file("--listen"))?)?;
+    relay.address().iter().for_each(|own| tracing::info!("listening on {own}"));
+    let ending = Ending::new(None);
+    while !ending.interrupted.load(Ordering::Relaxed) {
+        relay.turn();
+    }
+    Ok(())
+}
+
 pub fn run(subject: &Subject, settings: &Settings, options: &RunOptions) -> Result<()> {
     [&options.screenshot, &options.record, &options.stats, &options.sound]
         .into_iter()
@@ -120,7 +135,10 @@ fn open(
     let own_saves = dirs::data_dir()
         .filter(|_| !options.headless)
         .map(|data| data.join("karst").join("saves").join(&subject.name).join("main.karst"));
+    // A recording has the remote players' inputs in it already.
+    let is_replay = playback.ticks().is_some() && options.network == Network::AsAsked;
     let own = PlayOptions {
+        network: if is_replay { Network::Off } else { options.network.clone() },
         playback,
         record: options.record.clone(),
         saves: options
@@ -134,7 +152,11 @@ fn open(
         is_attended: !options.headless && options.ticks.is_none(),
         verifies_state: false,
     };
-    if subject.model.is_some() {
+    if subject.model.is_some() && options.network != Network::AsAsked {
+        return Err(karst_core::Error::new("only a game can be played over a network")
+            .in_file(&subject.name)
+            .remedy("name a folder with a `main.luau`"));
+    } else if subject.model.is_some() {
         let is_played = [&options.input, &options.record, &options.save, &options.sound]
             .iter()
             .any(|path| path.is_some());
@@ -170,7 +192,14 @@ fn play(
         if ending.ticks.is_none() {
             tracing::info!("without `--ticks`, this runs until `app.quit()` or Ctrl-C");
         }
+        let mut clock = None;
         while !ending.is_due(show) {
+            clock = show.is_live().then(|| clock.unwrap_or_else(|| Clock::new(Instant::now())));
+            while let Some(own) =
+                clock.as_mut().and_then(|own| (!own.take_tick(Instant::now())).then_some(own))
+            {
+                std::thread::sleep(own.next_tick().saturating_duration_since(Instant::now()));
+            }
             show.tick()?;
         }
         studio

@@ -55,6 +55,15 @@ pub trait Show {
         (0, 0)
     }
 
+    /// Whether others depend on its keeping real time.
+    fn is_live(&self) -> bool {
+        false
+    }
+
+    fn network_graph(&self) -> Option<crate::NetworkGraph> {
+        None
+    }
+
     /// For the figures of its memory.
     fn script(&self) -> Option<&karst_game::Script> {
         None

@@ -18,6 +18,7 @@ pub struct Overlays {
     pub label: Option<String>,
     pub figures: Option<String>,
     pub page: Option<Page>,
+    pub network: Option<crate::NetworkGraph>,
     pub timeline: Option<Timeline>,
     pub terrain: Option<crate::terrain_panel::TerrainPanel>,
     /// The frame's UI stays, whatever F4 shows.
@@ -70,7 +71,15 @@ impl Ui {
     pub fn fill(&self, frame: &mut FrameData, overlays: &Overlays, [width, height]: [u32; 2]) {
         if matches!(
             overlays,
-            Overlays { label: None, figures: None, page: None, timeline: None, terrain: None, .. }
+            Overlays {
+                label: None,
+                figures: None,
+                page: None,
+                network: None,
+                timeline: None,
+                terrain: None,
+                ..
+            }
         ) {
             return;
         }
@@ -126,6 +135,7 @@ fn paint(painter: &Painter, overlays: &Overlays, screen: Rect) {
         painter.galley(area.min + PADDING, text, Color32::WHITE);
     };
     overlays.terrain.iter().for_each(|panel| panel.paint(painter));
+    overlays.network.iter().for_each(|graph| graph.paint(painter, room));
     overlays
         .page
         .iter()

@@ -135,14 +135,14 @@ impl Show for Shell {
             return Ok(());
         }
         let is_free = || self.editor.is_some() || !self.play().session.bindings(PlayerId::FIRST).uses(KEY);
-        if !(matches!(event, Event::Control(_, KEY, 1.0)) && is_free()) {
+        if !(matches!(event, Event::Control(_, KEY, 1.0)) && is_free()) || self.play().is_online() {
             return self.play_mut().hear(event);
         }
         match &mut self.editor {
             Some(editor) => editor.come_back(),
             None => match self.open() {
                 Ok(()) => {}
-                Err(error) if self.play.is_some() => self.play_mut().session.reload_failure = Some(error),
+                Err(error) if self.play.is_some() => self.play_mut().session.setback = Some(error),
                 Err(error) => return Err(error),
             },
         }
@@ -177,6 +177,14 @@ impl Show for Shell {
 
     fn script(&self) -> Option<&karst_game::Script> {
         self.play().script()
+    }
+
+    fn is_live(&self) -> bool {
+        self.play().is_live()
+    }
+
+    fn network_graph(&self) -> Option<karst_app::NetworkGraph> {
+        self.play().network_graph()
     }
 
     fn summary(&self) -> Result<Value> {

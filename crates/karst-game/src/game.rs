@@ -8,7 +8,7 @@ use karst_assets::Files;
 use karst_core::{Error, Result};
 use karst_script::widgets::{Screen, Viewer};
 use karst_script::{Hook, Host, Mode, Script, ScriptData, Sources};
-use karst_sim::{Input, Internals, PhysicsImage, PlayerId, World, WorldSnapshot};
+use karst_sim::{Input, Internals, LAG, LOOK_PITCH, LOOK_YAW, PhysicsImage, PlayerId, World, WorldSnapshot};
 use serde::Serialize;
 
 /// One input for each player who is in the game.
@@ -94,13 +94,24 @@ impl Game {
         self.script()?.restore(None)?;
         self.script()?.fill_defaults()?;
         self.script()?.run(Hook::Start)?;
-        self.world_mut().players.retain(|id, _| players.contains(id));
-        players.iter().try_for_each(|id| self.join(*id))
+        if !players.contains(&PlayerId::FIRST) {
+            let mut world = self.world_mut();
+            world.lobby = world.players.remove(&PlayerId::FIRST).unwrap_or_default();
+        }
+        // A remote player's hand is still on their mouse, so their camera is set from where that has it.
+        let held = |id| {
+            old.players
+                .get(id)
+                .filter(|own| own.is_remote)
+                .map(|own| own.input.only(&[LAG, LOOK_YAW, LOOK_PITCH]))
+        };
+        players.iter().try_for_each(|id| self.join(*id, held(id).unwrap_or_default()))
     }
 
     /// After an error the game is part of the way through the tick.
     pub(crate) fn step(&mut self, inputs: &Inputs) -> Result<()> {
         self.host_mut().marks[0].clear();
+        self.host_mut().letters.clear();
         let gone: Vec<PlayerId> =
             self.world().players.keys().copied().filter(|id| !inputs.contains_key(id)).collect();
         for id in gone {
@@ -109,7 +120,7 @@ impl Game {
         }
         for id in inputs.keys() {
             if !self.world().players.contains_key(id) {
-                self.join(*id)?;
+                self.join(*id, inputs[id].only(&[LAG]))?;
             }
         }
         self.world_mut().players.iter_mut().for_each(|(id, player)| player.begin_tick(&inputs[id]));
@@ -121,8 +132,44 @@ impl Game {
         self.world().check_ground()
     }
 
+    /// Empties it, and loads the scripts anew as those of a client.
+    pub fn become_mirror(&mut self) -> Result<()> {
+        let mut world = self.world_mut();
+        world.sounds.volumes = world.clear(0).sounds.volumes;
+        world.become_mirror();
+        drop(world);
+        let profile = self.script.as_ref().map(Script::profile).transpose()?;
+        self.load_scripts(Mode::Fast)?;
+        profile.iter().try_for_each(|own| self.script()?.set_profile(own))?;
+        self.script()?.restore(None)
+    }
+
+    /// A client's step: `control`, then `meanwhile`, then physics. It ends the tick even if `control` fails.
+    pub fn predict(
+        &mut self,
+        id: PlayerId,
+        input: &Input,
+        is_again: bool,
+        meanwhile: impl FnOnce(&mut World) -> Result<()>,
+    ) -> Result<Option<Error>> {
+        let mut host = self.host_mut();
+        (host.world.is_correcting, host.prints, host.muted_prints) =
+            (is_again, 0, if is_again { ALL_PRINTS } else { 0 });
+        host.marks[0].clear();
+        host.world.players.get_mut(&id).into_iter().for_each(|own| own.begin_tick(input));
+        drop(host);
+        let fault = self.script()?.run(Hook::Control(id)).err();
+        self.script()?.run(Hook::Predict)?;
+        let mut world = self.world_mut();
+        meanwhile(&mut world)?;
+        world.predict()?;
+        world.end_tick();
+        world.is_correcting = false;
+        Ok(fault)
+    }
+
     /// Runs `draw` for a player.
-    pub(crate) fn draw(&mut self, player: PlayerId, viewer: Viewer) -> Result<Screen> {
+    pub fn draw(&mut self, player: PlayerId, viewer: Viewer) -> Result<Screen> {
         let mut host = self.host_mut();
         host.marks[1].clear();
         host.world.sketches.get_mut(&player).into_iter().for_each(Vec::clear);
@@ -209,8 +256,12 @@ impl Game {
         RefMut::map(self.host.borrow_mut(), |host| &mut host.world)
     }
 
-    fn join(&mut self, id: PlayerId) -> Result<()> {
-        self.world_mut().players.entry(id).or_default();
+    fn join(&mut self, id: PlayerId, input: Input) -> Result<()> {
+        let mut world = self.world_mut();
+        let newcomer = world.lobby.clone();
+        let player = world.players.entry(id).or_insert(newcomer);
+        (player.is_remote, player.input) = (input.value(LAG) > 0.0, input);
+        drop(world);
         self.script()?.run(Hook::Join(id))
     }
 }

@@ -17,9 +17,9 @@ mod verify;
 pub use game::{Game, Inputs, Keyframe, copy_inputs};
 pub use karst_script::{Edit, Editing, Frame, PRINTED, Profiler, Script, Sent, TestStep};
 pub use karst_sim::{check_recipe, read_recipe};
-pub use recording::{Header, JOINED, Playback, Recorder, send};
+pub use recording::{Header, JOINED, MAX_INPUT_BYTES, Playback, Recorder, send};
 pub use saves::SavePlace;
-pub use session::{Fault, Resume, Session, SessionOptions};
+pub use session::{Fault, Resume, Roster, Session, SessionOptions};
 pub use settings::Settings;
 
 pub const ENGINE_VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -15,9 +15,12 @@ const FIRST_LINE: &str = "# karst recording, format ";
 /// The action that brings a player in, at 1, or takes them out, at 0.
 pub const JOINED: &str = "joined";
 
-const MAX_PLAYERS: u32 = 256;
-const MAX_ACTIONS: usize = 1_000;
+const MAX_PLAYERS: u32 = 1_000_000;
+const MAX_ACTIONS: usize = 100_000;
 const MAX_VALUE: f64 = 1e9;
+pub const MAX_INPUT_BYTES: u64 = 256 << 20;
+/// A recording ends here, while it is sure to be readable.
+const FULL_BYTES: usize = MAX_INPUT_BYTES as usize - (16 << 20);
 
 /// What a recording was made with.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -247,6 +250,9 @@ impl Recorder {
     }
 
     pub fn record(&mut self, tick: u64, inputs: &Inputs) {
+        if self.lines.len() > FULL_BYTES {
+            return;
+        }
         self.ticks = tick + 1 - self.first_tick;
         if *inputs == self.last && inputs.values().all(|input| input.texts.is_empty()) {
             return;
@@ -269,6 +275,9 @@ impl Recorder {
             }
         }
         self.last.clone_from(inputs);
+        if self.lines.len() > FULL_BYTES {
+            tracing::warn!("the recording is full, and ends at tick {tick}");
+        }
     }
 
     /// Forgets `tick` and all after it. `last` are the inputs of the tick before.

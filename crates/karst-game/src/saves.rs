@@ -35,6 +35,8 @@ pub struct About {
     ticks: u64,
     engine: String,
     physics: String,
+    #[serde(default)]
+    pub roster: crate::Roster,
 }
 
 pub struct Saved {
@@ -53,6 +55,7 @@ impl Saved {
             ticks: game.ticks(),
             engine,
             physics,
+            roster: Vec::new(),
         };
         Ok(Self { about, snapshot: game.snapshot()?, physics: game.world().physics_bytes() })
     }

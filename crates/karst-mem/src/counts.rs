@@ -21,12 +21,13 @@ pub enum Subsystem {
     Ui,
     Sound,
     History,
+    Network,
     Render,
     Log,
 }
 
 /// In the order of `Subsystem`.
-pub const NAMES: [&str; 11] = [
+pub const NAMES: [&str; 12] = [
     "other",
     "scripts",
     "world",
@@ -36,6 +37,7 @@ pub const NAMES: [&str; 11] = [
     "ui",
     "sound",
     "history",
+    "network",
     "render",
     "memory log",
 ];

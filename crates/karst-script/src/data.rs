@@ -349,7 +349,7 @@ fn field_path(owner: String, key: &Datum, is_entity_data: bool) -> String {
 }
 
 /// The values that have no identity. All NaNs become one, since CPUs differ in which they make.
-fn plain(value: &Val) -> Option<Datum> {
+pub(crate) fn plain(value: &Val) -> Option<Datum> {
     Some(match value {
         Val::Other(Value::Boolean(flag)) => Datum::Boolean(*flag),
         Val::Text(text) => Datum::String(text.as_bytes().to_vec()),
@@ -363,7 +363,7 @@ fn plain(value: &Val) -> Option<Datum> {
     })
 }
 
-fn key_rank(key: &Datum) -> Option<u8> {
+pub(crate) fn key_rank(key: &Datum) -> Option<u8> {
     match key {
         Datum::Boolean(_) => Some(0),
         Datum::Number(_) => Some(1),
@@ -373,7 +373,7 @@ fn key_rank(key: &Datum) -> Option<u8> {
     }
 }
 
-fn key_order(a: &Datum, b: &Datum) -> Ordering {
+pub(crate) fn key_order(a: &Datum, b: &Datum) -> Ordering {
     match (a, b) {
         (Datum::Boolean(a), Datum::Boolean(b)) => a.cmp(b),
         (Datum::Number(a), Datum::Number(b)) => a.total_cmp(b),

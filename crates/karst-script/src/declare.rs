@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use crate::network::prediction::Reach;
 use karst_core::{Error, Result};
-use karst_sim::{CameraRig, Player, PlayerId, Space, SpaceId};
+use karst_sim::{CameraRig, Player, PlayerId, Space, SpaceId, World};
 use mlua::{Function, Lua, Table, Value};
 
 use crate::convert::{expected, vm_error};
@@ -104,18 +105,19 @@ pub struct Call<'a> {
 impl Call<'_> {
     pub fn player(&mut self) -> Result<&mut Player> {
         let id = self.player_id;
-        self.host
-            .world
-            .players
+        let World { players, lobby, is_mirror, .. } = &mut self.host.world;
+        // A client knows no other player's input or camera.
+        let stand_in = (*is_mirror || (players.is_empty() && id == PlayerId::FIRST)).then_some(lobby);
+        players
             .get_mut(&id)
+            .or(stand_in)
             .ok_or_else(|| Error::new(format!("player {} has left the game", id.0)))
     }
 
     /// The one that the script is within, or else that the player in question is looking at.
     pub fn space_id(&self) -> SpaceId {
         let world = &self.host.world;
-        let seen =
-            || world.players.get(&self.player_id).map_or_else(SpaceId::default, |player| player.camera.space);
+        let seen = || world.players.get(&self.player_id).unwrap_or(&world.lobby).camera.space;
         self.host.space.filter(|own| world.space(*own).name.is_some()).unwrap_or_else(seen)
     }
 
@@ -153,6 +155,7 @@ pub struct Binder<'a> {
     pub player: Option<PlayerId>,
     /// By title: Luau that goes on from where a call's Rust ends, since that cannot run scripts itself.
     pub sequels: &'a Table,
+    pub guarded: Function,
 }
 
 impl Binder<'_> {
@@ -161,6 +164,7 @@ impl Binder<'_> {
         let (host, roots, player, run) = (Rc::clone(self.host), self.roots.clone(), self.player, item.run);
         let (title, changes) = (section.title(item), matches!(item.kind, Kind::Changes | Kind::Set));
         let draws = item.kind == Kind::Draws;
+        let reach = if changes { Reach::of(&title) } else { Reach::Always };
         let sequel: Option<Function> = self.sequels.raw_get(&*title)?;
         let call = self.lua.create_function(move |lua, arguments: (Val, Val, Val, Val, Val)| {
             spend_steps(STEPS_PER_CALL);
@@ -175,6 +179,7 @@ impl Binder<'_> {
                 }
                 Phase::Loading | Phase::Playing if draws => Err(Error::new("it was called outside `draw`")
                     .remedy("keep what to show in `state`, and show it there")),
+                _ if reach == Reach::Local && host.acts_for_remote(player) => Ok(Val::Nil),
                 _ => run(
                     &mut Call { lua, player_id: player.unwrap_or(host.player), host, roots: &roots },
                     arguments.into(),
@@ -185,7 +190,19 @@ impl Binder<'_> {
                 Err(error) => (Val::Nil, Some(format!("{title}: {error}"))),
             })
         })?;
-        sequel.map_or(Ok(call.clone()), |sequel| sequel.call(call))
+        let call = sequel.map_or(Ok(call.clone()), |sequel| sequel.call(call))?;
+        if reach == Reach::Always || !self.host.borrow().world.is_mirror {
+            return Ok(call);
+        }
+        let host = Rc::clone(self.host);
+        let allows =
+            self.lua.create_function(move |_, first: Val| Ok(reach.allows(&host.borrow(), &first)))?;
+        let blank = match &*item.returns {
+            "number" => Value::Integer(0),
+            "boolean" => Value::Boolean(false),
+            _ => Value::Nil,
+        };
+        self.guarded.call((call, allows, blank))
     }
 
     /// The `Members` that the prelude's `dress` takes.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use crate::network::{Letter, NetRequest, NetStatus};
 use karst_assets::{Files, Stamps, Translations};
 use karst_core::random::Random;
 use karst_core::ui::Mark;
@@ -30,6 +31,8 @@ pub struct Host {
     /// A tick that is run again must not print again. These count its lines: so far, and those to skip.
     pub prints: usize,
     pub muted_prints: usize,
+    /// It prints nothing at all.
+    pub is_silent: bool,
     /// Whether someone is there to answer `breakpoint()`.
     pub stops_at_breakpoints: bool,
     pub has_met_breakpoint: bool,
@@ -39,6 +42,15 @@ pub struct Host {
     pub scene_texts: BTreeMap<String, String>,
     /// While the editor is running a script.
     pub editing: Option<crate::Editing>,
+    /// What the step that a test waited for has found, as the first item of the first table.
+    pub test_answer: Option<crate::ScriptData>,
+    pub net: NetStatus,
+    /// Of the last tick.
+    pub letters: Vec<Letter>,
+    /// In `join`, `leave` and `control`.
+    pub(crate) acts_for: Option<PlayerId>,
+    /// In `control`, which that player's own machine runs too.
+    pub(crate) is_in_control: bool,
     pub(crate) is_testing: bool,
     /// Files that are known to be sounds.
     pub(crate) sounds: BTreeSet<String>,
@@ -62,6 +74,7 @@ pub enum Request {
     Load(String),
     Delete(String),
     NewGame,
+    Net(NetRequest),
     Bind { player: PlayerId, action: String, controls: Vec<String> },
 }
 
@@ -92,6 +105,14 @@ pub enum TestStep {
         action: String,
         value: Sent,
     },
+    Connect {
+        delay_ms: f64,
+        jitter_ms: f64,
+        loss: f64,
+        returning: Option<PlayerId>,
+    },
+    Disconnect(PlayerId),
+    Client(PlayerId),
     Click(String),
     ExpectText(String),
     Play(String),
@@ -125,11 +146,18 @@ impl Host {
             quit_requested: false,
             prints: 0,
             muted_prints: 0,
+            is_silent: false,
             stops_at_breakpoints: false,
             has_met_breakpoint: false,
             test_step: None,
             scene_texts: BTreeMap::new(),
             editing: None,
+            test_answer: None,
+            net: NetStatus::default(),
+            letters: Vec::new(),
+
+            acts_for: None,
+            is_in_control: false,
             is_testing: false,
             sounds: BTreeSet::new(),
             ui_files: RefCell::default(),
@@ -146,6 +174,13 @@ impl Host {
         let table =
             known.take().map_or_else(|| Translations::load(&self.files.noting(stamps)).map(Rc::new), Ok)?;
         Ok(Rc::clone(known.insert(table)))
+    }
+
+    /// Whether a server is running a call for a player who is elsewhere. `bound` is whose `input` it is of.
+    pub(crate) fn acts_for_remote(&self, bound: Option<PlayerId>) -> bool {
+        let player =
+            bound.or(self.acts_for.filter(|_| self.is_in_control)).and_then(|id| self.world.players.get(&id));
+        !self.world.is_mirror && player.is_some_and(|own| own.is_remote)
     }
 
     pub(crate) fn random(&mut self) -> &mut Random {

@@ -11,6 +11,7 @@ mod heap;
 mod host;
 mod lints;
 mod loops;
+pub mod network;
 mod plain;
 mod portable_math;
 mod profiler;

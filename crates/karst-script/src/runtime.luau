@@ -603,9 +603,21 @@ function prelude.after_physics()
 	prelude.settle()
 end
 
-function prelude.draw(player: Player)
+function prelude.has_hook(name: string): boolean
+	local found = game[name]
+	for _, scene in kept.scenes do
+		found = found or module_named(scene.name)[name]
+	end
+	return found ~= nil
+end
+
+function prelude.view_of(player: Player): Table
 	views[player.id] = views[player.id] or {}
-	run("draw", views[player.id], player)
+	return views[player.id]
+end
+
+function prelude.draw(player: Player)
+	run("draw", prelude.view_of(player), player)
 end
 
 function prelude.upgrade(from_version: number)
@@ -617,7 +629,7 @@ end
 
 function prelude.adopt_game(hooks: Table)
 	for _, name in
-		{ "start", "join", "leave", "control", "tick", "draw", "contact_begin", "contact_end", "upgrade" }
+		{ "start", "join", "leave", "control", "tick", "draw", "contact_begin", "contact_end", "upgrade", "receive" }
 	do
 		if hooks[name] ~= nil and type(hooks[name]) ~= "function" then
 			error(`the hook \`{name}\` is not a function`, 0)

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use crate::network::{Known, Letter, Rules, Sharing};
 use karst_assets::MAIN_SCRIPT;
 use karst_core::{Error, Result, TICK_SECONDS, nearest_name};
 use karst_mem::{Subsystem, stage};
@@ -14,7 +15,10 @@ use crate::host::{Host, Phase};
 use crate::vm::Vm;
 use crate::{ScriptData, Sources};
 
-const HOOKS: [&str; 12] = [
+const HOOKS: [&str; 15] = [
+    "receive",
+    "messages",
+    "private",
     "start",
     "join",
     "leave",
@@ -39,6 +43,8 @@ pub enum Hook {
     Tick,
     /// After physics: contacts, events, and a change of scene.
     Events,
+    /// On a client, in place of `Tick`.
+    Predict,
     Draw(PlayerId),
     /// From this version.
     Upgrade(u32),
@@ -57,6 +63,8 @@ pub struct Script {
     vm: Vm,
     /// What `main.luau` returned.
     game: Table,
+    pub rules: Rules,
+    shared: RefCell<Known>,
 }
 
 impl Script {
@@ -74,7 +82,7 @@ impl Script {
                 error.remedy("begin it with `local game = {}` and end it with `return game`"),
             ));
         };
-        let script = Self { vm, game };
+        let script = Self { vm, rules: Rules::of(&game).map_err(in_main)?, game, shared: RefCell::default() };
         if mode == Mode::Fast && host.borrow().muted_prints == 0 {
             script.warn_of_misspelt_hooks();
         }
@@ -151,10 +159,13 @@ impl Script {
             stage(if matches!(hook, Hook::Draw(_)) { "draw" } else { "scripts" }, Subsystem::Scripts);
         let mut host = self.vm.host.borrow_mut();
         host.phase = if matches!(hook, Hook::Draw(_)) { Phase::Drawing } else { Phase::Playing };
-        host.player = match hook {
-            Hook::Join(id) | Hook::Leave(id) | Hook::Control(id) | Hook::Draw(id) => id,
-            _ => host.world.players.keys().next().copied().unwrap_or(PlayerId::FIRST),
+        host.acts_for = match hook {
+            Hook::Join(id) | Hook::Leave(id) | Hook::Control(id) | Hook::Draw(id) => Some(id),
+            _ => None,
         };
+        host.player =
+            host.acts_for.or_else(|| host.world.players.keys().next().copied()).unwrap_or(PlayerId::FIRST);
+        host.is_in_control = matches!(hook, Hook::Control(_));
         host.space = None;
         (hook == Hook::Tick).then(|| host.world.pace_behaviours());
         let rate = host.world.flow.rate();
@@ -170,10 +181,41 @@ impl Script {
             Hook::Control(id) => self.call("run", ("control", player(id)?, rate * TICK_SECONDS)),
             Hook::Tick => self.call("tick", (rate * TICK_SECONDS, rate)),
             Hook::Events => self.call("after_physics", ()),
-            Hook::Draw(id) => self.draw(player(id)?),
+            Hook::Predict => self.call("predict", rate),
+            Hook::Draw(id) => self.looking("draw", player(id)?),
             Hook::Upgrade(from) => self.call("upgrade", from),
         }
         .map(drop)
+    }
+
+    /// Runs `receive`, which like `draw` may change only a player's `view`.
+    pub fn receive(&self, id: PlayerId, letter: &Letter) -> Result<()> {
+        let mut host = self.vm.host.borrow_mut();
+        (host.phase, host.player, host.space) = (Phase::Drawing, id, None);
+        drop(host);
+        let arguments = (self.vm.player(id).map_err(vm_error)?, &*letter.name, self.copy_in(&letter.value)?);
+        self.looking("receive", arguments).map(drop)
+    }
+
+    /// Its first table.
+    fn copy_in(&self, data: &ScriptData) -> Result<Table> {
+        let holder = self.vm.lua.create_table().map_err(vm_error)?;
+        data.players().try_for_each(|id| self.know_player(id))?;
+        data.restore(&self.vm.lua, &[&holder], &self.vm.roots).map(|()| holder)
+    }
+
+    /// Whether the game or one of its scenes has.
+    pub fn has_control(&self) -> bool {
+        self.call("has_hook", "control").is_ok_and(|own| own == Value::Boolean(true))
+    }
+
+    /// Makes the table that stands for them.
+    pub fn know_player(&self, id: PlayerId) -> Result<()> {
+        self.vm.player(id).map(drop).map_err(vm_error)
+    }
+
+    pub fn share(&self) -> Sharing<'_> {
+        Sharing::new(self.shared.borrow_mut(), &self.vm.lua, &self.vm.roots, &self.rules)
     }
 
     /// The names of the tests in a file, sorted.
@@ -190,8 +232,11 @@ impl Script {
         let mut host = self.vm.host.borrow_mut();
         (host.phase, host.is_testing, host.player, host.space) =
             (Phase::Playing, true, PlayerId::FIRST, None);
+        let answer = host.test_answer.take();
+        host.acts_for = None;
         drop(host);
-        let outcome = self.vm.call(&self.vm.prelude("resume_test"), (path, name, problem));
+        let answer = answer.map(|own| self.copy_in(&own)).transpose()?;
+        let outcome = self.vm.call(&self.vm.prelude("resume_test"), (path, name, problem, answer));
         self.vm.host.borrow_mut().is_testing = false;
         outcome.map(|ended| ended == Value::Boolean(true))
     }
@@ -214,7 +259,7 @@ impl Script {
     }
 
     /// Freezes the game's tables for the call, so that a write is an error on its own line.
-    fn draw(&self, player: Table) -> Result<Value> {
+    fn looking(&self, name: &str, arguments: impl IntoLuaMulti) -> Result<Value> {
         let (vm, roots) = (&self.vm, &self.vm.roots);
         let roots = vm
             .lua
@@ -222,7 +267,7 @@ impl Script {
             .map_err(vm_error)?;
         let tables = self.call("writable_values", roots)?;
         let buffers: f64 = vm.set_read_only.call((&tables, true)).map_err(vm_error)?;
-        let result = self.call("draw", player);
+        let result = self.call(name, arguments);
         if vm.set_read_only.call::<f64>((&tables, false)).map_err(vm_error)? != buffers {
             let error = Error::new("a buffer in `state` was written to, but `draw` may not change the game");
             return Err(self.in_main(error.remedy("use `view`, or do this in `tick`")));

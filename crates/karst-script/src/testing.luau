@@ -8,12 +8,15 @@ local native: Table, prelude: Table, sequels: Table = ...
 
 local running: thread? = nil
 
-for _, name in { "step", "hold", "press", "send", "click", "expect_text", "play", "screenshot" } do
+for _, name in { "step", "hold", "press", "send", "click", "expect_text", "play", "screenshot", "connect", "disconnect", "client" } do
 	sequels[`test.{name}`] = function(call: Call): Call
 		return function(...: any)
 			local _, problem = call(...)
-			local failure = problem or coroutine.yield()
-			return nil, if failure and not problem then `test.{name}: {failure}` else problem
+			if problem then
+				return nil, problem
+			end
+			local failure, answer = coroutine.yield()
+			return answer and answer[1], failure and `test.{name}: {failure}`
 		end
 	end
 end
@@ -82,14 +85,14 @@ function prelude.list_tests(path: string): { string }
 	return names
 end
 
-function prelude.resume_test(path: string, name: string, problem: string?): boolean
+function prelude.resume_test(path: string, name: string, problem: string?, answer: Table?): boolean
 	local thread = running
 		or coroutine.create(function()
 			local passed, failure = xpcall(prelude.run_module(path)[name], prelude.describe, native.state)
 			return if passed then nil else failure
 		end)
 	running = thread
-	local _, failure = coroutine.resume(thread, problem)
+	local _, failure = coroutine.resume(thread, problem, answer)
 	if failure then
 		error(failure, 0)
 	end

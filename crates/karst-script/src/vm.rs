@@ -75,7 +75,7 @@ impl Vm {
         let native = native_functions(&lua, host, sources, (own, mode))?;
         api::add_runtime_functions(&lua, &native, host, &roots)?;
 
-        static BYTECODE: OnceLock<[Vec<u8>; 10]> = OnceLock::new();
+        static BYTECODE: OnceLock<[Vec<u8>; 11]> = OnceLock::new();
         let parts = [
             include_str!("prelude.luau"),
             include_str!("runtime.luau"),
@@ -87,6 +87,7 @@ impl Vm {
             include_str!("spaces.luau"),
             include_str!("story.luau"),
             include_str!("dialogue.luau"),
+            include_str!("network.luau"),
         ];
         let bytecode = BYTECODE
             .get_or_init(|| parts.map(|part| compiler.compile(part).expect("Karst's own Luau compiles")));
@@ -147,7 +148,14 @@ impl Vm {
     }
 
     fn binder(&self, player: Option<PlayerId>) -> Binder<'_> {
-        Binder { lua: &self.lua, host: &self.host, roots: &self.roots, player, sequels: &self.sequels }
+        Binder {
+            lua: &self.lua,
+            host: &self.host,
+            roots: &self.roots,
+            player,
+            sequels: &self.sequels,
+            guarded: self.prelude("guarded"),
+        }
     }
 
     /// A library's table, or a type's metatable.
@@ -272,7 +280,8 @@ fn native_functions(
         // What a top level prints is not counted, since it may not run again when its tick does.
         host.prints += usize::from(host.phase != Phase::Loading);
         let is_reloaded = mode == Mode::Debug || host.muted_prints == usize::MAX;
-        if (host.phase == Phase::Loading && is_reloaded)
+        if host.is_silent
+            || (host.phase == Phase::Loading && is_reloaded)
             || (host.phase != Phase::Loading && host.prints <= host.muted_prints)
         {
             return Ok(());

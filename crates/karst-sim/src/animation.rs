@@ -118,16 +118,22 @@ impl World {
     pub(crate) fn step_animators(&mut self, step_s: f64) {
         let animators = self
             .entities
-            .query_mut::<(&EntityId, &mut Animator, &Appearance, &Arc<crate::Identity>)>()
+            .query_mut::<(
+                &EntityId,
+                &mut Animator,
+                &Appearance,
+                &Arc<crate::Identity>,
+                hecs::Satisfies<&crate::sharing::Remote>,
+            )>()
             .into_iter();
         let runs = |own: &crate::Identity| !self.spaces[own.space.0 as usize].is_still;
         let mut moves: Vec<(EntityId, Vec3)> = Vec::new();
-        for (id, animator, look, _) in
-            animators.filter(|(_, animator, _, own)| animator.track_count() > 0 && runs(own))
-        {
+        for (id, animator, look, _, is_remote) in animators.filter(|(_, animator, _, own, is_remote)| {
+            animator.track_count() > 0 && runs(own) && !(*is_remote && self.is_correcting)
+        }) {
             moves.extend(
                 Some((*id, animator.advance(step_s) * look.fit))
-                    .filter(|(_, moved)| *moved != Vec3::ZERO && moved.is_finite()),
+                    .filter(|(_, moved)| *moved != Vec3::ZERO && moved.is_finite() && !is_remote),
             );
             self.unshown.poses.extend(animator.is_moving().then_some(*id));
         }

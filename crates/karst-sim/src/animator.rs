@@ -163,6 +163,35 @@ impl Animator {
         );
     }
 
+    /// The clips that it wants, coarsely, each with its time unless it loops.
+    pub(crate) fn outward(&self) -> Vec<(Playing, f32)> {
+        let coarse = |value: f64| (value * 16.0).round() / 16.0;
+        let shown = |Track { playing, times_s, .. }: &Track| {
+            let time_s = if playing.loops { 0.0 } else { times_s[1] as f32 };
+            (
+                Playing { speed: coarse(playing.speed), weight: coarse(playing.weight), ..playing.clone() },
+                time_s,
+            )
+        };
+        self.tracks.iter().filter(|own| !own.is_leaving).map(shown).collect()
+    }
+
+    /// The others fade as fast as the newest comes in.
+    pub(crate) fn stop_all_but(&mut self, wanted: &[(Playing, f32)]) {
+        for track in self.tracks.iter_mut().filter(|own| !own.is_leaving) {
+            let mut alike = wanted.iter().map(|own| &own.0).filter(|own| own.bone == track.playing.bone);
+            if !alike.clone().any(|own| (&own.clip, &own.from) == (&track.playing.clip, &track.playing.from))
+            {
+                track.leave(alike.next_back().unwrap_or(&track.playing).fade_s);
+            }
+        }
+    }
+
+    pub(crate) fn skip_to(&mut self, clip: &str, time_s: f64) {
+        let own = self.tracks.iter_mut().filter(|own| own.playing.clip == clip && !own.is_leaving);
+        own.for_each(|own| own.times_s = [time_s.clamp(0.0, own.duration_s()); 2]);
+    }
+
     /// `None` stops all.
     pub fn stop(&mut self, clip: Option<&str>, fade_s: f64) {
         for track in self.tracks.iter_mut().filter(|track| clip.is_none_or(|clip| track.playing.clip == clip))

@@ -149,8 +149,12 @@ impl World {
         for (id, position) in places {
             self.players.entry(id).and_modify(|player| player.camera.mount = CameraMount::Fixed(position));
         }
-        let parked = self.players.values_mut().flat_map(|player| player.parked.values_mut());
+        let parked =
+            self.players.values_mut().chain([&mut self.lobby]).flat_map(|player| player.parked.values_mut());
         parked.filter(|rig| follows(rig)).for_each(|rig| rig.mount = CameraMount::Unset);
+        if follows(&self.lobby.camera) {
+            self.lobby.camera.mount = CameraMount::Unset;
+        }
     }
 }
 

@@ -75,6 +75,9 @@ pub struct Physique {
     pub passes: u32,
     #[serde(default)]
     pub flat: crate::FlatPhysique,
+    /// In a mirror: it is kinematic in place of the server's dynamic body.
+    #[serde(skip)]
+    pub stands_in: bool,
 }
 
 impl Default for Physique {
@@ -94,6 +97,7 @@ impl Default for Physique {
             layer: 1,
             passes: 0,
             flat: Default::default(),
+            stands_in: false,
         }
     }
 }
@@ -135,6 +139,20 @@ impl Motion {
 
     pub fn cut(&mut self) {
         self.before = self.pose;
+    }
+
+    /// Its next move starts from here, in whichever tick that is.
+    pub fn settle(&mut self) {
+        (self.before, self.moved_until) = (self.pose, u64::MAX);
+    }
+
+    /// Of its last move.
+    pub fn ends(&self) -> [Pose; 2] {
+        [self.before, self.pose]
+    }
+
+    pub fn set_ends(&mut self, ends: [Pose; 2]) {
+        [self.before, self.pose] = ends;
     }
 
     /// Whether the last finished tick moved it.

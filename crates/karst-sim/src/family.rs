@@ -81,7 +81,7 @@ impl World {
     }
 
     /// Parents before their children.
-    pub(crate) fn step_attachments(&mut self) {
+    pub fn step_attachments(&mut self) {
         let mut all =
             self.ids_with::<Attachment>().into_iter().map(|id| (self.ancestors(id).count(), id)).gather();
         all.sort_unstable();

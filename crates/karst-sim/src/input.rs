@@ -17,6 +17,9 @@ pub const LOOK_PITCH: &str = "look_pitch";
 pub const POINTER_X: &str = "pointer_x";
 pub const POINTER_Y: &str = "pointer_y";
 
+/// For a player who is elsewhere, and so never 0: how many ticks behind the game their screen is.
+pub const LAG: &str = "lag_ticks";
+
 /// Counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub u32);
@@ -53,6 +56,14 @@ impl Input {
 
     fn place_of(&self, action: &str) -> Result<usize, usize> {
         self.values.binary_search_by(|(own, _)| own.as_str().cmp(action))
+    }
+
+    /// With these actions alone.
+    pub fn only(&self, actions: &[&str]) -> Self {
+        Self {
+            values: self.values.iter().filter(|(own, _)| actions.contains(&own.as_str())).cloned().collect(),
+            ..Self::default()
+        }
     }
 
     /// The actions that are not 0, sorted.
@@ -94,10 +105,14 @@ pub struct Player {
     #[serde(default)]
     pub(crate) parked: BTreeMap<crate::SpaceId, CameraRig>,
     pub mouse: Mouse,
+    /// They play over a network.
+    #[serde(default)]
+    pub is_remote: bool,
 }
 
 impl Player {
     pub fn begin_tick(&mut self, input: &Input) {
+        self.is_remote = input.value(LAG) > 0.0;
         self.held_ticks.values_mut().for_each(|ticks| *ticks += 1);
         if self.input_before != self.input || self.input != *input {
             self.input_before = std::mem::replace(&mut self.input, input.clone());

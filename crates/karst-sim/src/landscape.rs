@@ -292,7 +292,7 @@ impl World {
     }
 
     /// A model that the game no longer has is left out, with a warning.
-    fn load_placed(&mut self, id: SpaceId) -> Result<()> {
+    pub(crate) fn load_placed(&mut self, id: SpaceId) -> Result<()> {
         let space = &mut self.spaces[id.0 as usize];
         for path in space.terrain.iter().flat_map(|terrain| terrain.placed_models()).take(MAX_PLACED_MODELS) {
             if !space.placed.contains_key(path) {

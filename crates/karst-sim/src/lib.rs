@@ -22,6 +22,7 @@ mod particles;
 mod physics;
 mod presenter;
 mod shaders;
+pub mod sharing;
 mod snapshot;
 mod sounds;
 mod space;
@@ -39,15 +40,16 @@ pub use family::Attachment;
 pub use figure::Figure;
 pub use fixtures::Fixtures;
 pub use input::{
-    Input, LOOK_PITCH, LOOK_YAW, Mouse, POINTER_X, POINTER_Y, Player, PlayerId, check_action, control_named,
-    controls, quoted,
+    Input, LAG, LOOK_PITCH, LOOK_YAW, Mouse, POINTER_X, POINTER_Y, Player, PlayerId, check_action,
+    control_named, controls, quoted,
 };
 pub use landscape::{Origin, check_recipe, read_recipe};
 pub use levels::{LevelSettings, POOL, Sited, show_level, show_water};
 pub use particles::{Burst, Particles};
 pub use physics::{
-    Blow, Cast, Character, Contact, Driving, FlatPhysique, Hit, Joint, JointKind, Motor, PHYSICS_VERSION,
-    Path, PhysicsImage, Platform, Probed, TERRAIN_LAYER, Vehicle, Walker, WalkerSettings, Wheel,
+    Blow, Cast, Character, Contact, Driving, FlatPhysique, Hit, Joint, JointKind, MOST_LAG_TICKS, Motor,
+    PHYSICS_VERSION, Path, PhysicsImage, Platform, Probed, TERRAIN_LAYER, Vehicle, Walker, WalkerSettings,
+    Wheel,
 };
 pub use presenter::{Presenter, Viewpoint};
 pub use shaders::Shaders;

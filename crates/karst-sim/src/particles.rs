@@ -58,8 +58,18 @@ impl Particles {
                 .remedy("emit fewer, or shorten their life"));
         }
         self.alive += burst.count as u64;
+        // Room for a steady stream, such as rain, so that the list does not grow while that builds up.
+        self.bursts.reserve(256_usize.saturating_sub(self.bursts.len()));
         self.bursts.extend((burst.count > 0.0).then_some((burst, tick, self.emitted)));
         Ok(())
+    }
+
+    /// The bursts that came after the one that `seen` counts, each with its time. It brings `seen` up to date.
+    pub fn since(&self, seen: &mut u64) -> impl Iterator<Item = (&Burst, f64)> + use<'_> {
+        let last = std::mem::replace(seen, self.emitted);
+        self.bursts[self.bursts.partition_point(|own| own.2 <= last)..]
+            .iter()
+            .map(|(burst, tick, _)| (burst, *tick))
     }
 
     pub(crate) fn expire(&mut self, tick: f64) {

@@ -251,7 +251,7 @@ fn show_entities(
         else {
             return false;
         };
-        if identity.space != space {
+        if identity.space != space || World::is_guess(*entity) {
             motion.is_listed = false;
             return false;
         }

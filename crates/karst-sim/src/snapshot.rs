@@ -27,6 +27,8 @@ pub struct WorldSnapshot {
     flow: Flow,
     random: Random,
     pub players: BTreeMap<PlayerId, Player>,
+    #[serde(default)]
+    lobby: Player,
     sounds: Sounds,
     layers: Vec<String>,
     spaces: Vec<SpaceSnapshot>,
@@ -138,7 +140,7 @@ impl WorldSnapshot {
             && self.spaces.len() <= crate::spaces::MAX_SPACES
             && self.sounds.loops.values().all(|own| (own.space.0 as usize) < self.spaces.len())
             && self.layers.len() <= 32
-            && self.players.values().all(sees);
+            && self.players.values().chain([&self.lobby]).all(sees);
         if is_ordered && is_whole && self.entities.iter().all(is_sound) {
             Ok(())
         } else {
@@ -229,6 +231,7 @@ impl World {
             flow: self.flow,
             random: self.random,
             players: self.players.clone(),
+            lobby: self.lobby.clone(),
             sounds,
             layers: self.layers.clone(),
             spaces: spaces.collect(),
@@ -299,6 +302,7 @@ impl World {
         (self.tick, self.flow, self.random, self.last_entity) = (tick, flow, random, last_entity);
         (self.players, self.sounds, self.layers) =
             (snapshot.players.clone(), snapshot.sounds.clone(), snapshot.layers.clone());
+        self.lobby = snapshot.lobby.clone();
         self.spaces.clear();
         self.edits = snapshot.edits.clone();
         for (saved, index) in snapshot.spaces.iter().zip(0..) {

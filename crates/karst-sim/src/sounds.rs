@@ -39,7 +39,7 @@ pub struct Sound {
     pub fade_s: f32,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Cue {
     Play(u64, Sound),
     Stop { id: u64, fade_s: f32 },
@@ -119,7 +119,12 @@ impl Sounds {
         self.loops.retain(|_, sound| !matches!(sound.place, SoundPlace::On(id) if !exists(id)));
     }
 
-    fn cue(&mut self, cue: Cue) {
+    /// Keeps its own numbers clear of a server's.
+    pub(crate) fn number_from(&mut self, id: u64) {
+        self.last_id = id;
+    }
+
+    pub fn cue(&mut self, cue: Cue) {
         if self.cues.len() < MAX_CUES {
             self.cues.push(cue);
         }

@@ -45,7 +45,7 @@ impl Player {
 }
 
 impl CameraRig {
-    fn subject(&self) -> Option<EntityId> {
+    pub(crate) fn subject(&self) -> Option<EntityId> {
         match (self.flat.following, self.mount) {
             (Some(Following { subject: Subject::Entity(entity), .. }), _)
             | (_, CameraMount::Follow { entity, .. }) => Some(entity),
@@ -68,7 +68,7 @@ impl World {
 
     /// The one that the first player's camera is in.
     pub fn seen_space(&self) -> SpaceId {
-        self.players.values().next().map(|player| player.camera.space).unwrap_or_default()
+        self.players.values().next().unwrap_or(&self.lobby).camera.space
     }
 
     pub fn is_watched(&self, space: SpaceId) -> bool {
@@ -105,7 +105,7 @@ impl World {
         for id in self.ids_in(space) {
             self.exists(id).then(|| self.despawn(id)).transpose()?;
         }
-        for player in self.players.values_mut() {
+        for player in self.players.values_mut().chain([&mut self.lobby]) {
             (player.camera.space == space).then(|| player.look_into(SpaceId::default()));
             player.parked.remove(&space);
         }

@@ -44,6 +44,12 @@ pub struct World {
     pub flow: Flow,
     pub random: Random,
     pub players: BTreeMap<PlayerId, Player>,
+    /// Stands for the first player while there is none. Whoever joins starts with its camera.
+    pub lobby: Player,
+    /// It is a client's copy of a server's world.
+    pub is_mirror: bool,
+    /// A mirror is running a tick again, which leaves alone what only the server moves.
+    pub is_correcting: bool,
     pub sounds: Sounds,
     /// Those that began and ended in the last step, in order of their entities.
     pub contacts: Vec<Contact>,
@@ -86,6 +92,9 @@ impl World {
             flow: Flow { scale: 1.0, paused: false, elapsed: [0.0; 2], curtain: 0.0 },
             random: Random::keyed(&[seed]),
             players: BTreeMap::new(),
+            lobby: Player::default(),
+            is_mirror: false,
+            is_correcting: false,
             sounds: Sounds::default(),
             contacts: Vec::new(),
             broken: Vec::new(),
@@ -144,6 +153,7 @@ impl World {
         if self.unshown.looks.len() > 2 * self.handles.len() {
             self.unshown.looks.retain(|id| self.handles.contains_key(id));
         }
+        self.extend_trails();
         self.tick += 1;
     }
 
@@ -174,6 +184,7 @@ impl World {
     pub fn named_entities(&self) -> impl Iterator<Item = (String, Pose)> {
         self.ids()
             .into_iter()
+            .filter(|id| !self.is_distant(*id) && !Self::is_guess(*id))
             .filter_map(|id| Some((self.identity(id).ok()?.name.clone()?, self.pose(id).ok()?)))
     }
 
@@ -197,25 +208,34 @@ impl World {
     /// Its children and joints go too.
     pub fn despawn(&mut self, id: EntityId) -> Result<()> {
         self.entity(id)?;
-        for id in self.with_dependents(id).into_iter().rev() {
-            let Some(&handle) = self.handles.get(&id) else { continue };
-            self.release_cameras(id);
-            self.attach(id, None)?;
-            self.untag(id);
-            self.take::<crate::levels::Site>(id)
-                .iter()
-                .flat_map(|site| site.taken.values())
-                .for_each(|(node, _)| _ = self.dependents.remove(&(id, *node)));
-            self.remove_physics(id);
-            self.unshown.remove_entity(id);
-            self.handles.remove(&id);
-            self.entities.despawn(handle).expect("the handle was just looked up");
-        }
+        self.with_dependents(id).into_iter().rev().for_each(|id| self.remove(id));
         Ok(())
+    }
+
+    /// It alone, if it is there.
+    pub fn remove(&mut self, id: EntityId) {
+        let Some(&handle) = self.handles.get(&id) else { return };
+        self.release_cameras(id);
+        self.attach(id, None).expect("the entity exists");
+        self.untag(id);
+        self.take::<crate::levels::Site>(id)
+            .iter()
+            .flat_map(|site| site.taken.values())
+            .for_each(|(node, _)| _ = self.dependents.remove(&(id, *node)));
+        self.remove_physics(id);
+        self.unshown.remove_entity(id);
+        self.handles.remove(&id);
+        self.entities.despawn(handle).expect("the handle was just looked up");
     }
 
     pub fn identity(&self, id: EntityId) -> Result<hecs::Ref<'_, Arc<Identity>>> {
         self.part(id)
+    }
+
+    pub fn set_owner(&mut self, id: EntityId, owner: Option<PlayerId>) -> Result<()> {
+        let identity = Identity { owner, ..Identity::clone(&*self.identity(id)?) };
+        self.add(id, Arc::new(identity));
+        Ok(())
     }
 
     pub fn pose(&self, id: EntityId) -> Result<Pose> {
@@ -287,7 +307,12 @@ impl World {
 
     pub(crate) fn entity(&self, id: EntityId) -> Result<hecs::EntityRef<'_>> {
         self.handles.get(&id).and_then(|handle| self.entities.entity(*handle).ok()).ok_or_else(|| {
-            Error::new(format!("entity {} was despawned", id.0)).remedy("check `.exists` before using it")
+            Error::new(format!(
+                "entity {} was despawned{}",
+                id.0,
+                if self.is_mirror { ", or is too far from this player" } else { "" }
+            ))
+            .remedy("check `.exists` before using it")
         })
     }
 

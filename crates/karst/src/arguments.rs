@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use clap::{Args, Parser, Subcommand};
 use glam::DVec3;
-use karst_app::{BenchOptions, RunOptions};
+use karst_app::{BenchOptions, Network, RunOptions};
 use karst_core::WORLD_LIMIT_M;
 use karst_core::view::{Camera, Look};
 
@@ -27,6 +27,14 @@ pub enum Command {
         path: Place,
         #[command(flatten)]
         options: RunArguments,
+    },
+    /// Hosts a multiplayer game, with no player, window or GPU of its own
+    Serve(ServeArguments),
+    /// Connects players behind routers by a short code
+    Relay {
+        /// Where to listen, as HOST:PORT; 0.0.0.0 lets other machines in
+        #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:47790")]
+        listen: String,
     },
     /// Opens a game in the editor
     Edit {
@@ -223,6 +231,9 @@ pub struct RunArguments {
     /// The player's save: continued if it exists, and written by `app.save` and on exit
     #[arg(long, value_name = "F")]
     save: Option<PathBuf>,
+    /// Joins a server: HOST, HOST:PORT or a relay's code. Ticks and input count from then
+    #[arg(long, value_name = "ADDRESS", conflicts_with = "save")]
+    connect: Option<String>,
     /// Mixes the sound into a file instead of playing it
     #[arg(long, value_name = "F.wav")]
     sound: Option<PathBuf>,
@@ -231,6 +242,45 @@ pub struct RunArguments {
     stats: Option<PathBuf>,
     #[command(flatten)]
     pub set: SetArguments,
+}
+
+#[derive(Args)]
+pub struct ServeArguments {
+    pub path: PathBuf,
+    /// Where to listen, as HOST:PORT; 0.0.0.0 lets other machines in [default: 127.0.0.1:47800]
+    #[arg(long, value_name = "ADDRESS")]
+    listen: Option<String>,
+    /// Also takes players through the relay that `net.relay` names, and logs its code
+    #[arg(long)]
+    relay: bool,
+    /// Stops after this many ticks, at 60 to a second
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// The world's save: continued if it exists, and written by `app.save`, once a minute and on exit
+    #[arg(long, value_name = "F")]
+    save: Option<PathBuf>,
+    /// Records every player's input, for `karst run --input`
+    #[arg(long, value_name = "F")]
+    record: Option<PathBuf>,
+    /// Writes the game's state and figures at exit
+    #[arg(long, value_name = "F.json")]
+    stats: Option<PathBuf>,
+    #[command(flatten)]
+    pub set: SetArguments,
+}
+
+impl From<ServeArguments> for RunOptions {
+    fn from(ServeArguments { listen, relay, ticks, save, record, stats, .. }: ServeArguments) -> Self {
+        Self {
+            headless: true,
+            network: Network::Serve { address: listen, uses_relay: relay },
+            ticks,
+            save,
+            record,
+            stats,
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Args)]
@@ -259,6 +309,7 @@ impl From<RunArguments> for RunOptions {
             stats,
             save,
             sound,
+            connect,
             set: _,
         } = arguments;
         Self {
@@ -273,6 +324,7 @@ impl From<RunArguments> for RunOptions {
             save,
             sound,
             host: Some(karst_editor::behind),
+            network: connect.map(Network::Connect).unwrap_or_default(),
         }
     }
 }

@@ -37,6 +37,12 @@ fn main() -> ExitCode {
                 &karst_app::RunOptions { host: Some(karst_editor::in_front), ..options.into() },
             )
         }),
+        Some(Command::Serve(options)) => subject::game(&options.path).and_then(|game| {
+            karst_app::run(&game, &settle(&game, own_settings(&game)?, &options.set)?, &options.into())
+        }),
+        Some(Command::Relay { listen }) => {
+            karst_app::start_log(&Settings::default().log, "relay").and_then(|()| karst_app::relay(&listen))
+        }
         Some(Command::New { folder, template }) => {
             samples::copy(&template, &folder).and_then(|text| print(&text))
         }

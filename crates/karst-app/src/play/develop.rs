@@ -57,7 +57,9 @@ impl Play {
         };
         let (stride, now) =
             (if developer.is_shifted { TICKS_PER_SECOND.into() } else { 1 }, self.session.game.ticks());
-        let is_bound = self.session.bindings(PlayerId::FIRST).uses(name);
+        // Others are in the game, so it can only be looked at.
+        let is_barred = self.online.is_on() && name != "F2";
+        let is_bound = is_barred || self.session.bindings(PlayerId::FIRST).uses(name);
         match name {
             "Backspace" if is_at_breakpoint => drop(developer.prompt.pop()),
             "Enter" if is_at_breakpoint && !developer.prompt.is_empty() => {

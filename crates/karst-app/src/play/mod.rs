@@ -2,8 +2,10 @@
 
 mod develop;
 mod hosting;
+mod online;
 mod seats;
 mod shaper;
+mod test_clients;
 mod testing;
 mod views;
 
@@ -21,16 +23,18 @@ use karst_game::{
     ENGINE_VERSION, Header, Inputs, Playback, Recorder, SavePlace, Session, SessionOptions, Settings,
 };
 use karst_mem::{Subsystem, stage};
-use karst_sim::{Input, LOOK_PITCH, LOOK_YAW, Mouse, PlayerId, Presenter};
+use karst_sim::{Input, LAG, LOOK_PITCH, LOOK_YAW, Mouse, PlayerId, Presenter};
 use karst_world::Workers;
 use serde_json::{Map, Value, json};
 
-use crate::Subject;
 use crate::memory::Budget;
 use crate::show::{Event, Moment, MouseUse, Show, empty_summary};
 use crate::sound::Mixer;
 use crate::ui::Overlays;
+use crate::{NetworkGraph, Subject};
 use develop::Developer;
+pub use online::Network;
+use online::Online;
 use seats::Seats;
 pub use testing::{TestOptions, test};
 
@@ -45,6 +49,7 @@ pub struct PlayOptions {
     /// Someone is there to fix an error.
     pub is_attended: bool,
     pub verifies_state: bool,
+    pub network: Network,
 }
 
 pub struct Play {
@@ -74,6 +79,9 @@ pub struct Play {
     ui: GameUi,
     mixer: Option<Mixer>,
     budget: Budget,
+    online: Online,
+    /// Of the network, from just before the run ended.
+    last_figures: Option<Value>,
     /// The first player's share of the last picture, and that picture's size.
     canvas_area: Option<([f32; 4], [u32; 2])>,
 }
@@ -92,6 +100,7 @@ impl Play {
         players.extend(settings.shared_keys.keys().filter(|_| options.has_window));
         players.sort_unstable();
         players.dedup();
+        players.retain(|_| !matches!(options.network, Network::Serve { .. }));
         let is_in_the_making = options.has_window && files.folder().is_some();
         let mut session = Session::new(
             files.clone(),
@@ -125,6 +134,8 @@ impl Play {
             shaper: None,
             budget: Budget::new(settings.memory.budget_mb),
             canvas_area: None,
+            last_figures: None,
+            online: Online::new(&settings.net),
             developer: is_in_the_making.then(Developer::default),
             presenter: Presenter::new(Arc::clone(&workers), settings.view_distance_m),
             ui: GameUi::new(&files),
@@ -157,7 +168,8 @@ impl Play {
     /// Turns each player to where the game has them looking.
     fn adopt_looks(&mut self) {
         for (id, player) in &self.session.game.world().players {
-            if let Some(held) = self.held.get_mut(id) {
+            // A server cannot turn a remote player, so a replay of it must not.
+            if let Some(held) = self.held.get_mut(id).filter(|own| own.value(LAG) == 0.0) {
                 [LOOK_YAW, LOOK_PITCH].iter().for_each(|angle| held.set(angle, player.input.value(angle)));
             }
         }
@@ -176,22 +188,36 @@ impl Play {
         if !self.session.has_inputs() {
             self.options.playback.play(self.session.clock, &mut self.held);
             self.seats.deliver(&mut self.held, &mut self.session, inputs);
+            self.online.server.iter_mut().try_for_each(|own| own.before_tick(&mut self.session, inputs))?;
             self.recorder.iter_mut().for_each(|recorder| recorder.record(self.session.clock, inputs));
         }
         self.opening_camera.take_if(|_| inputs.values().any(|input| input.actions().next().is_some()));
-        self.session.step(inputs)?;
+        if self.session.is_guest() {
+            self.advance_as_guest()?;
+        } else {
+            self.session.step(inputs)?;
+        }
+        if let Some(server) = self.online.server.as_mut().filter(|_| self.session.fault.is_none()) {
+            server.after_tick(&mut self.session)?;
+        }
+        self.tend_network()?;
         self.follow_new_game();
         Ok(())
     }
 
     fn is_running(&self) -> bool {
-        self.session.fault.is_none() && self.developer.as_ref().is_none_or(|developer| !developer.is_paused)
+        self.session.fault.is_none()
+            && (self.is_online() || self.developer.as_ref().is_none_or(|developer| !developer.is_paused))
     }
 }
 
 impl Show for Play {
     fn start(&mut self) -> Result<()> {
-        self.session.start().map(|()| self.follow_new_game())
+        if !self.start_online()? {
+            self.session.start()?;
+        }
+        self.follow_new_game();
+        Ok(())
     }
 
     fn tick(&mut self) -> Result<()> {
@@ -220,13 +246,8 @@ impl Show for Play {
     }
 
     fn mouse(&self) -> MouseUse {
-        let mode = self
-            .session
-            .game
-            .world()
-            .players
-            .get(&PlayerId::FIRST)
-            .map_or(Mouse::Free, |player| player.mouse);
+        let mode =
+            self.session.game.world().player_at(PlayerId::FIRST).map_or(Mouse::Free, |player| player.mouse);
         let is_wanted =
             mode == Mouse::Captured || (mode == Mouse::Auto && !self.seats.has_widgets() && !self.is_flat());
         if is_wanted && self.shaper.is_none() && self.is_running() && !self.session.is_replaying() {
@@ -257,14 +278,23 @@ impl Show for Play {
     fn fill(&mut self, frame: &mut FrameData, moment: Moment) -> Result<Overlays> {
         self.scrub()?;
         let progress = if self.is_running() { moment.progress } else { 1.0 };
-        self.fill_views(frame, Moment { progress, ..moment })?;
+        let drifted = self.online.client.as_ref().map(|own| own.drift(&mut self.session.game.world_mut()));
+        let filled = self.fill_views(frame, Moment { progress, ..moment });
+        drifted.into_iter().for_each(|own| self.session.game.world_mut().undrift(own));
+        filled?;
+        let network = self.online.settings.shows_graph.then(|| self.network_graph()).flatten();
         let label = self
             .session
             .save_failure()
-            .or(self.session.reload_failure.as_ref())
+            .or(self.session.setback.as_ref())
             .filter(|_| self.options.has_window)
             .map(Error::to_string);
-        Ok(Overlays { terrain: self.terrain_panel(frame, moment.size), label, ..self.overlays(moment.size) })
+        Ok(Overlays {
+            terrain: self.terrain_panel(frame, moment.size),
+            label,
+            network,
+            ..self.overlays(moment.size)
+        })
     }
 
     fn reload_if_changed(&mut self) -> Result<()> {
@@ -272,6 +302,7 @@ impl Show for Play {
         let has_new_ui = self.ui.reload_if_changed();
         if self.session.reload_changed()? && self.session.fault.is_none() {
             tracing::info!("reloaded the scripts");
+            self.follow_reload()?;
         } else if has_new_ui && self.error().is_some() {
             self.session.reload()?;
         }
@@ -285,6 +316,18 @@ impl Show for Play {
     fn chunks(&self) -> (usize, usize) {
         let (drawn, pending) = self.presenter.chunks();
         (drawn + self.session.game.world().solid_chunks(), pending)
+    }
+
+    fn is_live(&self) -> bool {
+        self.is_online()
+    }
+
+    fn network_graph(&self) -> Option<NetworkGraph> {
+        self.online
+            .client
+            .as_deref()
+            .map(NetworkGraph::of_guest)
+            .or_else(|| self.online.server.as_deref().map(NetworkGraph::of_host))
     }
 
     fn script(&self) -> Option<&karst_game::Script> {
@@ -302,14 +345,21 @@ impl Show for Play {
             let name = if *count == 1 { name } else { format!("{name}#{count}") };
             entities.insert(name, json!({ "position": pose.position.to_array() }));
         }
-        Ok(
-            json!({ "ticks": game.ticks(), "state_hash": game.state_hash()?, "state": game.state_json()?, "entities": entities }),
-        )
+        let ticks = if self.session.is_guest() { self.ticks() } else { game.ticks() };
+        let mut summary = json!({ "ticks": ticks, "state_hash": game.state_hash()?, "state": game.state_json()?, "entities": entities });
+        self.last_figures
+            .clone()
+            .or_else(|| self.network_figures())
+            .into_iter()
+            .for_each(|own| summary["network"] = own);
+        Ok(summary)
     }
 
     fn finish(&mut self, went_well: bool) -> Result<()> {
         self.budget.look();
         let saved = self.session.finish(went_well);
+        self.last_figures = self.network_figures();
+        self.disconnect(went_well);
         // A run that failed is just the one whose recording is wanted.
         let recording = self
             .options

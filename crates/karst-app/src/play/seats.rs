@@ -33,6 +33,11 @@ impl Seats {
         Self { seats: BTreeMap::new(), pads: BTreeMap::new(), typists, most: settings.local_players }
     }
 
+    /// How many may play at this machine.
+    pub fn most(&self) -> u32 {
+        self.most
+    }
+
     pub fn surface(&mut self, player: PlayerId) -> &mut Surface {
         &mut self.seats.entry(player).or_default().surface
     }
@@ -83,7 +88,7 @@ impl Seats {
             Event::Control(device, name, value) => {
                 let owners = self.owners(device);
                 let mouse =
-                    session.game.world().players.get(&owners[0]).map_or(Mouse::Auto, |player| player.mouse);
+                    session.game.world().player_at(owners[0]).map_or(Mouse::Auto, |player| player.mouse);
                 if !self.seats.entry(owners[0]).or_default().offer(name, value, mouse) {
                     owners
                         .into_iter()
@@ -112,7 +117,7 @@ impl Seats {
             Event::Steer(device, steering) => {
                 let id = self.owners(device)[0];
                 let own_pitch_deg =
-                    session.game.world().players.get(&id).map_or(0.0, |player| player.camera.turn.pitch_deg);
+                    session.game.world().player_at(id).map_or(0.0, |player| player.camera.turn.pitch_deg);
                 if let Some(input) = held.get_mut(&id) {
                     let (look, [low, high]) =
                         (input.look(), [-MAX_PITCH_DEG, MAX_PITCH_DEG].map(|limit| limit - own_pitch_deg));

@@ -5,16 +5,19 @@ use std::io::Write;
 use karst_assets::load_image;
 use karst_core::material::Image;
 use karst_core::{Error, Result};
+use karst_game::MAX_INPUT_BYTES;
+use karst_game::settings::Conditions;
 use karst_game::ui::{GameUi, Gesture, Lens, Outcome, Pane, Surface};
 use karst_game::{JOINED, Playback, Settings, TestStep};
 use karst_sim::PlayerId;
 use karst_world::Pace;
 
-use super::{Play, PlayOptions};
+use super::test_clients::Clients;
+use super::{Network, Play, PlayOptions};
 use crate::Subject;
 use crate::headless::Studio;
 use crate::picture::write_picture;
-use crate::run::{DEFAULT_PICTURE, MAX_INPUT_BYTES};
+use crate::run::DEFAULT_PICTURE;
 use crate::show::Show;
 
 /// An hour of game time.
@@ -35,6 +38,7 @@ pub struct TestOptions {
 
 struct Trial<'a> {
     play: Play,
+    clients: Clients<'a>,
     settings: &'a Settings,
     options: &'a TestOptions,
     studio: Option<Studio>,
@@ -46,9 +50,19 @@ pub fn test(subject: &Subject, settings: &Settings, options: &TestOptions) -> Re
         let mut play = Play::new(
             subject,
             settings,
-            PlayOptions { verifies_state: options.verifies_state, ..PlayOptions::default() },
+            PlayOptions {
+                verifies_state: options.verifies_state,
+                network: Network::Off,
+                ..PlayOptions::default()
+            },
         )?;
-        play.start().map(|()| Trial { play, settings, options, studio: None })
+        play.start().map(|()| Trial {
+            play,
+            clients: Clients::new(subject, settings),
+            settings,
+            options,
+            studio: None,
+        })
     };
     let (mut first, mut tests) = (begin()?, Vec::new());
     for path in subject
@@ -127,12 +141,21 @@ impl Trial<'_> {
             return Err(Error::new(format!("the test would run for more than {MAX_TICKS} ticks"))
                 .remedy("look for an endless loop"));
         }
-        (0..ticks).try_for_each(|_| self.play.tick())
+        (0..ticks).try_for_each(|_| self.clients.tick(&mut self.play))
     }
 
     fn take(&mut self, step: TestStep) -> Result<()> {
-        let play = &mut self.play;
+        let (play, step) = self.clients.route(&mut self.play, step);
         match step {
+            TestStep::Connect { delay_ms, jitter_ms, loss, returning } => {
+                return self.clients.connect(
+                    &mut self.play,
+                    Conditions { delay_ms, jitter_ms, loss },
+                    returning,
+                );
+            }
+            TestStep::Disconnect(player) => return self.clients.disconnect(&mut self.play, player),
+            TestStep::Client(player) => return self.clients.describe(&mut self.play, player),
             TestStep::Ticks(ticks) => return self.step(ticks),
             TestStep::Hold { player, action, value: 0.0 } if action == JOINED => {
                 drop(play.held.remove(&player))

@@ -32,16 +32,27 @@ fn can_share(world: &World, first: &Player, other: &Player) -> bool {
 }
 
 impl Play {
+    /// A guest sits in the first, whatever their number.
+    pub(super) fn seat_of(&self, player: PlayerId) -> PlayerId {
+        if self.session.is_guest() { PlayerId::FIRST } else { player }
+    }
+
     /// At least one.
     pub(super) fn viewpoints(&self, progress: f64) -> Scratch<Viewpoint> {
-        let (world, nobody) = (self.session.game.world(), Default::default());
-        let count = world.players.len().clamp(1, if self.fixed_camera.is_some() { 1 } else { MAX_VIEWS });
-        let players = world.players.iter().chain([(&PlayerId::FIRST, &nobody)]).take(count);
-        let first = world.players.values().next().unwrap_or(&nobody);
+        let world = self.session.game.world();
+        // With nobody at this machine, as in a server's recording, it is the first player's.
+        let here = world.players.iter().filter(|(_, own)| !own.is_remote);
+        let count = here.clone().count().clamp(1, if self.fixed_camera.is_some() { 1 } else { MAX_VIEWS });
+        let players = here.chain(&world.players).chain([(&PlayerId::FIRST, &world.lobby)]).take(count);
+        let first = players.clone().next().map_or(&world.lobby, |own| own.1);
         let viewpoints = players.enumerate().map(|(index, (id, player))| {
             let player = if can_share(&world, first, player) { player } else { first };
             // The newest look angles, which no tick may have seen yet.
-            let input = self.held.get(id).filter(|_| !self.session.is_replaying()).unwrap_or(&player.input);
+            let input = self
+                .held
+                .get(&self.seat_of(*id))
+                .filter(|_| !self.session.is_replaying())
+                .unwrap_or(&player.input);
             let own =
                 self.opening_camera.unwrap_or_else(|| world.camera(&player.camera, input.look(), progress));
             let camera = self.fixed_camera.map_or(own, |fixed| Camera {
@@ -89,8 +100,7 @@ impl Play {
     pub(super) fn follow_pointer(&mut self, pixel: Vec2) {
         let world = self.session.game.world();
         let canvas = world
-            .players
-            .get(&PlayerId::FIRST)
+            .player_at(PlayerId::FIRST)
             .and_then(|player| world.flat(player.camera.space).ok())
             .map(|flat| &flat.canvas);
         if let Some((((area, size), canvas), input)) =
@@ -116,21 +126,21 @@ impl Play {
 
         let mut panes = Scratch::new();
         for Viewpoint { camera, area, player, space, .. } in &viewpoints {
-            let lens = Lens::new(*camera, *area, size);
-            let screen = self.session.draw(*player, self.seats.surface(*player).viewer(lens.aspect()))?;
+            let (lens, seat) = (Lens::new(*camera, *area, size), self.seat_of(*player));
+            let screen = self.session.draw(*player, self.seats.surface(seat).viewer(lens.aspect()))?;
             let host = self.session.game.host();
             let mut marks = host.marks.concat();
             if self.presenter.shows_physics {
                 host.world.physics_marks(*space, camera.position, &mut marks);
             }
             panes.push((
-                *player,
+                seat,
                 Pane {
                     screen,
                     lens,
                     marks,
                     curtain: host.world.flow.curtain,
-                    bindings: self.session.bindings(*player),
+                    bindings: self.session.bindings(seat),
                 },
             ));
         }

@@ -1,7 +1,7 @@
 //! The window's loop. Ticks and input stay on this thread, and frames are drawn on another, so a
 //! slow picture never slows the game or loses a press.
 
-mod clock;
+pub(crate) mod clock;
 mod devices;
 mod figures;
 mod gamepads;
@@ -161,6 +161,8 @@ impl App<'_> {
         frame.ui.clear();
         let mut overlays = self.show.fill(&mut frame, Moment { size, progress, pace })?;
         overlays.figures = self.devices.shows_figures.then(|| self.figures.text(now, self.show));
+        overlays.network =
+            overlays.network.or_else(|| self.devices.shows_figures.then(|| self.show.network_graph())?);
         overlays.figures.is_none().then(|| self.figures.hide());
         if let (Some(fault), None) = (self.figures.shader_fault(), &overlays.page) {
             let footer = vec![(Tone::Faint, "Save the file with the fix.".to_owned())];

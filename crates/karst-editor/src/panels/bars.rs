@@ -76,7 +76,7 @@ pub fn tools(tools: &mut Tools, ui: &mut Ui) {
 /// What stops a file from being saved, or the game from starting.
 pub fn faults(shop: &Workshop, ui: &mut Ui) {
     let session = &shop.play.session;
-    let game = session.fault.iter().filter_map(|fault| fault.error.as_ref()).chain(&session.reload_failure);
+    let game = session.fault.iter().filter_map(|fault| fault.error.as_ref()).chain(&session.setback);
     for error in shop.document.faults.values().chain(game) {
         ui.label(RichText::new(error.to_string().lines().next().unwrap_or_default()).color(FAULT));
     }

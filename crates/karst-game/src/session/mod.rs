@@ -1,6 +1,7 @@
 //! A game from its start to its end, with its saves, its history and the changes to its files.
 
 mod fault;
+mod online;
 mod requests;
 mod rewind;
 
@@ -23,6 +24,7 @@ use crate::verify::Verifier;
 use crate::{Game, Inputs};
 use fault::Work;
 pub use fault::{Fault, Resume};
+pub use online::Roster;
 
 #[derive(Default)]
 pub struct SessionOptions {
@@ -48,10 +50,13 @@ pub struct Session {
     pub fault: Option<Fault>,
     /// The ticks that this run has played, on top of those of the save that it continued. Input files go by it.
     pub clock: u64,
-    /// Of a model or a recipe that was saved. The game goes on with the old one.
-    pub reload_failure: Option<Error>,
+    /// Of a model or a recipe that was saved, or of a guest's `draw`. The game goes on.
+    pub setback: Option<Error>,
     /// Counts starts, loads and new games.
     pub games_begun: u64,
+    pub roster: Roster,
+    home: Option<online::Home>,
+    net_requests: Vec<karst_script::network::NetRequest>,
     options: SessionOptions,
     saves: Saves,
     profile: Profile,
@@ -83,7 +88,10 @@ impl Session {
             game,
             fault: None,
             games_begun: 0,
-            reload_failure: None,
+            roster: Roster::new(),
+            home: None,
+            net_requests: Vec::new(),
+            setback: None,
             clock: first_save.as_ref().map_or(0, |saved| saved.snapshot.world.tick),
             profile: saves.read_profile()?,
             saves,
@@ -147,22 +155,36 @@ impl Session {
         if self.fault.is_some() || !self.has_started {
             return Ok(Screen::default());
         }
-        self.show_bindings(player);
+        self.show_bindings(if self.is_guest() { PlayerId::FIRST } else { player });
         self.saves.poll();
         self.game.host_mut().save_error = self.save_failure().map(Error::to_string);
         self.count_prints_from(0);
-        self.game
-            .draw(player, viewer)
-            .or_else(|error| self.settle(Work::Draw(player, viewer), Err(error)).map(|()| Screen::default()))
+        let drawn = self.game.draw(player, viewer);
+        if self.is_guest() && self.options.is_attended {
+            // The server's game goes on, and the next snapshot may well bring what was missing.
+            drawn
+                .as_ref()
+                .err()
+                .filter(|_| self.setback.is_none())
+                .into_iter()
+                .for_each(|own| tracing::error!("{own}"));
+            self.setback = drawn.as_ref().err().cloned();
+            return Ok(drawn.unwrap_or_default());
+        }
+        drawn.or_else(|error| self.settle(Work::Draw(player, viewer), Err(error)).map(|()| Screen::default()))
     }
 
     /// Takes in the scripts, models and textures that have been saved. Returns whether a script was among them.
     pub fn reload_changed(&mut self) -> Result<bool> {
+        // A guest's scripts must stay those of the server.
+        if self.is_guest() {
+            return Ok(false);
+        }
         let has_new_model = self.game.world_mut().reload_changed();
         match has_new_model {
-            Ok(true) => (self.reload_failure, _) = (None, self.has_started.then(|| self.note_keyframe())),
+            Ok(true) => (self.setback, _) = (None, self.has_started.then(|| self.note_keyframe())),
             Ok(false) => {}
-            Err(error) => self.reload_failure = Some(error).inspect(|error| tracing::error!("{error}")),
+            Err(error) => self.setback = Some(error).inspect(|error| tracing::error!("{error}")),
         }
         let has_changed = self.game.take_script_change();
         has_changed.then(|| self.reload()).transpose().map(|_| has_changed)
@@ -194,12 +216,11 @@ impl Session {
         if is_sound && !self.is_replaying() {
             self.write_profile()?;
         }
-        if is_sound && matches!(self.saves.place, SavePlace::Continued(_)) {
+        if is_sound && !self.is_guest() && matches!(self.saves.place, SavePlace::Continued(_)) {
             if self.is_experiment {
                 tracing::info!("the run was rewound or restarted, so the save is left as it was");
             } else {
-                let label = self.game.host().saves.get("").map(|save| save.label.clone());
-                self.save("", label.unwrap_or_default())?;
+                self.autosave()?;
             }
         }
         self.saves.wait();
@@ -267,7 +288,8 @@ impl Session {
             }
             Work::Draw(..) => return Ok(()),
         }
-        let kept = self.serve_requests(is_replay).and_then(|is_new_game| {
+        let told = if is_replay { Ok(()) } else { self.deliver_letters() };
+        let kept = told.and_then(|()| self.serve_requests(is_replay)).and_then(|is_new_game| {
             let has_begun = is_new_game || matches!(work, Work::Start);
             self.games_begun += u64::from(has_begun);
             let is_due = has_begun || self.game.ticks().is_multiple_of(TICKS_PER_SECOND.into());

@@ -27,7 +27,10 @@ impl Session {
                     self.saves.delete(&slot);
                     self.game.host_mut().saves.remove(&slot);
                 }
-                Request::Bind { player, action, controls } => self.bind(player, action, controls),
+                Request::Bind { player, action, controls } => {
+                    self.bind(if self.is_guest() { PlayerId::FIRST } else { player }, action, controls)
+                }
+                Request::Net(request) => self.net_requests.push(request),
                 Request::Load(slot) => is_new_game = self.load(&slot)?,
                 Request::NewGame => {
                     self.history.iter_mut().for_each(History::clear);
@@ -41,7 +44,8 @@ impl Session {
     }
 
     pub(super) fn save(&mut self, slot: &str, label: String) -> Result<()> {
-        let saved = Saved::of(&self.game, &self.saves.game, label)?;
+        let mut saved = Saved::of(&self.game, &self.saves.game, label)?;
+        saved.about.roster.clone_from(&self.roster);
         self.game.host_mut().saves.insert(slot.to_owned(), saved.info());
         self.saves.write(slot, saved);
         Ok(())
@@ -77,6 +81,9 @@ impl Session {
                 quoted(&self.saves.game)
             );
         }
+        // Those who are here keep their numbers, so a save only adds others.
+        let is_new = |own: &&(_, PlayerId)| self.roster.iter().all(|known| known.1 != own.1);
+        self.roster.extend(saved.about.roster.iter().filter(is_new).collect::<Vec<_>>());
         let volumes = self.game.world().sounds.volumes.clone();
         self.game.restore(&saved.snapshot, saved.internals()).map_err(|error| error.in_file(&file))?;
         self.game.world_mut().sounds.volumes = volumes;

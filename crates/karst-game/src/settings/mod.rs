@@ -47,6 +47,50 @@ pub struct Settings {
     pub volume: f64,
     pub shows_physics: bool,
     pub memory: MemorySettings,
+    pub net: NetSettings,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct NetSettings {
+    pub password: Option<String>,
+    /// Tells apart those who play from one account.
+    pub identity: String,
+    pub relay: Option<String>,
+    /// Where `net.games` asks.
+    pub search: String,
+    pub max_players: usize,
+    pub range_m: f64,
+    pub lag_limit_ms: f64,
+    pub autosave_s: u64,
+    pub conditions: Conditions,
+    pub shows_graph: bool,
+}
+
+/// A worse network than the real one.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Conditions {
+    /// There and back.
+    pub delay_ms: f64,
+    /// The rest are for each packet.
+    pub jitter_ms: f64,
+    pub loss: f64,
+}
+
+impl Default for NetSettings {
+    fn default() -> Self {
+        Self {
+            password: None,
+            identity: String::new(),
+            relay: None,
+            search: "255.255.255.255".to_owned(),
+            max_players: 256,
+            range_m: 500.0,
+            lag_limit_ms: 500.0,
+            autosave_s: 60,
+            conditions: Conditions::default(),
+            shows_graph: false,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -124,6 +168,7 @@ impl Default for Settings {
             rewind: RewindSettings { seconds: 60, memory_mb: 256 },
             volume: 1.0,
             shows_physics: false,
+            net: NetSettings::default(),
             memory: MemorySettings { log: None, log_mb: 256, budget_mb: None, sizes: Default::default() },
         }
     }
@@ -132,7 +177,7 @@ impl Default for Settings {
 type Setter = fn(&mut Settings, &Value) -> Result<()>;
 
 /// Only the player may set these, since they name places outside the game.
-const PLAYER_S_OWN: [&str; 3] = ["log.folder", "memory.log", "render.engine_shaders"];
+const PLAYER_S_OWN: [&str; 4] = ["log.folder", "memory.log", "net.search", "render.engine_shaders"];
 
 /// It sets several others, so a file applies it before them.
 const QUALITY: &str = "render.quality";
@@ -196,6 +241,18 @@ const KEYS: &[(&str, Setter)] = &[
     ("memory.arena_kb", |s, v| {
         whole(v, 0..=1 << 16).map(|kilobytes| s.memory.sizes.arena_bytes = (kilobytes as usize) << 10)
     }),
+    ("net.password", |s, v| text(v).map(|own| s.net.password = Some(own))),
+    ("net.identity", |s, v| text(v).map(|own| s.net.identity = own)),
+    ("net.relay", |s, v| text(v).map(|own| s.net.relay = Some(own))),
+    ("net.search", |s, v| text(v).map(|own| s.net.search = own)),
+    ("net.max_players", |s, v| whole(v, 1..=1_024).map(|count| s.net.max_players = count as usize)),
+    ("net.range_m", |s, v| number(v, 1.0..=100_000.0).map(|metres| s.net.range_m = metres)),
+    ("net.lag_limit_ms", |s, v| number(v, 0.0..=1_000.0).map(|ms| s.net.lag_limit_ms = ms)),
+    ("net.autosave_s", |s, v| whole(v, 0..=86_400).map(|seconds| s.net.autosave_s = seconds as u64)),
+    ("net.delay_ms", |s, v| number(v, 0.0..=2_000.0).map(|ms| s.net.conditions.delay_ms = ms)),
+    ("net.jitter_ms", |s, v| number(v, 0.0..=1_000.0).map(|ms| s.net.conditions.jitter_ms = ms)),
+    ("net.loss", |s, v| number(v, 0.0..=0.9).map(|share| s.net.conditions.loss = share)),
+    ("net.graph", |s, v| flag(v).map(|on| s.net.shows_graph = on)),
     ("log.level", |s, v| choice(v, &LEVELS).map(|level| s.log.level = level)),
     ("log.to", |s, v| choice(v, &DESTINATIONS).map(|to| (s.log.to_terminal, s.log.to_file) = to)),
     ("log.append", |s, v| flag(v).map(|on| s.log.append = on)),

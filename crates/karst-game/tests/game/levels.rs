@@ -187,7 +187,7 @@ fn exporting_again_changes_the_running_level_and_a_save_goes_on_exactly() {
     write("level.glb", &level.glb()[..500], 2);
     run.reload_changed().unwrap();
     assert!(
-        run.reload_failure.is_some() && run.step(60).unwrap().state()["y"].as_f64().unwrap() > 0.4,
+        run.setback.is_some() && run.step(60).unwrap().state()["y"].as_f64().unwrap() > 0.4,
         "the old one stays"
     );
     level.json["nodes"][0]["translation"] = json!((Vec3::NEG_Y * 2.0).to_array());

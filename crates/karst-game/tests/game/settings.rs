@@ -43,6 +43,18 @@ merge = false
 log_mb = 5
 budget_mb = 300
 arena_kb = 64
+[net]
+password = "a"
+identity = "b"
+relay = "c"
+max_players = 3
+range_m = 40
+lag_limit_ms = 50
+autosave_s = 6
+delay_ms = 70
+jitter_ms = 8
+loss = 0.5
+graph = true
 [log]
 level = "debug"
 to = "both"
@@ -56,7 +68,7 @@ fn the_file_and_the_flag_set_every_key_alike() {
     let table = toml::Value::Table(EVERYTHING.parse().unwrap());
     let mut flagged = Settings::default();
     for key in keys()
-        .filter(|key| !["log.folder", "memory.log", "render.engine_shaders"].contains(key))
+        .filter(|key| !["log.folder", "memory.log", "net.search", "render.engine_shaders"].contains(key))
         .chain(["input.jump"])
     {
         let value = key.split('.').fold(&table, |table, name| &table[name]);

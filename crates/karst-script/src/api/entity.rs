@@ -83,6 +83,7 @@ declare! {
         let Some(owner) = call.host.world.identity(this)?.owner else { return Ok(None) };
         Ok(call.roots.players.raw_get::<Option<Table>>(owner.0).map_err(vm_error)?.map(PlayerTable))
     }
+    Set owner(call, this: EntityId, owner: Option<karst_sim::PlayerId>) -> () { call.host.world.set_owner(this, owner) }
 
     /// Writing it teleports the entity. A character that is put under the terrain comes up to it.
     Get position(call, this: EntityId) -> Position { Ok(Position(call.host.world.pose(this)?.position)) }

@@ -12,6 +12,7 @@ mod landscape;
 mod level;
 mod looks;
 mod nav;
+mod net;
 mod particles;
 mod physics;
 mod placing;
@@ -84,6 +85,7 @@ pub fn sections() -> Vec<Section> {
         flow::events(),
         flow::scene(),
         flow::random(),
+        net::net(),
         app::app(),
         app::gizmo(),
         testing::test(),

@@ -54,6 +54,8 @@ options! {
         ignore: Option<EntityId>,
         /// Whether it hits sensors too. `false` by default.
         sensors: Option<bool>,
+        /// Meets things where this player [saw them](multiplayer.md#lag-compensation). In `control` it is that player by default.
+        seen_by: Option<karst_sim::PlayerId>,
     }
 }
 
@@ -240,7 +242,9 @@ declare! {
         let probed = Probed { at: options.from.0, shape, layers: layers(call, options.layers), ignored: options.ignore, sensors };
         let direction = unit(options.direction, "direction")?;
         reach_levels(call, &probed, direction * distance_m)?;
-        let hit = call.host.world.cast(call.space_id(), &Cast { probed, direction, distance_m });
+        let (world, space, cast) = (&call.host.world, call.space_id(), Cast { probed, direction, distance_m });
+        let seen_by = options.seen_by.or(call.host.acts_for.filter(|_| call.host.phase == crate::host::Phase::Playing));
+        let hit = seen_by.map_or_else(|| world.cast(space, &cast), |player| world.cast_as_seen(space, &cast, player));
         spend_steps(300 + 20 * hit.map_or(distance_m, |hit| hit.distance_m) as usize);
         Ok(hit.map(|hit| Hit { entity: hit.entity, position: Position(hit.position), normal: hit.normal.as_vec3() + 0.0, distance_m: hit.distance_m }))
     }

@@ -90,7 +90,8 @@ declare! {
             streams: false,
             fade_s: 0.0,
         };
-        call.host.world.sounds.play(sound).map(|id| id as f64)
+        // A client hears of a loop from the server, with the number that it has there.
+        if sound.loops && call.host.world.is_mirror { Ok(0.0) } else { call.host.world.sounds.play(sound).map(|id| id as f64) }
     }
 
     /// Ends a sound, at once or over `fade_s`.

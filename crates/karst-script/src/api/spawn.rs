@@ -463,6 +463,7 @@ impl SpawnOptions {
 
     fn physique(&mut self, world: &mut World, usual: Physique) -> Result<Physique> {
         Ok(Physique {
+            stands_in: false,
             body: self.body.unwrap_or(if self.vehicle.is_some() { BodyKind::Dynamic } else { usual.body }),
             solid: self.solid.unwrap_or(usual.solid),
             sensor: self.sensor.unwrap_or(usual.sensor),

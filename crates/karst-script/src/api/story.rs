@@ -1,5 +1,6 @@
 //! Dialogue, the journal, triggers, camera moves and translation. `story.luau` does the work of all but the camera's.
 
+use crate::convert::FromScript;
 use karst_assets::Translations;
 use karst_core::Text;
 use karst_core::{Error, Result};
@@ -107,9 +108,11 @@ fn languages(call: &Call) -> Result<Scratch<Text>> {
 }
 
 pub(super) fn add_natives(natives: &Natives) -> mlua::Result<()> {
-    natives.add("translated", |_, host, (text, language): (String, String)| {
-        let found =
-            host.translations().map(|own: std::rc::Rc<Translations>| own.get(&text, &language).to_owned());
+    natives.add("translated", |_, host, (text, language): (Val, Val)| {
+        let [text, language] = [text, language].map(|own| Text::from_script(own).unwrap_or_default());
+        let found = host.translations().map(|own: std::rc::Rc<Translations>| {
+            Val::Text(karst_core::text::shared(own.get(&text, &language)))
+        });
         Ok(found.map_or_else(|error| (None, Some(error.to_string())), |own| (Some(own), None)))
     })?;
     natives.add("journeys_ended", |lua, host, ()| {

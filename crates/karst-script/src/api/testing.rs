@@ -2,10 +2,11 @@
 
 use karst_core::{Error, Result};
 use karst_sim::PlayerId;
+use mlua::Table;
 
 use super::ui::Action;
 use crate::compound::{Body, Name};
-use crate::convert::{Coordinate, Count, Distance, Fraction, Ticks, within};
+use crate::convert::{Coordinate, Count, Distance, Fraction, Reach, Ticks, vm_error, within};
 use crate::declare::{Call, by_sequel, declare, options};
 use crate::host::{Sent, TestStep};
 use crate::raw::Val;
@@ -18,6 +19,32 @@ options! {
         height: Option<Count>,
         /// The share of pixels that may differ by more than 16 of 255. 0.01 by default.
         tolerance: Option<Fraction>,
+    }
+}
+
+options! {
+    struct ConnectOptions {
+        /// The round trip. 0 by default.
+        delay_ms: Option<Reach>,
+        /// Each packet takes up to this much longer.
+        jitter_ms: Option<Reach>,
+        /// The share of packets that are lost.
+        loss: Option<Fraction>,
+        /// The number of a player who has left, to come back as.
+        returning: Option<Count>,
+    }
+}
+
+options! {
+    record ClientSight {
+        /// A copy of the one that it has.
+        state: Val,
+        /// By entity, the position of each that is near it, as it is shown.
+        positions: Table,
+        /// What its `draw` shows.
+        texts: Vec<String>,
+        /// How often its prediction has been wrong.
+        corrections: f64,
     }
 }
 
@@ -69,6 +96,22 @@ declare! {
 
     /// Plays an input file to its end. Its ticks count from now.
     Changes play(call, file: String) -> () { ask(call, TestStep::Play(file)) }
+
+    /// Joins a [client](multiplayer.md#tests) over a simulated network, runs ticks until it is in the game, and returns its player's number.
+    Changes connect(call, options: Option<ConnectOptions>) -> f64 {
+        let (delay, jitter, loss, returning) = options.map(|own| (own.delay_ms, own.jitter_ms, own.loss, own.returning)).unwrap_or_default();
+        let ([delay_ms, jitter_ms], loss) = ([delay, jitter].map(|own| own.map_or(0.0, |own| own.0)), loss.map_or(0.0, |own| own.0));
+        ask(call, TestStep::Connect { delay_ms, jitter_ms, loss, returning: returning.map(|own| PlayerId(own.0 as u32)) }).map(|()| 0.0)
+    }
+
+    /// Makes a client leave, and runs ticks until it has.
+    Changes disconnect(call, number: Count) -> () { ask(call, TestStep::Disconnect(player(Some(number))?)) }
+
+    /// The game as a client has it now.
+    Changes client(call, number: Count) -> ClientSight {
+        ask(call, TestStep::Client(player(Some(number))?))?;
+        Ok(ClientSight { state: Val::Nil, positions: call.lua.create_table().map_err(vm_error)?, texts: Vec::new(), corrections: 0.0 })
+    }
 
     /// Fails unless two values are equal; tables are compared field by field, and numbers, vectors and positions `within` so much.
     Reads expect(_, actual: Val, expected: Val, within: Option<Distance>) -> () { by_sequel() }

@@ -141,7 +141,9 @@ impl World {
             let rise_m = || {
                 let (identity, pose) = (self.identity(id).ok()?, self.pose(id).ok()?);
                 let blocks = all[identity.space.0 as usize].as_ref().filter(|_| {
-                    identity.physique.passes & crate::TERRAIN_LAYER == 0 && self.forebear(id) == id
+                    identity.physique.passes & crate::TERRAIN_LAYER == 0
+                        && self.forebear(id) == id
+                        && !self.is_remote(id)
                 })?;
                 crate::physics::way_out_m(blocks, pose.position, self.as_character(id)?.size_m(pose.scale).1)
             };

@@ -77,7 +77,7 @@ impl Framing {
 pub struct FlatCamera {
     pub now: Framing,
     /// As the last tick but one left it, and as the last did. A cut has neither.
-    past: [Option<Framing>; 2],
+    pub(crate) past: [Option<Framing>; 2],
     pub following: Option<Following>,
     /// In metres a second. Along an axis on which it scrolls, it does not follow.
     pub scroll: DVec2,

@@ -32,7 +32,8 @@ impl World {
     }
 
     pub(crate) fn keep_within_a_lap(&mut self, space: SpaceId) -> Result<()> {
-        let Some(around_m) = self.around_m(space).filter(|_| !self.space(space).is_still) else {
+        let Some(around_m) = self.around_m(space).filter(|_| !self.space(space).is_still && !self.is_mirror)
+        else {
             return Ok(());
         };
         let mut laps = self.laps_astray(space, around_m);

@@ -149,6 +149,28 @@ impl Sprite {
         Ok(())
     }
 
+    /// What others need of it. They keep the time of a clip that loops themselves.
+    pub(crate) fn outward(&self) -> Self {
+        let clip = self
+            .clip
+            .clone()
+            .map(|own| ClipPlay { times_s: [if own.loops { 0.0 } else { own.times_s[1] }; 2], ..own });
+        Self { frame: if clip.is_some() { 0 } else { self.frame }, clip, ..self.clone() }
+    }
+
+    /// For one from `outward`.
+    pub(crate) fn go_on_from(&mut self, old: &Self) {
+        if let Some((new, own)) =
+            self.clip.as_mut().zip(old.clip.as_ref()).filter(|(new, own)| new.name == own.name)
+        {
+            let has_restarted =
+                !new.loops && (own.times_s[1] - new.times_s[1]).abs() > crate::sharing::RESTARTED_S;
+            if !has_restarted {
+                (new.times_s, self.frame) = (own.times_s, old.frame);
+            }
+        }
+    }
+
     /// It stops any clip.
     pub fn show_frame(&mut self, frame: u32) -> Result<()> {
         check_frame(frame, self.sheet()?.frames.len())?;
@@ -248,10 +270,13 @@ impl World {
 
     /// Lists their events in `cues`.
     pub(crate) fn step_sprites(&mut self, step_s: f64) {
-        let all = self.entities.query_mut::<(&EntityId, &mut Sprite, &Arc<Identity>)>().into_iter();
-        for (id, Sprite { clip: play, sheet, frame, .. }, _) in
-            all.filter(|(.., own)| !self.spaces[own.space.0 as usize].is_still)
-        {
+        let all = self
+            .entities
+            .query_mut::<(&EntityId, &mut Sprite, &Arc<Identity>, hecs::Satisfies<&crate::sharing::Remote>)>()
+            .into_iter();
+        for (id, Sprite { clip: play, sheet, frame, .. }, ..) in all.filter(|(.., own, is_remote)| {
+            !(self.spaces[own.space.0 as usize].is_still || *is_remote && self.is_correcting)
+        }) {
             let Some((clip, play)) =
                 play.as_mut().and_then(|play| Some((sheet.as_ref()?.clips.get(&*play.name)?, play)))
             else {

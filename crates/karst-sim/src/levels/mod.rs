@@ -280,6 +280,17 @@ impl World {
 }
 
 impl Site {
+    /// What others need of it. Each decides for itself when the level is solid.
+    pub fn outward(&self) -> Self {
+        Self { taken: self.taken.clone(), digest: self.digest, ..Self::default() }
+    }
+
+    /// Takes in one from `outward`.
+    pub fn with_nodes_of(self, other: Self) -> Self {
+        let is_stale = self.is_stale || !self.taken.keys().eq(other.taken.keys());
+        Self { taken: other.taken, digest: other.digest, is_stale, ..self }
+    }
+
     /// In order.
     fn taken_nodes(&self, outline: &Outline) -> Vec<u32> {
         let mut nodes: Vec<u32> = self.taken.keys().filter_map(|name| outline.find(name)).collect();

@@ -19,6 +19,7 @@ use crate::{BodyKind, EntityId, Identity, Physique, Pose, World};
 
 /// In kg/m³: that of a wooden crate, so that a character can shift one and water bears it up.
 const DENSITY: f64 = 200.0;
+const LIGHT_KG: f64 = 250.0;
 
 /// A kinematic body that is put further than this has been teleported, and carries nothing along.
 pub(super) const MAX_CARRY_M: f64 = 5.0;
@@ -65,6 +66,9 @@ impl World {
     }
 
     pub(crate) fn add_body(&mut self, id: EntityId, velocities @ [linear, angular]: [DVec3; 2]) {
+        if self.is_distant(id) {
+            return;
+        }
         if self.is_in_flat(id) {
             return self.add_flat_body(id, velocities);
         }
@@ -124,6 +128,10 @@ impl World {
         }
     }
 
+    pub(crate) fn refit_body(&mut self, id: EntityId) {
+        self.copy_of(id).into_iter().for_each(|body| self.fit_collider(id, body));
+    }
+
     /// Gives `body` the collider for its entity's form and present scale.
     pub(super) fn fit_collider(&mut self, id: EntityId, Body(body): Body) {
         let (family, scale) = (self.forebear(id), self.pose(id).expect("the entity exists").scale);
@@ -145,6 +153,9 @@ impl World {
         let collider = dressed(collider, physique, id, family);
         let collider =
             physique.mass_kg.map_or(collider.clone().density(DENSITY), |mass_kg| collider.mass(mass_kg));
+        // A client's own car would stop dead at a crate that only the server can push, so it passes through light ones.
+        let is_light = physique.stands_in && collider.build().mass() < LIGHT_KG;
+        let collider = if is_light { collider.solver_groups(groups(0, !0)) } else { collider };
         let handle = insert(rapier, collider, Some(body));
         // A character finds its own contacts, and this tells the others to ignore Rapier's.
         if character.is_some() {

@@ -108,6 +108,12 @@ impl Character {
         }
     }
 
+    /// What others can see of it.
+    pub(crate) fn outward(&self) -> Self {
+        let [walk, pace, flight, velocity] = [DVec3::ZERO; 4];
+        Self { walk, pace, flight, velocity, footing: None, crouch: self.crouch.round(), ..self.clone() }
+    }
+
     /// For this tick. Its upward part counts only in water.
     pub fn walk(&mut self, velocity: DVec3) {
         self.walk = velocity;

@@ -30,6 +30,9 @@ impl World {
     /// Linear, then angular.
     pub fn velocities(&self, id: EntityId) -> Result<[DVec3; 2]> {
         let entity = self.entity(id)?;
+        if let Some(remote) = entity.get::<&crate::sharing::Remote>() {
+            return Ok([remote.velocity, DVec3::ZERO]);
+        }
         if self.is_in_flat(id) {
             return Ok(self.flat_velocities(id));
         }

@@ -8,10 +8,10 @@ use karst_mem::Scratch;
 use rapier3d_f64::parry::bounding_volume::BoundingVolume;
 use rapier3d_f64::parry::query::{DefaultQueryDispatcher, PersistentQueryDispatcher, ShapeCastOptions};
 use rapier3d_f64::prelude::{
-    Capsule, Collider, ContactManifold, Pose, QueryPipeline, Ray, RigidBodyHandle, Shape, Vector,
+    Capsule, Collider, ContactManifold, Pose, QueryFilter, QueryPipeline, Ray, RigidBodyHandle, Shape, Vector,
 };
 
-use super::{from_rapier, to_rapier};
+use super::{fields, from_rapier, to_rapier};
 
 /// The gap kept round the capsule, so that sweeps along a surface do not start in contact with it.
 pub const SKIN_M: f64 = 0.01;
@@ -45,12 +45,31 @@ impl<'a> Mover<'a> {
             ..Default::default()
         };
         let pose = Pose::from_translation(to_rapier(feet));
-        let (collider, hit) = self.queries.cast_shape(&pose, to_rapier(direction), &self.capsule, options)?;
+        let (direction, filter) = (to_rapier(direction), self.queries.filter);
+        let is_other = |handle, own: &Collider| {
+            own.shape().as_heightfield().is_none()
+                && filter.predicate.is_none_or(|counts| counts(handle, own))
+        };
+        let others = self.queries.with_filter(QueryFilter { predicate: Some(&is_other), ..filter });
+        let found = others.cast_shape(&pose, direction, &self.capsule, options);
+        let found = found.map(|(own, hit)| {
+            ((hit.time_of_impact, hit.witness1, hit.normal1), self.queries.colliders[own].parent())
+        });
+        let area = fields::swept_box(&self.capsule, pose.translation, direction * options.max_time_of_impact);
+        // Only the terrain has fields, and those are never turned.
+        let on_ground = self.queries.intersect_aabb_conservative(area).filter_map(|(_, own)| {
+            let at = pose.translation - own.translation();
+            let (distance_m, point, normal) =
+                fields::sweep(own.shape().as_heightfield()?, &self.capsule, at, direction, options)?;
+            Some(((distance_m, point + own.translation(), normal), None))
+        });
+        let ((distance_m, point, normal), body) =
+            found.into_iter().chain(on_ground).min_by(|a, b| a.0.0.total_cmp(&b.0.0))?;
         Some(Hit {
-            distance_m: hit.time_of_impact - SKIN_M,
-            point: from_rapier(hit.witness1),
-            normal: from_rapier(hit.normal1),
-            body: self.queries.colliders[collider].parent(),
+            distance_m: distance_m - SKIN_M,
+            point: from_rapier(point),
+            normal: from_rapier(normal),
+            body,
         })
     }
 

@@ -44,8 +44,17 @@ pub struct Hit {
 impl World {
     /// The nearest surface. What it starts inside is passed over.
     pub fn cast(&self, space: SpaceId, cast: &Cast) -> Option<Hit> {
+        self.cast_among(space, cast, &|_| true)
+    }
+
+    pub(super) fn cast_among(
+        &self,
+        space: SpaceId,
+        cast: &Cast,
+        counts: &dyn Fn(EntityId) -> bool,
+    ) -> Option<Hit> {
         if let Some(flat) = &self.space(space).physics.flat {
-            return self.flat_cast(space, flat, cast);
+            return self.flat_cast(space, flat, cast, counts);
         }
         let blocks = self.blocks(space).filter(|_| cast.probed.layers & TERRAIN_LAYER != 0);
         let (space, wanted) = (self.space(space), self.wanted(&cast.probed));
@@ -53,6 +62,7 @@ impl World {
         let shape = cast.probed.shape.map(|(kind, size_m, _)| primitive(kind, size_m));
         let is_ahead = |_, collider: &Collider| {
             wanted(collider)
+                && counts(entity_of(collider))
                 && !(collider.shape().is_convex()
                     && collider.shape().contains_point(collider.position(), pose.translation))
         };

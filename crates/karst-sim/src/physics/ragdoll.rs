@@ -42,6 +42,9 @@ struct Limb {
     /// In the world, before the last tick and after it.
     poses: [(DVec3, DQuat); 2],
     velocities: [DVec3; 2],
+    /// In a mirror: where the server last had it.
+    #[serde(skip)]
+    aim: (DVec3, DQuat),
 }
 
 #[derive(Clone)]
@@ -52,6 +55,45 @@ impl Ragdoll {
         (self.nodes.len(), self.weights.len()) == (rig.nodes.len(), rig.rest_weights.len())
             && self.nodes.iter().all(|(limb, _)| *limb < self.limbs.len())
             && self.limbs.iter().enumerate().all(|(index, limb)| limb.parent <= index)
+    }
+
+    /// What others can see of it, in numbers whose low bytes are 0.
+    pub fn outward(&self) -> Self {
+        let mut own = self.clone();
+        for limb in &mut own.limbs {
+            let (position, rotation) = limb.poses[1];
+            let rounded = (
+                (position * 512.0).round() / 512.0,
+                DQuat::from_vec4((glam::DVec4::from(rotation) * 512.0).round() / 512.0),
+            );
+            (limb.poses, limb.velocities) = ([Default::default(), rounded], Default::default());
+        }
+        own
+    }
+
+    /// For one from `outward`: it glides there from where the old one is.
+    pub fn heading_from(mut self, old: Option<Self>) -> Self {
+        for (index, limb) in self.limbs.iter_mut().enumerate() {
+            limb.aim = (
+                limb.poses[1].0,
+                DQuat::from_vec4(glam::DVec4::from(limb.poses[1].1).normalize_or(glam::DVec4::W)),
+            );
+            limb.poses =
+                old.as_ref().and_then(|own| own.limbs.get(index)).map_or([limb.aim; 2], |own| own.poses);
+        }
+        self
+    }
+
+    pub fn glide(&mut self, step_s: f64) {
+        const PER_S: f64 = 18.0;
+        for Limb { poses, aim, .. } in &mut self.limbs {
+            let ((position, rotation), share) = (poses[1], PER_S * step_s);
+            let is_there = position.distance(aim.0) < 1e-3 && rotation.angle_between(aim.1) < 1e-3;
+            *poses = [
+                poses[1],
+                if is_there { poses[1] } else { (position.lerp(aim.0, share), rotation.slerp(aim.1, share)) },
+            ];
+        }
     }
 
     pub fn is_moving(&self) -> bool {
@@ -180,6 +222,7 @@ impl World {
             let moved = origin - scale.transform_point3(before.model_from_node[*node].translation.into());
             let position = pose.position + pose.rotation * origin.as_dvec3();
             Limb {
+                aim: Default::default(),
                 parent: limb_of(rig.nodes[*node].parent),
                 origin,
                 corners: corners(&flesh[*node], origin),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::sharing::Remote;
 use glam::{DQuat, DVec3, Vec3Swizzles};
 use karst_core::terrain::ChunkKey;
 use karst_mem::Scratch;
@@ -151,7 +152,11 @@ impl World {
                         + body.linvel().abs().element_sum() * step_s;
                     Some((from_rapier(collider.translation()), reach_m))
                 });
-            let characters = self.entities.query_mut::<(&Arc<Identity>, &Motion, &Character)>().into_iter();
+            let characters = self
+                .entities
+                .query_mut::<(&Arc<Identity>, &Motion, &Character)>()
+                .without::<&Remote>()
+                .into_iter();
             let characters = characters.filter(|(identity, ..)| identity.space.0 as usize == index).map(
                 |(_, motion, own)| {
                     (
@@ -228,7 +233,7 @@ impl World {
             let floor = self.as_character(id).and_then(|character| character.floor_entity());
             let (floor, family) = (floor.and_then(|floor| self.copy_of::<Body>(floor)), self.forebear(id));
             // What carries it has moved it already.
-            if family != id {
+            if family != id || self.is_remote(id) {
                 continue;
             }
             let parts =

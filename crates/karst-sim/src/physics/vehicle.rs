@@ -78,6 +78,9 @@ impl World {
 
     pub(super) fn step_vehicles(&mut self, step_s: f64) {
         for id in self.running_with::<Vehicle>() {
+            if self.is_remote(id) {
+                continue;
+            }
             let (Some(mut vehicle), Some(Body(body))) = (self.copy_of::<Vehicle>(id), self.copy_of(id))
             else {
                 continue;

@@ -13,6 +13,7 @@ mod making;
 mod memory;
 mod models;
 #[cfg(target_os = "linux")]
+mod network;
 mod rings;
 mod screen;
 mod support;

@@ -172,10 +172,10 @@ fn one_array_that_only_grows_is_a_leak_and_a_still_game_has_none() {
 
 #[test]
 fn a_steady_frame_allocates_nothing_in_karst_s_own_code() {
-    for template in ["starter", "hopper"] {
+    for template in ["starter", "valley"] {
         let desk = Desk::with("");
         desk.run(&format!("new own --template {template}"));
-        desk.run("bench game own --size 48x27 --frames 115 --set render.shadows=false --memory-log log");
+        desk.run("bench game own --size 48x27 --frames 115 --set render.shadows=false --set render.view_distance_m=250 --memory-log log");
         let mut own = rows(&desk, "log --churn 70..110");
         own.retain(|row| row["kind"] == "rust" && row["through"].is_null() && row["line"] != 0);
         assert_eq!(own, [] as [Value; 0], "{template}");

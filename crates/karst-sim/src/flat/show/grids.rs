@@ -305,7 +305,7 @@ impl ShownLayer {
                     region,
                 )
             };
-            let words: Vec<_> = chunk.looks.palette.iter().map(word).collect();
+            let words: karst_mem::Scratch<_> = chunk.looks.palette.iter().map(word).collect();
             if !words.iter().map(|own| own.0).eq(chunk.words.iter().map(|own| own.0)) {
                 let cells = chunk.looks.cells.iter().map(|number| words[usize::from(*number)].0).collect();
                 painter.changes.push(Change::Flat(FlatChange::Cells(
@@ -314,7 +314,8 @@ impl ShownLayer {
                     cells,
                 )));
             }
-            chunk.words = words;
+            chunk.words.clear();
+            chunk.words.extend(words);
         }
     }
 

@@ -39,8 +39,8 @@ pub fn add_ambient(frame: &mut FlatFrame, lens: &Lens, color: glam::Vec3) {
 
 pub fn add_lights(frame: &mut FlatFrame, world: &World, space: SpaceId, lens: &Lens, progress: f64) {
     let mut all = world.entities.query::<(&EntityId, &Arc<Identity>, &Motion, &Fixtures)>();
-    let placed =
-        all.iter().filter(|(_, own, ..)| own.space == space).filter_map(|(id, _, motion, fixtures)| {
+    let placed = all.iter().filter(|(id, own, ..)| own.space == space && !World::is_guess(**id)).filter_map(
+        |(id, _, motion, fixtures)| {
             let (pose, light) = (motion.between_ticks(world.tick, progress), fixtures.light?);
             let own = lens.near(pose.position.xy())?;
             let offset = own.pixel(pose.position.xy()).as_dvec2() - lens.middle();
@@ -51,7 +51,8 @@ pub fn add_lights(frame: &mut FlatFrame, world: &World, space: SpaceId, lens: &L
                 pose,
                 light,
             ))
-        });
+        },
+    );
     let mut lights: Vec<_> = placed.collect();
     lights.sort_by_key(|(key, ..)| *key);
     let mut shadowed = 0;

@@ -89,8 +89,9 @@ impl<'a> Scene<'a, '_> {
         }
 
         let mut parts = world.entities.query::<(&EntityId, &Arc<Identity>, &Motion, &Appearance, &Sprite)>();
-        for (id, identity, motion, look, sprite) in
-            parts.iter().filter(|(_, own, _, look, _)| look.visible && own.space == space)
+        for (id, identity, motion, look, sprite) in parts
+            .iter()
+            .filter(|(id, own, _, look, _)| look.visible && !World::is_guess(**id) && own.space == space)
         {
             let Some(form) = &identity.form else { continue };
             let thing = Thing {

@@ -38,7 +38,13 @@ impl World {
         }
     }
 
-    pub(crate) fn flat_cast(&self, space: SpaceId, physics: &FlatPhysics, cast: &Cast) -> Option<Hit> {
+    pub(crate) fn flat_cast(
+        &self,
+        space: SpaceId,
+        physics: &FlatPhysics,
+        cast: &Cast,
+        counts: &dyn Fn(EntityId) -> bool,
+    ) -> Option<Hit> {
         let ((pose, shape), direction, is_probed) = (
             shape_of(&cast.probed),
             to_rapier(cast.direction.xy().try_normalize()?),
@@ -46,6 +52,7 @@ impl World {
         );
         let is_ahead = |_, own: &Collider| {
             is_probed(own)
+                && counts(entity_of(own))
                 && !own.shape().contains_point(own.position(), pose.translation)
                 && (direction.y < 0.0 || !is_one_way(own))
         };

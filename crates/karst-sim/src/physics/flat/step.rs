@@ -84,7 +84,7 @@ impl World {
             }
         }
         for id in self.ids_with::<Walker>() {
-            if self.identity(id)?.space == space && self.forebear(id) == id {
+            if self.identity(id)?.space == space && self.forebear(id) == id && !self.is_remote(id) {
                 self.step_walker(id, space, &moved, step_s)?;
             }
         }
@@ -268,6 +268,12 @@ impl World {
             floor_normal_y,
             meets_one_ways: true,
         }
+    }
+
+    /// Where its feet are, if its floor is one that only the server moves.
+    pub(crate) fn place_on_remote_floor(&self, walker: &Walker) -> Option<DVec2> {
+        let floor = walker.floor.filter(|own| self.is_remote(own.owner) && self.is_steerable(own.owner))?;
+        Some(from_rapier(self.flat_body(floor.owner)?.position() * to_rapier(floor.anchor)))
     }
 
     /// Tells of its contacts, lets it push and weigh on bodies, and lets its floor answer.

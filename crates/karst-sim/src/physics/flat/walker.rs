@@ -104,6 +104,13 @@ impl Walker {
         walker
     }
 
+    /// What others can see of it.
+    pub(crate) fn outward(&self) -> Self {
+        let Self { size_m, shared, settings, is_climbing, wall, .. } = *self;
+        let floor = self.floor.map(|own| Floor { anchor: DVec2::ZERO, ..own });
+        Self { size_m, shared, settings, floor, is_climbing, wall, ..Self::default() }
+    }
+
     pub fn velocity(&self) -> DVec2 {
         self.own + self.given + self.carried
     }

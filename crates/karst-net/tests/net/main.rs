@@ -1,0 +1,5 @@
+mod guards;
+mod playing;
+mod support;
+mod wire;
+mod worlds;
