@@ -33,7 +33,8 @@ impl Journal {
     /// Fails with `WouldBlock` if another bake has it.
     pub fn open(path: &Path) -> io::Result<Self> {
         path.parent().map(std::fs::create_dir_all).transpose()?;
-        let file = File::options().read(true).append(true).create(true).open(path)?;
+        // Windows cannot shorten a file that is open for appending.
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         file.try_lock()?;
         Ok(Self(file))
     }
@@ -55,13 +56,14 @@ impl Journal {
 
     pub fn add(&mut self, record: &Record) -> io::Result<()> {
         let bytes = postcard::to_allocvec(record).map_err(io::Error::other)?;
+        self.0.seek(SeekFrom::End(0))?;
         self.0.write_all(
             &[&(bytes.len() as u32).to_le_bytes()[..], &xxh3_64(&bytes).to_le_bytes(), &bytes].concat(),
         )
     }
 
     pub fn replace(&mut self, records: &[Record]) -> io::Result<()> {
-        self.0.set_len(0)?;
+        self.0.set_len(0).and_then(|()| self.0.rewind())?;
         self.0.write_all(heading().as_bytes())?;
         records.iter().try_for_each(|record| self.add(record))
     }

@@ -26,7 +26,9 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
         let mut file = beside(&destination)?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
-        file.persist(&destination).map_err(|failure| failure.error)?;
+        // On Windows `persist` cannot replace a file that is being read, and this can.
+        let whole = file.into_temp_path();
+        std::fs::rename(&whole, &destination)?;
         // The new name is safe only once its folder is. Not every system can sync one.
         _ = std::fs::File::open(folder_of(&destination)).and_then(|folder| folder.sync_all());
         Ok(())

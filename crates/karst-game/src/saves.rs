@@ -208,11 +208,18 @@ impl Saves {
         self.memory.remove(slot);
         if let Some(path) = self.path(slot) {
             self.writers.remove(&path);
-            self.in_background(path.clone(), move || match std::fs::rename(&path, previous_path(&path)) {
-                Err(error) if path.exists() => {
-                    Err(Error::new(format!("cannot be removed: {error}")).in_file(path.display()))
+            self.in_background(path.clone(), move || {
+                let previous = previous_path(&path);
+                // Reading undoes a write that was cut short, whose journal would be left with the wrong file.
+                for own in [&path, &previous] {
+                    _ = WorldFile::open(own).and_then(|file| file.has_part("about"));
                 }
-                _ => Ok(()),
+                match std::fs::rename(&path, previous) {
+                    Err(error) if path.exists() => {
+                        Err(Error::new(format!("cannot be removed: {error}")).in_file(path.display()))
+                    }
+                    _ => Ok(()),
+                }
             });
         }
     }

@@ -29,3 +29,16 @@ extern "C" fn sincos(
     sine.write(libm::sin(angle));
     cosine.write(libm::cos(angle));
 }
+
+/// MinGW's own would bring a second `sincos` with it.
+#[cfg(windows)]
+// SAFETY: as for `sincos`.
+#[unsafe(no_mangle)]
+extern "C" fn sincosf(
+    angle: f32,
+    sine: &mut std::mem::MaybeUninit<f32>,
+    cosine: &mut std::mem::MaybeUninit<f32>,
+) {
+    sine.write(libm::sinf(angle));
+    cosine.write(libm::cosf(angle));
+}

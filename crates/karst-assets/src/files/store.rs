@@ -46,7 +46,12 @@ impl Store {
     pub fn kind(&self, path: &str) -> Option<Kind> {
         match self {
             Self::Folder(root) => {
-                let real = root.join(path).canonicalize().ok()?;
+                let place = root.join(path);
+                let real = place.canonicalize().ok()?;
+                // Windows also answers to another letter case or a short name, and a file must have one path.
+                if cfg!(windows) && real.file_name() != place.file_name() && !place.is_symlink() {
+                    return None;
+                }
                 Some(if !real.starts_with(root) {
                     Kind::Outside
                 } else if real.is_file() {

@@ -111,6 +111,8 @@ impl Worker<'_> {
             filter_subject: wire::subject(wire::UNITS, "*"),
             ack_wait: SILENCE,
             max_ack_pending: -1,
+            // Each idle thread of the farm is one, and the server's own limit is 512.
+            max_waiting: 16_384,
             ..Default::default()
         };
         let consumer: PullConsumer = units.get_or_create_consumer(&name, config).await?;

@@ -27,6 +27,7 @@ pub enum Coat {
 
 pub struct Blocks {
     gpu: Gpu,
+    is_direct3d: bool,
     pub cubes: Cubes,
     /// The light that falls on entities.
     pub light: wgpu::TextureView,
@@ -94,6 +95,7 @@ impl Blocks {
         ];
         Ok(Self {
             gpu: gpu.clone(),
+            is_direct3d: gpu.adapter.get_info().backend == wgpu::Backend::Dx12,
             cubes: Cubes::new(gpu),
             light: setup::texture(
                 gpu,
@@ -155,7 +157,8 @@ impl Blocks {
         pass.set_bind_group(2, group, &[]);
         pass.set_vertex_buffer(0, self.cubes.corners.buffer.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        if self.gpu.has(wgpu::Features::INDIRECT_FIRST_INSTANCE) {
+        // On Direct3D, `vertex_index` leaves out the base vertex of an indirect draw that wgpu has not checked.
+        if self.gpu.has(wgpu::Features::INDIRECT_FIRST_INSTANCE) && !self.is_direct3d {
             let offset = u64::from(commands.start) * size_of::<wgpu::util::DrawIndexedIndirectArgs>() as u64;
             pass.multi_draw_indexed_indirect(&self.cubes.gpu_commands.buffer, offset, commands.len() as u32);
             return 1;

@@ -42,6 +42,8 @@ pub fn journal_path(path: &Path) -> PathBuf {
 
 /// Never creates the file. One that may only be read is opened so.
 pub fn connect(path: &Path) -> rusqlite::Result<Connection> {
+    #[cfg(windows)]
+    super::sharing::allow_renaming();
     let database = Connection::open_with_flags(
         std::path::absolute(path).unwrap_or(path.to_owned()),
         OpenFlags::SQLITE_OPEN_READ_WRITE,
@@ -55,7 +57,9 @@ pub fn connect(path: &Path) -> rusqlite::Result<Connection> {
         database.set_db_config(trust, false)?;
     }
     database.busy_timeout(Duration::from_secs(600))?;
-    database.execute_batch("PRAGMA cell_size_check = ON; PRAGMA synchronous = EXTRA")?;
+    // On macOS a plain sync stops at the drive's cache.
+    database
+        .execute_batch("PRAGMA fullfsync = ON; PRAGMA cell_size_check = ON; PRAGMA synchronous = EXTRA")?;
     Ok(database)
 }
 
@@ -164,7 +168,8 @@ impl Lock {
     pub fn take(path: &Path) -> Result<Self> {
         let beside = path.canonicalize().unwrap_or_else(|_| path.to_owned()).with_added_extension("lock");
         loop {
-            let Ok(file) = File::options().create(true).append(true).open(&beside) else {
+            // Windows cannot lock a file that is open only for appending.
+            let Ok(file) = File::options().create(true).read(true).append(true).open(&beside) else {
                 return Ok(Self(None));
             };
             if let Err(TryLockError::WouldBlock) = file.try_lock() {

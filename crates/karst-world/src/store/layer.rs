@@ -72,8 +72,10 @@ impl Base {
         let is_listed = key.parent().map_or(self.roots.contains(&key), |(parent, bit)| {
             self.get(parent).is_some_and(|parent| parent.children & bit != 0)
         });
-        let read = is_listed.then(|| file.tile(key));
-        // Asked last, since a save may have come between.
+        // A save of an undone edit asks for these while it has the file locked, and would wait for itself.
+        let is_kept = locked(&self.originals).contains_key(&key);
+        let read = (is_listed && !is_kept).then(|| file.tile(key));
+        // Asked again, since a save may have come between.
         let original = locked(&self.originals).get(&key).cloned();
         let tile = original
             .map_or_else(|| self.sound(read?).map(Arc::new), |original| self.unpacked(key, &original));

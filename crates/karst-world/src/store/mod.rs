@@ -5,6 +5,8 @@ mod file;
 mod inspect;
 mod layer;
 mod runs;
+#[cfg(windows)]
+mod sharing;
 mod tile;
 mod writer;
 

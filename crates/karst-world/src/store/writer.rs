@@ -136,6 +136,8 @@ impl Writer {
 
 /// An empty file, in a transaction. Nothing sees it until it is whole, so it needs no journal.
 pub(super) fn create(path: &Path) -> rusqlite::Result<Connection> {
+    #[cfg(windows)]
+    super::sharing::allow_renaming();
     let (database, id) = (Connection::open(path)?, u32::from_be_bytes(APPLICATION_ID));
     database.execute_batch(&format!(
         "PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF"
