@@ -11,7 +11,7 @@ end
 function effects.dust(at: Position, count: number)
 	particles.emit {
 		at = at,
-		area_m = vector.create(0.6, 0.1),
+		spread_m = vector.create(0.6, 0.1),
 		count = count,
 		velocity = vector.create(0, 0.8),
 		scatter_speed = 2.5,
@@ -41,11 +41,11 @@ end
 function effects.spray(at: Position, color: string, count: number)
 	particles.emit {
 		at = at,
-		area_m = vector.create(0.8, 0.1),
+		spread_m = vector.create(0.8, 0.1),
 		count = count,
 		velocity = vector.create(0, 5),
 		scatter_speed = 3.5,
-		gravity = 0.6,
+		gravity_scale = 0.6,
 		life_s = 0.6,
 		size_m = 0.17,
 		color = color,
@@ -57,7 +57,7 @@ end
 function effects.motes(color: string)
 	particles.emit {
 		at = camera.position,
-		area_m = vector.create(40, 16),
+		spread_m = vector.create(40, 16),
 		count = 0.2,
 		velocity = vector.create(-0.5, -0.2),
 		scatter_speed = 0.4,

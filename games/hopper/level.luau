@@ -52,7 +52,7 @@ end
 local function start(state: State, about: Level)
 	stage.build(about.place, about.look)
 	release_fireflies(state, about)
-	state.phase, state.level_began_s = "playing", time.seconds
+	state.phase, state.level_began_s = "playing", time.elapsed_s
 	state.frog = world.find({ tag = "frog" })[1]
 	state.frog.position = state.checkpoint or state.frog.position
 	state.frog:add_behaviour("behaviours/frog")

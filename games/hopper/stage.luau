@@ -53,7 +53,7 @@ function stage.build(place: string, look: Look)
 	add_tiles(place, "water", 5)
 	tiles.add_layer { name = "marks", painting = `levels/{place}/marks.png`, at = CORNER, kinds = kinds.MARKS }
 
-	local bounds = tiles.bounds("ground") :: View
+	local bounds = tiles.bounds("ground") :: Bounds
 	local far_corner = bounds.to + vector.create(-1, -1)
 	camera.set_limits { from = position(0, 0), to = far_corner }
 	camera.set { at = SCREEN_MIDDLE }

@@ -37,7 +37,7 @@ function cutscenes.finish(state: types.State)
 	state.shot = { at = kit.at(22, 4, 19), yaw_deg = 35, pitch_deg = 0 }
 	state.cutscene = sequence.start({
 		{ call = effects.firework },
-		{ wait = 25 },
+		{ wait_ticks = 25 },
 	}, { loops = true })
 	tween.start {
 		target = state.shot,

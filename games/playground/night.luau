@@ -52,7 +52,7 @@ end
 
 -- One call moves them all. Setting each `position` would make a thousand objects in every tick.
 local function move_lights(lights: { Entity }, spread: number)
-	local places, seconds = buffer.create(#lights * BYTES), time.seconds
+	local places, seconds = buffer.create(#lights * BYTES), time.elapsed_s
 	local x, y, z = CENTRE.x, CENTRE.y, CENTRE.z
 	for index = 1, #lights do
 		local out = index / #lights

@@ -4,7 +4,7 @@
 local coin = {}
 
 function coin.tick(_state: unknown, entity: Entity)
-	entity.rotation = rotation { yaw_deg = time.seconds * 120 }
+	entity.rotation = rotation { yaw_deg = time.elapsed_s * 120 }
 end
 
 function coin.contact_begin(state: { score: number }, entity: Entity, contact: Contact)

@@ -34,8 +34,8 @@ function cairns.reseat(state: types.State, moved: Position)
 end
 
 local function win(state: types.State)
-	state.finished_tick, state.finished_s = time.tick, time.seconds
-	profile.best_s = math.min(profile.best_s or math.huge, time.seconds)
+	state.finished_tick, state.finished_s = time.tick, time.elapsed_s
+	profile.best_s = math.min(profile.best_s or math.huge, time.elapsed_s)
 end
 
 function cairns.light(state: types.State, cairn: types.Cairn)
@@ -48,7 +48,7 @@ function cairns.light(state: types.State, cairn: types.Cairn)
 		count = 70,
 		velocity = vector.create(0, 4, 0),
 		scatter_speed = 3.5,
-		gravity = 0.4,
+		gravity_scale = 0.4,
 		life_s = 1.8,
 		size_m = 0.03,
 		color = "#ffb040",

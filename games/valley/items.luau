@@ -97,12 +97,12 @@ function items.beckon(visitor: Position)
 	for _, item in items.near(visitor, 24) do
 		local home: Position? = item.data.home
 		if home then
-			local phase = time.seconds * 2 + item.id
+			local phase = time.elapsed_s * 2 + item.id
 			item.position = item.position:lerp(home + vector.create(0, 0.07 * math.sin(phase), 0), 0.1)
 			item.rotation = item.rotation:lerp(rotation { yaw_deg = phase * 35, roll_deg = 20 }, 0.1)
 			particles.emit {
 				at = home,
-				area_m = 0.6,
+				spread_m = 0.6,
 				count = 0.12,
 				velocity = vector.create(0, 0.45, 0),
 				life_s = 1.4,

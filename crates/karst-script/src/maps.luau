@@ -58,7 +58,7 @@ sequels["tiles.load"] = function(call: Call): Call
 			map.objects[index], problem = spawn(object, options.blueprints or {})
 			if problem then
 				return nil,
-					`tiles.load: {options.map}: object {object.id}: {string.gsub(
+					`tiles.load: {options.file}: object {object.id}: {string.gsub(
 						problem,
 						"^world.spawn: ",
 						""

@@ -450,11 +450,11 @@ sequel("scene.add", function(name: string, with: any)
 	add({ name = name, with = with }, true)
 end)
 sequel("scene.unload", unload)
-sequel("scene.name", function(): string?
+sequel("scene.current", function(): string?
 	local scene = loaded_scene()
 	return scene and scene.name
 end)
-sequel("scene.is_changing", function()
+sequel("scene.changing", function()
 	return kept.change ~= nil
 end)
 
@@ -629,7 +629,18 @@ end
 
 function prelude.adopt_game(hooks: Table)
 	for _, name in
-		{ "start", "join", "leave", "control", "tick", "draw", "contact_begin", "contact_end", "upgrade", "receive" }
+		{
+			"start",
+			"join",
+			"leave",
+			"control",
+			"tick",
+			"draw",
+			"contact_begin",
+			"contact_end",
+			"upgrade",
+			"receive",
+		}
 	do
 		if hooks[name] ~= nil and type(hooks[name]) ~= "function" then
 			error(`the hook \`{name}\` is not a function`, 0)

@@ -39,7 +39,7 @@ prelude.sequel("spaces.remove", function(name: string)
 	native.remove_space(name)
 end)
 
-sequels["entity:move_to"] = function(call: Call): Call
+sequels["entity:teleport"] = function(call: Call): Call
 	return function(entity: any, options: any, ...: any)
 		-- The first call only lists the joints that are in the way, if there are any.
 		local joints, problem = call(entity, options, ...)

@@ -2,7 +2,7 @@
 -- Translation, the journal and triggers. Text is kept as the game wrote it, and translated as it is shown.
 
 type Table = { [any]: any }
-type Entry = { id: string, title: string, text: string, values: Table?, is_finished: boolean, tick: number }
+type Entry = { id: string, title: string, text: string, values: Table?, finished: boolean, tick: number }
 type Trigger =
 	{ enter: string?, leave: string?, tag: string?, once: boolean?, inside: { [Entity]: boolean? } }
 type Kept = { language: string?, journal: { Entry }, triggers: { [Entity]: Trigger? } }
@@ -56,7 +56,7 @@ end
 
 sequel("journal.write", function(options: Table)
 	local known = entry_of(options.id)
-	local entry: Entry = known or { id = options.id, title = "", text = "", is_finished = false, tick = 0 }
+	local entry: Entry = known or { id = options.id, title = "", text = "", finished = false, tick = 0 }
 	if not known then
 		table.insert(kept.journal, entry)
 	end
@@ -73,8 +73,8 @@ sequel("journal.finish", function(id: string)
 			ids[own.id] = true
 		end
 		error(`journal.finish: no entry \`{id}\` has been written{prelude.suggestion(id, ids)}`, 0)
-	elseif not entry.is_finished then
-		entry.is_finished = true
+	elseif not entry.finished then
+		entry.finished = true
 		note_change(entry)
 	end
 end)
@@ -85,7 +85,7 @@ end)
 
 sequel("journal.is_finished", function(id: string): boolean
 	local entry = entry_of(id)
-	return entry ~= nil and entry.is_finished
+	return entry ~= nil and entry.finished
 end)
 
 local function entries(): { JournalEntry }
@@ -95,7 +95,7 @@ local function entries(): { JournalEntry }
 			id = entry.id,
 			title = translate(entry.title, entry.values),
 			text = translate(entry.text, entry.values),
-			is_finished = entry.is_finished,
+			finished = entry.finished,
 			tick = entry.tick,
 		}
 	end
@@ -111,7 +111,7 @@ sequel("journal.show", function(look: Table?)
 		for _, is_finished in { false, true } do
 			for index = #all, 1, -1 do
 				local entry = all[index]
-				if entry.is_finished == is_finished and room > 0 then
+				if entry.finished == is_finished and room > 0 then
 					room -= 1
 					local opacity = if is_finished then 0.5 else 1
 					ui.label(entry.title, { text_size = 21, opacity = opacity })

@@ -182,8 +182,8 @@ local function move(task: Task, step: Table, rate: number): boolean
 end
 
 local function advance(task: Task, step: Table, rate: number): boolean
-	if step.wait then
-		return task.spent + SLACK >= step.wait
+	if step.wait_ticks then
+		return task.spent + SLACK >= step.wait_ticks
 	elseif step.wait_until then
 		return not not function_named(step.wait_until)(
 			state,
@@ -213,7 +213,7 @@ local function advance(task: Task, step: Table, rate: number): boolean
 		end
 		return step.loops
 			or not animation.time_s(step.animate, step.clip)
-			or animation.finished(step.animate, step.clip)
+			or animation.is_finished(step.animate, step.clip)
 	end
 	return true
 end
@@ -227,14 +227,16 @@ local function run(task: Task, rate: number)
 			return
 		end
 		-- What a wait ran over by counts toward the next, so that slow motion keeps a steady beat.
-		local over = if step and step.wait then math.max(task.spent - step.wait, 0) else 0
+		local over = if step and step.wait_ticks then math.max(task.spent - step.wait_ticks, 0) else 0
 		task.at, task.spent, task.begun = task.at + 1, if over < 1 then over else 0, nil
 		if task.at > #task.steps then
 			task.at, task.is_over = 1, task.is_over or not task.loops
 			-- A loop with nothing to wait for goes round once in a tick.
 			if
 				has_looped
-				or not (task.steps[1] and (task.steps[1].wait or task.steps[1].tween or task.steps[1].move))
+				or not (
+					task.steps[1] and (task.steps[1].wait_ticks or task.steps[1].tween or task.steps[1].move)
+				)
 			then
 				return
 			end
@@ -354,7 +356,7 @@ for _, name in { "after", "every" } do
 	sequel(`timer.{name}`, function(options: Table)
 		return begin(
 			`timer.{name}`,
-			{ { wait = options.ticks }, { call = options.call, with = options.with } },
+			{ { wait_ticks = options.ticks }, { call = options.call, with = options.with } },
 			options,
 			name == "every"
 		)
@@ -374,7 +376,7 @@ local function cooldown_left(name: string, entity: Entity?): number
 	local ends = kept.cooldowns[name]
 	return math.max((ends and ends[entity or true] or 0) - (kept.clock or 0), 0)
 end
-sequel("timer.cooldown_left", cooldown_left)
+sequel("timer.cooldown_left_ticks", cooldown_left)
 sequel("timer.cooldown", function(options: Table)
 	if cooldown_left(options.name, options.entity) > SLACK then
 		return false

@@ -8,7 +8,21 @@ local native: Table, prelude: Table, sequels: Table = ...
 
 local running: thread? = nil
 
-for _, name in { "step", "hold", "press", "send", "click", "expect_text", "play", "screenshot", "connect", "disconnect", "client" } do
+for _, name in
+	{
+		"step",
+		"hold",
+		"press",
+		"send",
+		"click",
+		"expect_text",
+		"play",
+		"screenshot",
+		"connect",
+		"disconnect",
+		"client",
+	}
+do
 	sequels[`test.{name}`] = function(call: Call): Call
 		return function(...: any)
 			local _, problem = call(...)

@@ -48,7 +48,7 @@ impl World {
         let clip =
             clips.clips.iter().position(|clip| clip.name == playing.clip).ok_or_else(|| {
                 match clips.clips.len() {
-                    0 => Error::new("the model has no clips").remedy("name a file that has them with `from`"),
+                    0 => Error::new("the model has no clips").remedy("name a `file` that has them"),
                     _ => Error::unknown(
                         "clip",
                         &playing.clip,

@@ -44,7 +44,7 @@ impl World {
             }
             if self.identity(id)?.space != self.identity(attachment.to)?.space {
                 return Err(
-                    Error::new("the two are in different spaces").remedy("move one with `move_to` first")
+                    Error::new("the two are in different spaces").remedy("move one with `teleport` first")
                 );
             }
             if self.identity(id)?.style.held_by != self.identity(attachment.to)?.style.held_by {

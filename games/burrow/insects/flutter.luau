@@ -20,9 +20,9 @@ function flutter.tick(state: types.State, self: Entity)
 	end
 	particles.emit {
 		at = self.position,
-		area_m = vector.create(6, 1, 4),
+		spread_m = vector.create(6, 1, 4),
 		count = 0.4,
-		gravity = 0.04,
+		gravity_scale = 0.04,
 		life_s = 2.5,
 		size_m = 0.06,
 		color = "#e0d0ff",

@@ -32,7 +32,7 @@ function glim.spawn(at: Position): Entity
 end
 
 local function perch(state: State): Position
-	local head, t = state.hero.position + UP * 1.4, time.seconds
+	local head, t = state.hero.position + UP * 1.4, time.elapsed_s
 	local drift = vector.create(math.sin(t * 0.9), math.sin(t * 1.7), math.cos(t * 0.7)) * 0.3
 	local offset = state.hero.rotation * vector.create(-1.9, 1.3, -1) + drift
 	local room_m = vector.magnitude(offset)
@@ -50,9 +50,9 @@ function glim.tick(state: State, self: Entity)
 	animation.play(self, { clip = clip })
 	particles.emit {
 		at = self.position + self.rotation * vector.create(0, -0.2, 0.5),
-		area_m = 0.3,
+		spread_m = 0.3,
 		count = 0.15,
-		gravity = 0.03,
+		gravity_scale = 0.03,
 		life_s = 1.5,
 		size_m = 0.05,
 		color = "#e8ff70",
@@ -68,7 +68,7 @@ function glim.on.way_asked(state: State)
 		for along_m = 0, from:distance(to) do
 			particles.emit {
 				at = from:lerp(to, along_m / math.max(from:distance(to), 1)) + UP * 0.6,
-				area_m = 0.4,
+				spread_m = 0.4,
 				count = 3,
 				scatter_speed = 0.03,
 				life_s = 25,

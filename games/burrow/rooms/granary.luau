@@ -69,9 +69,9 @@ function granary.on.name_given(state: State)
 	site.fill_exit(room, "air", "foliage")
 	particles.emit {
 		at = site.by_exit(room, 0, 3, -1),
-		area_m = 5,
+		spread_m = 5,
 		count = 150,
-		gravity = 0.15,
+		gravity_scale = 0.15,
 		life_s = 3,
 		size_m = 0.25,
 		color = "#62a258",

@@ -105,7 +105,7 @@ function pond.on.blocks_moved(state: State, room_name: string)
 	end
 	local way = table.clone(STRIDE) :: any
 	way.from, way.to = bramble.position, rockfall(room)
-	if nav.path(way).is_complete then
+	if nav.path(way).complete then
 		quests.finish("pond")
 		loose.settle(state, room)
 		bramble.data.earshot_m = 0
@@ -121,7 +121,7 @@ function pond.on.arrived(state: State, who: Entity)
 		shots.reveal(site.by_exit(room, 0, 2, -2), site.by_exit(room, -8, 4, -12) - rockfall(room), 130)
 		sequence.start({
 			{ tween = who, to = { rotation = rotation { toward = room.ahead } }, ticks = 40 },
-			{ wait = 75 },
+			{ wait_ticks = 75 },
 			{ call = pond.break_through },
 		}, { entity = who })
 	end
@@ -133,10 +133,10 @@ function pond.break_through(state: State, bramble: Entity)
 	sound.play { file = "assets/sounds/rumble.wav" }
 	particles.emit {
 		at = site.by_exit(room, 0, 3, -1),
-		area_m = 5,
+		spread_m = 5,
 		count = 200,
 		scatter_speed = 6,
-		gravity = 0.8,
+		gravity_scale = 0.8,
 		life_s = 2,
 		size_m = 0.4,
 		color = "#8c8484",

@@ -8,13 +8,13 @@ local SHOWN_S = 4
 local notice = {}
 
 function notice.say(state: types.State, text: string)
-	state.notice = { text = text, until_s = time.seconds + SHOWN_S }
+	state.notice = { text = text, until_s = time.elapsed_s + SHOWN_S }
 end
 
 function notice.draw(state: types.State)
 	local shown = state.notice
-	if shown and time.seconds < shown.until_s then
-		local opacity = math.min(shown.until_s - time.seconds, 1)
+	if shown and time.elapsed_s < shown.until_s then
+		local opacity = math.min(shown.until_s - time.elapsed_s, 1)
 		ui.panel(
 			{ anchor = "top", offset = vector.create(0, 130), opacity = opacity, padding = 12 },
 			function()

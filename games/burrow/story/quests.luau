@@ -56,7 +56,7 @@ end
 function quests.current(): JournalEntry?
 	local current = nil
 	for _, entry in journal.entries() do
-		current = if entry.is_finished then current else entry
+		current = if entry.finished then current else entry
 	end
 	return current
 end

@@ -37,7 +37,7 @@ end
 function shots.reveal(subject: Position, offset: vector, ticks: number)
 	sequence.start {
 		{ camera = { to = vantage(subject + offset / 2, offset / 2), look_at = subject, ticks = 60 } },
-		{ wait = ticks },
+		{ wait_ticks = ticks },
 		{ camera = { ticks = 50 } },
 	}
 end

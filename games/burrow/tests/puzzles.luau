@@ -20,7 +20,7 @@ function tests.no_room_can_be_left_by_its_way_on_until_its_puzzle_is_done(state:
 		local room = state.sites[name]
 		local from, to =
 			site.by_exit(room, 0, 0, -4), site.by_exit(room, 0, if name == "hollow" then 4 else 0, 4)
-		assert(not nav.path({ from = from, to = to, height_m = 1.4 }).is_complete, name)
+		assert(not nav.path({ from = from, to = to, height_m = 1.4 }).complete, name)
 	end
 end
 

@@ -10,7 +10,7 @@ function tests.the_recording_finishes_the_story(state: types.State)
 	test.expect(state.phase, "ended")
 	test.expect_text("Lost things found: 3 of 3")
 	for _, entry in journal.entries() do
-		assert(entry.is_finished, `"{entry.title}" is still open`)
+		assert(entry.finished, `"{entry.title}" is still open`)
 	end
 end
 

@@ -19,7 +19,7 @@ end
 function mood.sparkle(at: Position, color: string, count: number)
 	particles.emit {
 		at = at,
-		area_m = 1,
+		spread_m = 1,
 		count = count,
 		scatter_speed = 4,
 		drag = 2.5,
@@ -33,7 +33,7 @@ end
 function mood.tick(state: types.State)
 	particles.emit {
 		at = state.hero.position + vector.create(0, 5, 0),
-		area_m = vector.create(40, 12, 40),
+		spread_m = vector.create(40, 12, 40),
 		count = 0.7,
 		velocity = vector.create(0.1, 0.12, 0),
 		scatter_speed = 0.25,

@@ -15,6 +15,6 @@ return {
 		air_jumps = 1,
 		coyote_s = 0.1,
 		buffer_s = 0.12,
-		fall_speed = 22,
+		max_fall_speed = 22,
 	},
 }

@@ -14,7 +14,7 @@ end
 
 local function draw_swarm(count: number)
 	for index = 1, count do
-		local angle = time.seconds * (0.15 + index % 7 * 0.03) + index * 2.4
+		local angle = time.elapsed_s * (0.15 + index % 7 * 0.03) + index * 2.4
 		canvas.draw {
 			sprite = { image = "assets/firefly.json", frame = (time.tick // 6 + index) % 6 + 1 },
 			at = position(12 + 11 * math.sin(angle), 8.5 + 4 * math.sin(1.3 * angle + index)),

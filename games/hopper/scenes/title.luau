@@ -13,13 +13,13 @@ function title.start(_state: unknown)
 end
 
 function title.tick(_state: unknown)
-	if (input.pressed("play") or input.pressed("jump")) and not scene.is_changing then
+	if (input.pressed("play") or input.pressed("jump")) and not scene.changing then
 		scene.load("scenes/meadow", { fade_s = 0.6 })
 	end
 end
 
 function title.draw(_state: unknown)
-	if scene.is_changing then
+	if scene.changing then
 		return
 	end
 	ui.panel({ anchor = "center", offset = vector.create(0, 10), width = 84 }, function()

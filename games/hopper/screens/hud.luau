@@ -12,13 +12,13 @@ function hud.draw(state: types.State, title: string)
 	ui.image {
 		image = "assets/firefly.png",
 		columns = 6,
-		cell = 1,
+		frame = 1,
 		style = { anchor = "top_left", offset = vector.create(4, 4), width = 16 },
 	}
 	ui.label(`{state.fireflies}`, { anchor = "top_left", offset = vector.create(22, 7) })
 	ui.label(theme.clock(state.played_ticks), { anchor = "top_right", offset = vector.create(-7, 7) })
 
-	local left_s = state.level_began_s + TITLE_S - time.seconds
+	local left_s = state.level_began_s + TITLE_S - time.elapsed_s
 	if left_s > 0 and not state.checkpoint then
 		ui.panel(
 			{ anchor = "top", offset = vector.create(0, 14), opacity = math.min(2 * left_s, 1) },

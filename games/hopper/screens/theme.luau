@@ -15,7 +15,7 @@ function theme.apply()
 		text = { font = "assets/pixels.ttf", text_size = 8, color = "#fff0c2", shadow = INK },
 		panel = {
 			image = "assets/panel.png",
-			slice = 8,
+			slice_px = 8,
 			background = "#ffffff",
 			corner = 0,
 			padding = 10,

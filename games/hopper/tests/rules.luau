@@ -66,7 +66,7 @@ function tests.the_pause_menu_leads_back_to_the_title(state: types.State)
 	test.press("pause")
 	test.click("Back to title")
 	test.step(2)
-	test.expect(scene.name, "scenes/title")
+	test.expect(scene.current, "scenes/title")
 	test.expect(time.paused, false)
 end
 

@@ -190,7 +190,7 @@ function sites.animate(state: State, planet: Planet)
 				count = 0.2,
 				velocity = vector.create(0, 4),
 				scatter_speed = 2.5,
-				gravity = 0.6,
+				gravity_scale = 0.6,
 				life_s = 0.5,
 				size_m = 0.14,
 				color = "#c8864f",

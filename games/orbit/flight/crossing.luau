@@ -18,7 +18,7 @@ function crossing.leave(state: types.State, planet: Planet)
 	local craft, shot, disc = state.ship, state.shot, galaxy.disc(planet)
 	local at, eye = craft.body.position, craft.body.position + shot.lead
 	local up = ring.rotation(disc, at)
-	craft.body:move_to { space = "main", at = ring.bend(disc, at) }
+	craft.body:teleport { space = "main", at = ring.bend(disc, at) }
 	craft.velocity = up * (craft.velocity * stretch(planet))
 	craft.heading_deg += up.roll_deg
 	shot.lead = ring.bend(disc, eye) - craft.body.position
@@ -38,7 +38,7 @@ function crossing.arrive(state: types.State, planet: Planet)
 		craft.rest_y = ground.natural_y(at.x)
 		craft.floor_y = craft.rest_y
 	end)
-	craft.body:move_to { space = planet.id, at = at }
+	craft.body:teleport { space = planet.id, at = at }
 	craft.velocity = (up:inverse() * craft.velocity) / stretch(planet)
 	craft.heading_deg -= up.roll_deg
 	shot.lead = eye - at

@@ -27,7 +27,13 @@ function hero.appear(state: types.State, space: string, at: Position, is_top_dow
 			order = if is_top_down then 15 else 0,
 			character = if is_top_down
 				then { top_down = true, width_m = 0.6, height_m = 0.5 }
-				else { width_m = 0.7, height_m = 1.45, step_m = 1.05, acceleration = 70, fall_speed = 22 },
+				else {
+					width_m = 0.7,
+					height_m = 1.45,
+					step_m = 1.05,
+					acceleration = 70,
+					max_fall_speed = 22,
+				},
 		}
 		state.hero = body
 		if not is_top_down then

@@ -53,7 +53,7 @@ local function dig(state: State, planet: Planet, body: Entity)
 		count = if ticks < needs then 0.6 else 14,
 		velocity = vector.create(0, 2),
 		scatter_speed = 5,
-		gravity = 0.7,
+		gravity_scale = 0.7,
 		life_s = 0.45,
 		size_m = 0.16,
 		color = if ticks < needs then "#ffd95e" else "#9ba9cc",
@@ -83,7 +83,7 @@ local function build(state: State, planet: Planet, kind: string)
 	camera.shake { strength_m = 0.12 }
 	particles.emit {
 		at = site.body.position,
-		area_m = vector.create(catalog.PLANS[kind].width, 0.2),
+		spread_m = vector.create(catalog.PLANS[kind].width, 0.2),
 		count = 24,
 		scatter_speed = 2.5,
 		drag = 3,

@@ -26,7 +26,7 @@ function batch.draw(options: DrawOptions, fill: (add: Add) -> ())
 		end
 	end)
 	if count > 0 then
-		canvas.draw_many(options, { rows = rows, columns = COLUMNS, count = count })
+		canvas.draw_many(options, { buffer = rows, fields = COLUMNS, count = count })
 	end
 end
 

@@ -53,7 +53,7 @@ end
 
 local function draw_beam(state: State, beacon: types.Site)
 	local gem = beacon.body.position + vector.create(0, 5.9)
-	local grown, pulse = ease.step(state.ending_ticks, 0, 80), 1 + 0.1 * math.sin(5 * time.seconds)
+	local grown, pulse = ease.step(state.ending_ticks, 0, 80), 1 + 0.1 * math.sin(5 * time.elapsed_s)
 	local width_m = grown * pulse / camera.zoom ^ 0.7
 	canvas.draw {
 		sprite = "assets/glow.png",
@@ -164,7 +164,7 @@ local function draw_arrow(at: Position)
 	local way = if shown == offset then vector.create(0, -1) else vector.normalize(offset - shown)
 	canvas.draw {
 		sprite = "assets/arrow.png",
-		at = camera.position + shown - way * (0.7 + 0.2 * math.sin(6 * time.seconds)),
+		at = camera.position + shown - way * (0.7 + 0.2 * math.sin(6 * time.elapsed_s)),
 		rotation = rotation { roll_deg = math.deg(math.atan2(way.x, -way.y)) },
 		order = 7,
 	}

@@ -117,7 +117,7 @@ local function draw_machine(state: State, piece: types.Piece, body: Entity)
 		canvas.draw {
 			sprite = "assets/glow.png",
 			at = corner + vector.create(1, 0.4),
-			size_m = 4 + 0.2 * math.sin(9 * time.seconds + piece.y),
+			size_m = 4 + 0.2 * math.sin(9 * time.elapsed_s + piece.y),
 			color = "#ff8030",
 			opacity = 0.45,
 			adds = true,

@@ -81,7 +81,7 @@ local function draw_build_bar(state: State, tools: { string })
 					icon = {
 						image = "assets/tools.png",
 						columns = 8,
-						cell = catalog.PLANS[kind].icon,
+						frame = catalog.PLANS[kind].icon,
 						style = { width = 60, opacity = if pack.lack(state, kind) then 0.4 else 1 },
 					},
 					style = {

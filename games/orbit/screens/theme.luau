@@ -24,13 +24,19 @@ function theme.apply()
 		text = { font = "assets/font.ttf", text_size = 20, color = "#fffdf5", shadow = theme.INK },
 		panel = {
 			image = "assets/panel.png",
-			slice = 8,
+			slice_px = 8,
 			background = "#ffffff",
 			corner = 0,
 			padding = 12,
 			gap = 4,
 		},
-		button = { image = "assets/button.png", slice = 8, background = "#ffffff", corner = 0, padding = 10 },
+		button = {
+			image = "assets/button.png",
+			slice_px = 8,
+			background = "#ffffff",
+			corner = 0,
+			padding = 10,
+		},
 		hover = { image = "assets/button_lit.png", background = "#ffffff" },
 		field = { background = theme.INK, corner = 0 },
 	}
@@ -65,7 +71,7 @@ end
 -- An item's icon, and some words after it.
 function theme.chip(item: number, text: string, color: string?)
 	theme.row(function()
-		ui.image { image = "assets/icons.png", columns = #items.NAMES, cell = item, style = { width = 30 } }
+		ui.image { image = "assets/icons.png", columns = #items.NAMES, frame = item, style = { width = 30 } }
 		ui.label(text, { color = color })
 	end)
 end

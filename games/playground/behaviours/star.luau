@@ -8,7 +8,7 @@ local types = require("types")
 local star = {}
 
 function star.tick(_state: types.State, entity: Entity)
-	entity.rotation = rotation { yaw_deg = time.seconds * 100 }
+	entity.rotation = rotation { yaw_deg = time.elapsed_s * 100 }
 end
 
 function star.contact_begin(state: types.State, entity: Entity, contact: Contact)

@@ -13,7 +13,7 @@ return {
 	vehicle = {
 		wheels = { wheel(-0.85, -1.15), wheel(0.85, -1.15), wheel(-0.85, 1.15), wheel(0.85, 1.15) },
 		suspension_m = 0.12,
-		top_speed = 14,
+		max_speed = 14,
 		grip = 2.5,
 	},
 	children = {

@@ -68,9 +68,9 @@ local function build_lift()
 		body = "kinematic",
 	}
 	sequence.start({
-		{ wait = 120 },
+		{ wait_ticks = 120 },
 		{ move = lift, to = top, ticks = 180, ease = "smooth" },
-		{ wait = 120 },
+		{ wait_ticks = 120 },
 		{ move = lift, to = bottom, ticks = 180, ease = "smooth" },
 	}, { entity = lift, loops = true })
 end

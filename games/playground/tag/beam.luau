@@ -70,7 +70,7 @@ local function show_sparks(at: Position, count: number, color: string)
 		at = at,
 		count = count,
 		scatter_speed = 7,
-		gravity = 0.5,
+		gravity_scale = 0.5,
 		drag = 2,
 		life_s = 0.6,
 		size_m = 0.05,
@@ -103,7 +103,7 @@ end
 
 -- From 0, just fired, to 1.
 function beam.charge(figure: types.Hero): number
-	return 1 - timer.cooldown_left("beam", figure.body) / beam.COOLDOWN_TICKS
+	return 1 - timer.cooldown_left_ticks("beam", figure.body) / beam.COOLDOWN_TICKS
 end
 
 function beam.control(state: types.State, figure: types.Hero)

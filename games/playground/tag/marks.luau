@@ -77,7 +77,7 @@ function marks.tick(state: types.State)
 		end
 		if figure.mark then
 			-- So that the star is never edge on for long.
-			figure.mark.entity.rotation = rotation { yaw_deg = time.seconds * 180 }
+			figure.mark.entity.rotation = rotation { yaw_deg = time.elapsed_s * 180 }
 		end
 	end
 end

@@ -11,7 +11,7 @@ local function collect(hero: Entity, coin: Entity)
 		test.hold("forward", math.clamp(-way.z, -1, 1))
 		test.hold("jump", if way.y > 1.5 and hero.on_ground then 1 else 0)
 		test.step()
-		assert(time.seconds < 30, "the hero is stuck")
+		assert(time.elapsed_s < 30, "the hero is stuck")
 	end
 end
 

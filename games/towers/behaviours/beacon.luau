@@ -22,7 +22,7 @@ function beacon.on.used(state: types.State, entity: Entity)
 	}
 	sound.play { file = "assets/ignite.wav" }
 	sound.play { file = "assets/fire.wav", entity = entity, loops = true }
-	sequence.start { { wait = 120 }, { emit = "won" } }
+	sequence.start { { wait_ticks = 120 }, { emit = "won" } }
 end
 
 function beacon.tick(_state: types.State, entity: Entity)
@@ -30,12 +30,12 @@ function beacon.tick(_state: types.State, entity: Entity)
 	if not fire then
 		return
 	end
-	local t = time.seconds
+	local t = time.elapsed_s
 	fire.rotation = rotation { yaw_deg = 140 * t }
 	fire.scale = vector.create(1, 1 + 0.1 * math.sin(11 * t) + 0.06 * math.sin(23 * t), 1)
 	particles.emit {
 		at = entity.position + vector.create(0, 1, 0),
-		area_m = 1.2,
+		spread_m = 1.2,
 		count = 2,
 		velocity = vector.create(0, 2.5, 0),
 		scatter_speed = 1,

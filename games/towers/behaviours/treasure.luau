@@ -27,10 +27,10 @@ local function take(state: types.State, entity: Entity)
 end
 
 function treasure.tick(state: types.State, entity: Entity)
-	entity.rotation = rotation { yaw_deg = time.seconds * 90 }
+	entity.rotation = rotation { yaw_deg = time.elapsed_s * 90 }
 	particles.emit {
 		at = entity.position,
-		area_m = 0.45,
+		spread_m = 0.45,
 		count = 0.12,
 		size_m = 0.03,
 		color = "#ffd070",

@@ -15,7 +15,7 @@ flame.defaults = { size = 1, lumens = 10000 }
 local function smoulder(at: Position, size: number)
 	particles.emit {
 		at = at + UP * 0.25 * size,
-		area_m = 0.2 * size,
+		spread_m = 0.2 * size,
 		count = 0.6,
 		velocity = UP * 1.2 * size,
 		life_s = 0.5,
@@ -63,11 +63,11 @@ function flame.tick(state: types.State, entity: Entity)
 	if not is_seen(state, entity.position, size) then
 		return
 	end
-	local lick = math.noise(time.seconds * 9, entity.id + 0.5)
+	local lick = math.noise(time.elapsed_s * 9, entity.id + 0.5)
 	local shape = vector.create(1 - 0.2 * lick, 1.1 + 0.7 * lick, 1 - 0.2 * lick)
 	entity.scale = vector.lerp(entity.scale, shape * size, 0.2)
 	-- It burns upward however its torch is held.
-	entity.rotation = rotation { yaw_deg = time.seconds * 180 }
+	entity.rotation = rotation { yaw_deg = time.elapsed_s * 180 }
 	entity:set_light { lumens = lumens * (1 + 0.4 * lick), color = "#ff9a48", range_m = 10 + 8 * size }
 	smoulder(entity.position, size)
 end

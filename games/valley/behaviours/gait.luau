@@ -21,11 +21,11 @@ local function splash(entity: Entity, drops: number)
 	local here = entity.position
 	particles.emit {
 		at = position(here.x, terrain.water_level_m or 0, here.z) + ground.facing(entity) * 0.4,
-		area_m = vector.create(0.7, 0, 0.7),
+		spread_m = vector.create(0.7, 0, 0.7),
 		count = drops,
 		velocity = vector.create(0, 1.8, 0),
 		scatter_speed = 1.3,
-		gravity = 1,
+		gravity_scale = 1,
 		life_s = 0.6,
 		size_m = 0.06,
 		opacity = 0.7,

@@ -35,10 +35,10 @@ local function fall(entity: Entity)
 	animation.set_ragdoll(entity, true)
 	sequence.start(
 		{
-			{ wait = 60 },
+			{ wait_ticks = 60 },
 			{ tween = entity.data, to = { darkness = 1 }, ticks = FADE_TICKS },
 			{ call = health.wake },
-			{ wait = 20 },
+			{ wait_ticks = 20 },
 			{ tween = entity.data, to = { darkness = 0 }, ticks = FADE_TICKS },
 		} :: { Step },
 		{ entity = entity }

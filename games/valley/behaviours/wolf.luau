@@ -94,7 +94,7 @@ local function bite(entity: Entity, data: Data)
 		if prey then
 			events.emit("bitten", ground.way(entity.position, prey.position), prey)
 		end
-	elseif animation.finished(entity, "bite") then
+	elseif animation.is_finished(entity, "bite") then
 		become(data, "chase")
 	end
 end
@@ -130,10 +130,10 @@ function wolf.tick(_, entity: Entity)
 			local at = entity.position + vector.create(0, 0.3, 0)
 			particles.emit {
 				at = at,
-				area_m = 0.8,
+				spread_m = 0.8,
 				count = 30,
 				scatter_speed = 1,
-				gravity = -0.1,
+				gravity_scale = -0.1,
 				size_m = 0.5,
 				opacity = 0.4,
 			}

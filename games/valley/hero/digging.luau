@@ -19,18 +19,18 @@ local function throw_dirt(at: Position, way: vector)
 	sound.play { file = "assets/dig.wav", at = at, pitch = 0.9 + 0.2 * math.random() }
 	particles.emit {
 		at = at,
-		area_m = vector.create(0.6, 0.1, 0.6),
+		spread_m = vector.create(0.6, 0.1, 0.6),
 		count = 45,
 		velocity = way * 1.8 + vector.create(0, 4.2, 0),
 		scatter_speed = 1.6,
-		gravity = 1,
+		gravity_scale = 1,
 		life_s = 0.8,
 		size_m = 0.11,
 		color = "#54381f",
 	}
 	particles.emit {
 		at = at,
-		area_m = 0.6,
+		spread_m = 0.6,
 		count = 5,
 		velocity = vector.create(0, 1, 0),
 		life_s = 1,

@@ -22,7 +22,7 @@ function visits.begin(state: types.State, player: Player)
 			slots = if kept then kept.slots else pack.new(),
 			selected = if kept then kept.selected else 1,
 			hearts = kept and kept.hearts,
-			arrived_s = time.seconds,
+			arrived_s = time.elapsed_s,
 		},
 	}
 	-- They may have been on a roof or a jetty, or afloat.

@@ -98,7 +98,7 @@ function tests.a_pit_and_what_is_in_it_outlast_a_journey_and_a_save(state: types
 	app.save { slot = "far" }
 	test.step()
 	-- Only the load can bring the pit back.
-	terrain.reset { at = pit, radius_m = 10 }
+	terrain.revert { at = pit, radius_m = 10 }
 	test.expect(depth_m(pit), 0, 0.01)
 	assert(app.load("far"))
 	test.step()

@@ -8,7 +8,7 @@ local tests = {}
 
 function tests.the_game_can_be_won_by_playing_it(state: types.State)
 	while not state.finished_tick do
-		assert(time.seconds < 240, `only {state.lit} cairns were lit`)
+		assert(time.elapsed_s < 240, `only {state.lit} cairns were lit`)
 		pilot.act(state)
 	end
 	test.expect(state.lit, 5)

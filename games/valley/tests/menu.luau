@@ -8,9 +8,9 @@ local tests = {}
 function tests.the_menu_holds_the_world_until_resumed(state: types.State)
 	local wolf = stage.wolf(stage.meadow(state), 8)
 	test.press("menu")
-	local seconds, place = time.seconds, wolf.position
+	local seconds, place = time.elapsed_s, wolf.position
 	test.step(20)
-	assert(time.seconds == seconds and wolf.position == place)
+	assert(time.elapsed_s == seconds and wolf.position == place)
 	test.click("Resume")
 	assert(not time.paused)
 end

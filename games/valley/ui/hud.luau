@@ -18,7 +18,7 @@ local hud = {}
 
 -- One who joins late needs the same first words.
 local function opening_left_s(hero: types.Hero): number
-	return (hero.arrived_s or 0) + OPENING_S - time.seconds
+	return (hero.arrived_s or 0) + OPENING_S - time.elapsed_s
 end
 
 local function draw_hearts(hero: types.Hero)
@@ -49,7 +49,7 @@ local function draw_hotbar(hero: types.Hero)
 					width = size,
 					height = size,
 					image = "assets/slot.png",
-					slice = 16,
+					slice_px = 16,
 					background = if is_selected then "#ffffff" else "#ffffffc0",
 					corner = 9,
 					border = if is_selected then 3 else 0,
@@ -177,7 +177,7 @@ local function draw_victory(seconds: number, age_ticks: number)
 		anchor = "top",
 		offset = vector.create(0, 80),
 		image = "assets/panel.png",
-		slice = 16,
+		slice_px = 16,
 		padding = vector.create(44, 24),
 		align = "center",
 		gap = 4,

@@ -68,7 +68,7 @@ end
 function menu.draw(state: types.State, player: Player)
 	theme.board("The Valley", function()
 		local best = if profile.best_s then `   ·   Best {theme.clock(profile.best_s)}` else ""
-		local clock = theme.clock(state.finished_s or time.seconds)
+		local clock = theme.clock(state.finished_s or time.elapsed_s)
 		ui.label(
 			`{state.lit} of {#state.cairns} cairns lit   ·   {clock}{best}`,
 			{ align = "center", text_size = 17, color = theme.FADED }

@@ -37,7 +37,7 @@ function theme.apply()
 		panel = { background = "#00000000", padding = 0 },
 		button = {
 			image = "assets/slot.png",
-			slice = 16,
+			slice_px = 16,
 			background = "#e0d8cc",
 			padding = vector.create(20, 11),
 		},
@@ -47,7 +47,7 @@ function theme.apply()
 end
 
 function theme.icon(name: string, style: Style)
-	ui.image { image = "assets/icons.png", columns = 4, rows = 2, cell = ICONS[name], style = style }
+	ui.image { image = "assets/icons.png", columns = 4, rows = 2, frame = ICONS[name], style = style }
 end
 
 function theme.veil(color: string, opacity: number)
@@ -69,7 +69,7 @@ function theme.board(title: string, body: () -> ())
 	ui.panel({
 		anchor = "center",
 		image = "assets/panel.png",
-		slice = 16,
+		slice_px = 16,
 		padding = vector.create(36, 28),
 		gap = 14,
 	}, function()

@@ -46,7 +46,7 @@ local function sprites(width: number, height: number, count: number)
 	end
 
 	function game.draw(state: State)
-		canvas.draw_many({ sprite = "ball.png" }, { rows = state.rows, columns = { "x", "y", "_", "_" } })
+		canvas.draw_many({ sprite = "ball.png" }, { buffer = state.rows, fields = { "x", "y", "_", "_" } })
 	end
 
 	return game

@@ -11,7 +11,7 @@ local function viewer(path: string)
 	local game = {}
 
 	function game.start(state: State)
-		local map = tiles.load { map = path, parallax = false }
+		local map = tiles.load { file = path, parallax = false }
 		canvas.set { size_px = vector.min(map.size_px, vector.one * 1e6), scaling = "expand" }
 		camera.set { at = map.from:lerp(map.to, 0.5) }
 	end

@@ -5,8 +5,8 @@ local EYE_M = 1.63
 local UP = vector.create(0, 1, 0)
 
 -- Quake's maps are built for its own speed, gravity and steps.
-local USUAL = { walk = 4.5, jump = 5, gravity = 1, radius_m = 0.3, step_m = 0.45 }
-local QUAKE = { walk = 8, jump = 8.5, gravity = 25 / 9.81, radius_m = 0.44, step_m = 0.58 }
+local USUAL = { walk = 4.5, jump = 5, gravity_scale = 1, radius_m = 0.3, step_m = 0.45 }
+local QUAKE = { walk = 8, jump = 8.5, gravity_scale = 25 / 9.81, radius_m = 0.44, step_m = 0.58 }
 
 -- A box that throws the player at a place, or puts them there.
 type Pad = { at: Position, reach: vector, to: Position, yaw_deg: number?, throws: boolean }
@@ -30,7 +30,7 @@ local function become(state: State, at: Position, is_flying: boolean)
 	state.player = world.spawn {
 		name = "player",
 		at = at,
-		gravity = body.gravity,
+		gravity_scale = body.gravity_scale,
 		character = if is_flying
 			then nil
 			else { height_m = 1.75, radius_m = body.radius_m, step_m = body.step_m },

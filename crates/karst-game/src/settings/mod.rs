@@ -227,7 +227,7 @@ const KEYS: &[(&str, Setter)] = &[
     ("players.local", |s, v| {
         whole(v, 1..=MAX_LOCAL_PLAYERS.into()).map(|count| s.local_players = count as u32)
     }),
-    ("rewind.seconds", |s, v| whole(v, 0..=600).map(|seconds| s.rewind.seconds = seconds as u64)),
+    ("rewind.history_s", |s, v| whole(v, 0..=600).map(|seconds| s.rewind.seconds = seconds as u64)),
     ("rewind.memory_mb", |s, v| {
         whole(v, 16..=65_536).map(|megabytes| s.rewind.memory_mb = megabytes as usize)
     }),

@@ -63,7 +63,7 @@ fn a_clip_plays_loops_holds_and_runs_backward() {
     assert_hand("animation.play(it, { clip = 'raise', speed = 2 })", "", 40, 30.0, DVec3::ZERO);
     assert_hand("animation.play(it, { clip = 'raise', loops = false })", "", 200, 90.0, DVec3::ZERO);
     assert_hand("animation.play(it, { clip = 'raise', speed = -1 })", "", 20, 60.0, DVec3::ZERO);
-    assert_hand("animation.play(it, { clip = 'raise', from = 'b.gltf' })", "", 20, 30.0, DVec3::ZERO);
+    assert_hand("animation.play(it, { clip = 'raise', file = 'b.gltf' })", "", 20, 30.0, DVec3::ZERO);
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_moment_is_passed_once_in_each_loop_at_any_speed() {
     ] {
         let start = format!("animation.play(it, {{ clip = 'raise', speed = {speed}, loops = {loops} }})");
         let tick = format!(
-            "if animation.passed(it, 'raise', {moment_s}) then table.insert(state.log, time.tick) end state.done = animation.finished(it, 'raise')"
+            "if animation.passed(it, 'raise', {moment_s}) then table.insert(state.log, time.tick) end state.done = animation.is_finished(it, 'raise')"
         );
         let state = try_playing(&start, &tick).unwrap().step(240).unwrap().state();
         assert_eq!(
@@ -123,7 +123,7 @@ fn mistakes_say_what_was_meant() {
     for (start, expected) in [
         ("animation.play(it, { clip = 'strid' })", "did you mean `stride`"),
         ("animation.bone_position(it, 'hnad')", "did you mean `hand`"),
-        ("animation.play(it, { clip = 'raise', from = 'c.gltf' })", "same names"),
+        ("animation.play(it, { clip = 'raise', file = 'c.gltf' })", "same names"),
         ("animation.play(world.spawn { shape = 'box' }, { clip = 'a' })", "no bones or clips"),
         (
             "local other = world.spawn {} other:attach({ to = it }) it:attach({ to = other })",

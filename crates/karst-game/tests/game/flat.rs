@@ -43,7 +43,7 @@ fn an_event_reaches_its_entity_s_behaviour_and_a_clip_that_plays_once_ends() {
     let module = "return { on = { step = function(s, e) s.steps += 1 end } }";
     let start = "s.steps = 0 s.e = world.spawn { behaviour = 'feet', sprite = { image = 'frog.json', clip = 'run', clips = { run = { loops = false, events = { step = { 1, 4 } } } } } }";
     let art = ["frog.png", "frog.json"].map(|name| (name, asset(&format!("hopper/assets/{name}")).to_vec()));
-    let check = "assert(s.steps == 2 and animation.finished(s.e, 'run') and s.e.frame == 11) near(s.e.bounds.to.x, 0.75, 1e-6)";
+    let check = "assert(s.steps == 2 and animation.is_finished(s.e, 'run') and s.e.frame == 11) near(s.e.bounds.to.x, 0.75, 1e-6)";
     law_among(&[&art[..], &[("feet.luau", module.into())]].concat(), "", [start, "", check], 120);
 }
 

@@ -41,7 +41,7 @@ fn timers_and_cooldowns_count_ticks() {
 fn a_sequence_reads_from_top_to_bottom() {
     let top = format!("{NOTE} function game.is_open(s) return s.open end");
     let start = "s.door = world.spawn { shape = 'box' } s.it = world.spawn { model = 'hero.glb' } s.dial = { x = 0 } s.id = sequence.start {
-        { wait = 3 }, { call = game.note, with = 'waited' }, { move = s.door, to = P(0, 6, 0), ticks = 30 }, { call = game.note, with = 'moved' },
+        { wait_ticks = 3 }, { call = game.note, with = 'waited' }, { move = s.door, to = P(0, 6, 0), ticks = 30 }, { call = game.note, with = 'moved' },
         { wait_until = game.is_open }, { call = game.note, with = 'open' }, { animate = s.it, clip = 'swing' }, { tween = s.dial, to = { x = 8 }, ticks = 20 } }";
     let tick = "s.open = t >= 50 if t == 19 then near(s.door.position.y, 3, 0.21) elseif t == 78 then assert(s.dial.x == 0) end";
     law_with(
@@ -59,10 +59,10 @@ fn a_sequence_reads_from_top_to_bottom() {
 #[test]
 fn a_pause_holds_the_world_and_a_scale_slows_it() {
     law(
-        "s.b = world.spawn { shape = 'box', body = 'dynamic', gravity = 0, velocity = V(1, 0, 0) } s.dial = { x = 0 } tween.start { target = s.dial, to = { x = 10 }, ticks = 600, ease = 'linear' }",
+        "s.b = world.spawn { shape = 'box', body = 'dynamic', gravity_scale = 0, velocity = V(1, 0, 0) } s.dial = { x = 0 } tween.start { target = s.dial, to = { x = 10 }, ticks = 600, ease = 'linear' }",
         "time.paused = t >= 60 and t < 120 time.scale = if t >= 120 then 0.25 else 1 if t == 90 then assert(dt == 0) end",
         240,
-        "near(s.b.position.x, 1.5, 0.02) near(s.dial.x, 1.5, 0.04) near(time.seconds, 1.5, 0.02)",
+        "near(s.b.position.x, 1.5, 0.02) near(s.dial.x, 1.5, 0.04) near(time.elapsed_s, 1.5, 0.02)",
     );
 }
 
@@ -71,7 +71,7 @@ fn scenes_take_what_they_made_with_them_and_keep_what_is_named() {
     let scene = "local main = require('main') return { start = function(s, with) main.note(s, with) s.made = world.spawn { shape = 'box' } world.spawn {}
         timer.after { ticks = 50, call = main.note, with = 'late' } end, stop = function(s) main.note(s, 'stop') end }";
     let tick = "if t == 10 then s.kept = s.made scene.load('b', { fade_s = 1, keep = { s.kept }, with = 'b' }) elseif t == 75 then
-        assert(s.kept.exists and world.count == 4 and scene.name == 'b' and not scene.is_changing) scene.restart() end";
+        assert(s.kept.exists and world.count == 4 and scene.current == 'b' and not scene.changing) scene.restart() end";
     let check = "logged(s, 'a@0 stop@40 b@40 stop@75 b@75') assert(world.count == 3 and s.own.exists)";
     law_with(
         &[("a.luau", scene), ("b.luau", scene)],
@@ -98,7 +98,7 @@ fn wrong_arguments_name_the_call_the_field_the_line_and_the_nearest_name() {
         ("physics.joint { kind = 'hinj', entity = world.spawn {} }", ["physics.joint", "`kind`", "`hinge`"]),
         ("world.spawn { shape = 'box', frction = 1 }", ["world.spawn", "`frction`", "`friction`"]),
         ("world.spawn { vehicle = { wheels = { { ofset = 1 } } } }", ["world.spawn", "`ofset`", "`offset`"]),
-        ("sequence.start { { wiat = 3 } }", ["sequence.start", "`wiat`", "`wait`"]),
+        ("sequence.start { { wiat_ticks = 3 } }", ["sequence.start", "`wiat_ticks`", "`wait_ticks`"]),
         ("sound.play { file = 'thod.wav' }", ["sound.play", "thod.wav", "thud.wav"]),
         ("timer.after { ticks = 1, call = function() end }", ["timer.after", "`call`", "module"]),
         (

@@ -96,7 +96,7 @@ fn a_ragdoll_takes_over_from_the_pose_falls_in_one_piece_and_stands_up_again() {
 fn a_heavy_body_knocks_a_character_away_and_goes_on() {
     law(
         &format!(
-            "floor() {HERO} s.ram = world.spawn {{ shape = 'box', at = P(-4, 1, 0), body = 'dynamic', gravity = 0, upright = true, mass_kg = 600, velocity = V(11, 0, 0) }}"
+            "floor() {HERO} s.ram = world.spawn {{ shape = 'box', at = P(-4, 1, 0), body = 'dynamic', gravity_scale = 0, upright = true, mass_kg = 600, velocity = V(11, 0, 0) }}"
         ),
         "",
         30,

@@ -17,13 +17,13 @@ fn over_blocks_a_path_goes_round_walls_up_steps_and_through_what_is_opened() {
         "",
         1,
         "local ask = { from = P(0.5, 0, 0.5), to = P(10.5, 0, 0.5) }
-        local way = nav.path(ask) assert(way.is_complete) near(way.length_m, 2 * math.sqrt(5 ^ 2 + 21 ^ 2), 2)
+        local way = nav.path(ask) assert(way.complete) near(way.length_m, 2 * math.sqrt(5 ^ 2 + 21 ^ 2), 2)
         fill('air', 5, 0, 0) assert(nav.path(ask).length_m > 40) ask.height_m = 0.9 near(nav.path(ask).length_m, 10, 1e-6)
         ask.height_m = nil fill('air', 5, 1, 0) near(nav.path(ask).length_m, 10, 1e-6)
         ask.radius_m = 0.9 assert(nav.path(ask).length_m > 40) ask.flies = true assert(nav.path(ask).length_m < 15)
         fill('air', -9, -9, -9, -1, -1, -1) fill('stone', -8, -9, -8, -2, -1, -2)
-        ask = { from = P(0.5, 0, -4.5), to = P(-4.5, 0, -4.5) } way = nav.path(ask) assert(not way.is_complete)
-        ask.leap_m = 1 assert(nav.path(ask).is_complete)",
+        ask = { from = P(0.5, 0, -4.5), to = P(-4.5, 0, -4.5) } way = nav.path(ask) assert(not way.complete)
+        ask.leap_m = 1 assert(nav.path(ask).complete)",
     );
 }
 
@@ -66,9 +66,9 @@ fn over_terrain_a_path_goes_round_what_stands_there_and_what_is_dug() {
                     local wall = world.spawn {{ shape = 'box', size_m = V(1, 4, 30), at = P({far}, 2, 1) }} s.wall = wall"
                 ),
                 &format!(
-                    "if t == 1 then local way = nav.path(s.ask) assert(way.is_complete) near(way.length_m, 50.8, 1)
+                    "if t == 1 then local way = nav.path(s.ask) assert(way.complete) near(way.length_m, 50.8, 1)
                         s.wall:despawn() terrain.dig {{ at = P({far}, 0, 1), radius_m = 8, depth_m = 30 }} end
-                    if t == 3 then local way = nav.path(s.ask) assert(way.is_complete) near(way.length_m, 43, 1.5)
+                    if t == 3 then local way = nav.path(s.ask) assert(way.complete) near(way.length_m, 43, 1.5)
                         s.c = world.spawn {{ character = true, at = s.ask.from }} nav.go(s.c, {{ to = s.ask.to, speed = 8 }}) end
                     assert(t < 4 or s.c.position.y > -2.5)"
                 ),
@@ -87,7 +87,7 @@ fn over_hills_every_step_is_on_the_ground_and_a_walker_gets_there() {
         [
             "terrain.generate { preset = 'valley', seed = 7 } local function on(x, z) return P(x, terrain.height(x, z), z) end
             s.c, s.to = world.spawn { character = true, at = on(0, 0) }, on(25, -60)
-            local way = nav.path { from = s.c, to = s.to } assert(way.is_complete)
+            local way = nav.path { from = s.c, to = s.to } assert(way.complete)
             for _, step in way.steps do near(step.at.y, terrain.height(step.at.x, step.at.z), 0.5) end
             nav.go(s.c, { to = s.to, speed = 10 })",
             "",

@@ -37,7 +37,7 @@ fn bounce_friction_forces_and_momentum_follow_their_formulas() {
         "near(s.b.position.x, 36 / (2 * 0.3 * 9.81), 0.2)",
     );
     law(
-        "s.b = world.spawn { shape = 'box', body = 'dynamic', gravity = 0, mass_kg = 4 }",
+        "s.b = world.spawn { shape = 'box', body = 'dynamic', gravity_scale = 0, mass_kg = 4 }",
         "if t < 60 then s.b:apply_force(V(8, 0, 0)) elseif t == 60 then s.b:apply_impulse(V(0, 0, 12)) end",
         90,
         "near(s.b.velocity.x, 2, 1e-4) near(s.b.velocity.z, 3, 1e-4)",
@@ -107,7 +107,7 @@ fn casts_find_what_geometry_says_at_once_and_anywhere() {
 #[test]
 fn sensors_and_characters_begin_and_end_each_contact_once() {
     let start = "floor() s.gate = world.spawn { sensor = true, size_m = V(1, 4, 9), at = P(3, 2.1, 0) }
-        s.hero = world.spawn { shape = 'capsule', character = true } s.ball = world.spawn { shape = 'sphere', at = P(0, 2, 3), body = 'dynamic', gravity = 0, velocity = V(2, 0, 0) }";
+        s.hero = world.spawn { shape = 'capsule', character = true } s.ball = world.spawn { shape = 'sphere', at = P(0, 2, 3), body = 'dynamic', gravity_scale = 0, velocity = V(2, 0, 0) }";
     let check = "local begun = {} for _, each in s.log do if each.c.entity == s.gate or each.c.other == s.gate then table.insert(begun, each.c.entity) end end
         assert(#begun == 2 and begun[1] == s.hero and begun[2] == s.ball and #s.ends == 2 and #s.log == 3) near(s.hero.position.x, 10, 0.1) near(s.ball.velocity.x, 2, 1e-9)";
     law_with(&[], LOG, [start, "s.hero:walk(V(4, 0, 0))", check], 150);

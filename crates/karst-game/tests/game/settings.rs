@@ -8,7 +8,7 @@ const EVERYTHING: &str = r#"format = 1
 seed = 5
 threads = 3
 players.local = 4
-rewind = { seconds = 90, memory_mb = 64 }
+rewind = { history_s = 90, memory_mb = 64 }
 sound.volume = 0.5
 physics.show = true
 look = { speed = 2.5, inverted = true }

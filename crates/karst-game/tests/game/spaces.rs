@@ -45,7 +45,7 @@ fn an_entity_takes_its_children_its_speed_its_joints_and_its_camera_to_another_s
         "room('main') room('pit', { floor = -5 }) s.e, s.other = crate(0, 20), crate(3, 20) s.e.velocity = V(2, 0)
         s.hat = world.spawn { shape = 'sphere', parent = s.e, at = P(0, 1), solid = false }
         s.rope = physics.joint { kind = 'rope', entity = s.e, to = s.other, length_m = 50 } camera.follow(s.e)",
-        "if t == 10 then local speed = s.e.velocity s.e:move_to { space = 'pit', at = P(100, 0) }
+        "if t == 10 then local speed = s.e.velocity s.e:teleport { space = 'pit', at = P(100, 0) }
             assert(s.e.velocity == speed and s.hat.space == 'pit' and camera.space == 'pit' and not s.rope.exists) near(s.hat.position.x, 100, 1e-3) end",
         150,
         "near(s.e.position.y, -4.5, 0.02) near(s.other.position.y, 0.5, 0.02) near(camera.position.x, s.e.position.x, 1e-3)
@@ -54,7 +54,7 @@ fn an_entity_takes_its_children_its_speed_its_joints_and_its_camera_to_another_s
     law(
         "floor() spaces.add { name = 'low' } spaces.within('low', function() floor().position = P(0, -11, 0) end)
         s.e = world.spawn { character = true } camera.follow(s.e)",
-        "if t == 9 then s.e:move_to { space = 'low' } end",
+        "if t == 9 then s.e:teleport { space = 'low' } end",
         150,
         "near(s.e.position.y, -10, 0.05) assert(camera.space == 'low' and camera.position.y < -5)",
     );
@@ -104,7 +104,7 @@ fn a_recipe_s_ground_is_where_it_says_and_a_landing_is_where_it_was_aimed() {
         "canvas.set {} spaces.add { name = 'planet' } spaces.within('planet', function() canvas.set { around_m = 256 }
             tiles.add_layer { name = 'g', recipe = 'hills.toml', seed = 3, values = { rise = 9 }, kinds = { rock = { collides = 'solid' } } } end)
         local disc = ring.of('planet', { at = P(5000, 70), start_deg = 33 }) s.ship = hero(0, 0) s.ship.position = ring.bend(disc, P(100.5, 20))
-        near(s.ship.position:distance(P(5000, 70)), 20 + 128 / math.pi, 1e-9) camera.follow(s.ship) s.ship:move_to { space = 'planet', at = ring.unbend(disc, s.ship.position) }",
+        near(s.ship.position:distance(P(5000, 70)), 20 + 128 / math.pi, 1e-9) camera.follow(s.ship) s.ship:teleport { space = 'planet', at = ring.unbend(disc, s.ship.position) }",
         "",
         200,
         "near(s.ship.position.x, 100.5, 1e-6) near(s.ship.position.y, tiles.sample('g', 'height', s.ship.position), 0.51) near(tiles.sample('g', 'rise', P(0, 0)), 9, 0)",
@@ -116,7 +116,7 @@ fn all_spaces_are_in_one_save() {
     let main = format!(
         "{WORDS} {ROOMS} function game.start(s) room('main') room('pit', {{ unwatched = 'idles', around_m = 64 }}) s.e = crate(0, 9)
             spaces.within('pit', function() s.clock = world.spawn {{ behaviour = 'clock' }} crate(0, 3) end) end
-        function game.tick(s) if time.tick == 20 then camera.follow(s.e) elseif time.tick == 70 then s.e:move_to {{ space = 'pit' }} end end return game"
+        function game.tick(s) if time.tick == 20 then camera.follow(s.e) elseif time.tick == 70 then s.e:teleport {{ space = 'pit' }} end end return game"
     );
     let (game, folder) =
         (|| files(&[("main.luau", &main), ("clock.luau", CLOCK)]), tempfile::tempdir().unwrap());
@@ -154,7 +154,7 @@ fn a_wrong_ring_space_or_universe_is_an_error_with_its_line() {
         ("spaces.remove('main')", "cannot be removed"),
         ("spaces.add { name = 'main' }", "already"),
         (
-            "spaces.add { name = 'deep' } canvas.set {} world.spawn({}):move_to { space = 'deep' }",
+            "spaces.add { name = 'deep' } canvas.set {} world.spawn({}):teleport { space = 'deep' }",
             "the other is not",
         ),
         ("universe.system({ kinds = { ice = { recipe = 'a' } }, home = 'icy' }, 0, 0)", "`ice`"),

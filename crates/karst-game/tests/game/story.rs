@@ -87,7 +87,7 @@ fn the_journal_keeps_its_order_and_tells_of_each_change() {
         [
             "s.told = '' journal.write { id = 'b', title = 'B', text = 'one' } journal.write { id = 'a', title = 'A' }",
             "if t == 8 then journal.write { id = 'b', text = 'two' } journal.finish('a') journal.finish('a') end",
-            "local b, a = table.unpack(journal.entries()) assert(b.title == 'B' and b.text == 'two' and a.is_finished and not journal.is_finished('b'))
+            "local b, a = table.unpack(journal.entries()) assert(b.title == 'B' and b.text == 'two' and a.finished and not journal.is_finished('b'))
             assert(s.told == 'baba' and not journal.has('c'))",
         ],
         60,
@@ -117,10 +117,10 @@ fn a_camera_move_passes_its_places_faces_its_subject_and_gives_the_view_back() {
         "floor() s.c = world.spawn { character = true } camera.follow(s.c)",
         "if t == 10 then s.usual = camera.position camera.move { to = P(20, 5, 0), via = P(0, 30, 9), look_at = s.c, ticks = 60 } end
         if t == 40 then near(camera.position:distance(P(0, 30, 9)), 0, 1e-6) end
-        if t == 100 then assert(camera.is_moving and camera.position == P(20, 5, 0)) near(vector.dot(camera.forward, vector.normalize(s.c.position - camera.position)), 1, 1e-5)
+        if t == 100 then assert(camera.moving and camera.position == P(20, 5, 0)) near(vector.dot(camera.forward, vector.normalize(s.c.position - camera.position)), 1, 1e-5)
             sequence.start { { camera = { ticks = 20 } } } end",
         130,
-        "assert(not camera.is_moving) near(camera.position:distance(s.usual), 0, 0.01)",
+        "assert(not camera.moving) near(camera.position:distance(s.usual), 0, 0.01)",
     );
 }
 

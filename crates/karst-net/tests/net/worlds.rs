@@ -70,7 +70,7 @@ fn spaces_scenes_and_a_new_game_carry_over() {
         if input.pressed('enter') then
             spaces.add { name = 'cellar' }
             spaces.within('cellar', function() world.spawn { name = 'floor', shape = 'box', size_m = vector.create(20, 1, 20), at = position(0, -0.5, 0) } end)
-            state.bodies[player.id]:move_to { space = 'cellar', at = position(0, 1, 0) }
+            state.bodies[player.id]:teleport { space = 'cellar', at = position(0, 1, 0) }
         elseif input.pressed('again') then app.new_game() end end)";
     let mut party = Party::of(arena(more), 2);
     party.press(0, "enter");

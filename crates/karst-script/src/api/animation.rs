@@ -18,7 +18,7 @@ options! {
         /// Its name in the model's file.
         clip: Text,
         /// Another model file that has the clip. Bones are matched by name.
-        from: Option<Text>,
+        file: Option<Text>,
         /// `true` by default. Otherwise it holds its last pose.
         loops: Option<bool>,
         /// 1 by default. Less than 0 plays it backward.
@@ -59,7 +59,7 @@ declare! {
         }
         let playing = Playing {
             clip: options.clip,
-            from: options.from,
+            from: options.file,
             bone: options.bone,
             loops: options.loops.unwrap_or(true),
             speed: options.speed.map_or(1.0, |speed| speed.0),
@@ -108,7 +108,7 @@ declare! {
     }
 
     /// Whether a clip that does not loop is holding its last pose.
-    Reads finished(call, entity: EntityId, clip: Text) -> bool {
+    Reads is_finished(call, entity: EntityId, clip: Text) -> bool {
         if let Some(sprite) = call.host.world.as_sprite(entity) {
             return Ok(sprite.playing(&clip).is_some_and(|(play, clip)| play.is_finished(clip)));
         }

@@ -33,12 +33,12 @@ options! {
         /// As it was saved with.
         label: String,
         /// Its `time.tick`.
-        ticks: f64,
+        tick: f64,
     }
 }
 
 options! {
-    struct LineOptions {
+    struct GizmoLineOptions {
         /// One end.
         from: Position,
         /// The other.
@@ -49,7 +49,7 @@ options! {
 }
 
 options! {
-    struct TextOptions {
+    struct GizmoTextOptions {
         /// Its middle.
         at: Position,
         /// Up to 200 bytes.
@@ -142,7 +142,7 @@ declare! {
     /// The saves that there are, by slot.
     Reads saves(call) -> Vec<Save> {
         let saves = call.host.saves.iter();
-        Ok(saves.map(|(slot, save)| Save { slot: (!slot.is_empty()).then(|| slot.clone()), label: save.label.clone(), ticks: save.ticks as f64 }).collect())
+        Ok(saves.map(|(slot, save)| Save { slot: (!slot.is_empty()).then(|| slot.clone()), label: save.label.clone(), tick: save.ticks as f64 }).collect())
     }
 
     /// Why the last save failed, as on a full disk, or `nil`. It goes when a save to that slot succeeds.
@@ -173,12 +173,12 @@ declare! {
     gizmo = "gizmo";
 
     /// Draws a line.
-    Reads line(call, options: LineOptions) -> () {
+    Reads line(call, options: GizmoLineOptions) -> () {
         mark(call, Mark::Line { from: options.from.0, to: options.to.0, color: options.color.map_or(Vec3::new(1.0, 1.0, 0.0), |color| color.0) })
     }
 
     /// Draws text.
-    Reads text(call, options: TextOptions) -> () {
+    Reads text(call, options: GizmoTextOptions) -> () {
         mark(call, Mark::Text { at: options.at.0, text: options.text.0.to_string(), color: options.color.map_or(Vec3::ONE, |color| color.0) })
     }
 }

@@ -284,7 +284,7 @@ declare! {
     }
 
     /// The recipe's `height` at a place. Overhangs, caves, structures and edits do not count; a ray from above meets those.
-    Reads height(call, x: Coordinate, z: Coordinate) -> f64 {
+    Reads recipe_height(call, x: Coordinate, z: Coordinate) -> f64 {
         spend_steps(300);
         now(call).map(|own| own.source.generator.heights_m(&[x.0], &[z.0])[0].into())
     }

@@ -23,7 +23,7 @@ options! {
         /// In degrees a second for a hinge, and metres a second for a slider. 0 makes it a brake.
         speed: f64,
         /// The most that it gives, in newton metres or newtons. No limit by default.
-        force: Option<Force>,
+        max_force: Option<Force>,
     }
 }
 
@@ -32,7 +32,7 @@ impl MotorOptions {
         let speed = self.speed.clamp(-1e5, 1e5);
         Motor {
             speed: if kind == JointKind::Hinge { speed.to_radians() } else { speed },
-            force: self.force.as_ref().map_or(1e12, |force| force.0),
+            force: self.max_force.as_ref().map_or(1e12, |force| force.0),
         }
     }
 }

@@ -29,7 +29,7 @@ declare! {
     Get tick(call) -> f64 { Ok(call.host.world.tick as f64) }
 
     /// The seconds that have passed in the world.
-    Get seconds(call) -> f64 { Ok(call.host.world.flow.elapsed[1] * TICK_SECONDS) }
+    Get elapsed_s(call) -> f64 { Ok(call.host.world.flow.elapsed[1] * TICK_SECONDS) }
 
     /// Holds physics, animation, particles, behaviours and timers. The game's and the scenes' hooks go on, with a `dt` of 0.
     Get paused(call) -> bool { Ok(call.host.world.flow.paused) }
@@ -74,10 +74,10 @@ declare! {
     Changes place(_, file: Name) -> () { by_sequel() }
 
     /// The one that `load` brought in.
-    Get name(_) -> Option<String> { by_sequel() }
+    Get current(_) -> Option<String> { by_sequel() }
 
     /// Whether a load or its fade is under way.
-    Get is_changing(_) -> bool { by_sequel() }
+    Get changing(_) -> bool { by_sequel() }
 }
 
 declare! {

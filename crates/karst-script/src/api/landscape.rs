@@ -152,7 +152,7 @@ declare! {
     Changes remove_placed(call, options: AreaOptions) -> () { shaping::area(call, options, Stroke::Unplace) }
 
     /// Undoes all of the game's edits here. A chunk with none left is no longer stored.
-    Changes reset(call, options: AreaOptions) -> () { shaping::area(call, options, Stroke::Reset) }
+    Changes revert(call, options: AreaOptions) -> () { shaping::area(call, options, Stroke::Reset) }
 
     /// Spreads copies of a model over all ground that suits them. They are scenery, not entities.
     Changes scatter(call, options: ScatterOptions) -> () {

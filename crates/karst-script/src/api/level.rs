@@ -107,7 +107,7 @@ options! {
         /// Its origin, in the world.
         position: Position,
         /// The middle of its meshes, or else its origin.
-        centre: Position,
+        center: Position,
         /// In the world.
         rotation: DQuat,
         /// The way that its −Z faces.
@@ -159,7 +159,7 @@ fn record(lua: &Lua, level: &Sited, node: &Node) -> Result<LevelNode> {
         name: node.name.to_string(),
         role: node.role,
         position: Position(pose.position + 0.0),
-        centre: Position(
+        center: Position(
             if node.has_mesh() {
                 level.world_from_level.transform_point3(node.bounds.centre().as_dvec3())
             } else {

@@ -100,7 +100,7 @@ options! {
         /// Where its feet go, in a straight line from the last.
         at: Position,
         /// Whether it has to jump or climb a ledge to get there.
-        is_jump: bool,
+        jumps: bool,
     }
 }
 
@@ -109,7 +109,7 @@ options! {
         /// It is empty if the start is nowhere near a place to stand.
         steps: Vec<PathStep>,
         /// Otherwise it ends as near as it could get.
-        is_complete: bool,
+        complete: bool,
         /// The search gave up, so there may be a way all the same. `max_tries` lets it go on.
         gave_up: bool,
         /// Of all its steps.
@@ -131,8 +131,8 @@ declare! {
         let points = || route.steps.iter().map(|own| own.at);
         Ok(NavPath {
             length_m: [ends[0]].into_iter().chain(points()).zip(points()).map(|(a, b)| a.distance(b)).sum::<f64>() + 0.0,
-            steps: route.steps.iter().map(|own| PathStep { at: Position(own.at), is_jump: own.is_jump }).collect(),
-            is_complete: route.is_complete,
+            steps: route.steps.iter().map(|own| PathStep { at: Position(own.at), jumps: own.is_jump }).collect(),
+            complete: route.is_complete,
             gave_up: route.is_cut_short,
         })
     }

@@ -13,7 +13,7 @@ options! {
         /// Where they start.
         at: Position,
         /// They start anywhere in a box this large, round `at`.
-        area_m: Option<Room>,
+        spread_m: Option<Room>,
         /// 1 by default. A fraction is a chance, so 0.5 in every tick gives 30 a second.
         count: Option<Distance>,
         /// In metres a second.
@@ -21,7 +21,7 @@ options! {
         /// Each is also thrown in a direction of its own, at up to this speed.
         scatter_speed: Option<Speed>,
         /// The share of gravity that they feel. 0 by default; less than 0 rises.
-        gravity: Option<Rate>,
+        gravity_scale: Option<Rate>,
         /// How fast the air slows them: in 1 / `drag` seconds, to about a third. 0 by default.
         drag: Option<Speed>,
         /// The longest that one lasts, fading at the end. 1 by default.
@@ -55,11 +55,11 @@ declare! {
         let size_m = options.size_m.map_or(0.1, |size| size.0 as f32);
         let burst = Burst {
             at: options.at.0,
-            area_m: options.area_m.map_or(Vec3::ZERO, |area| area.0),
+            area_m: options.spread_m.map_or(Vec3::ZERO, |area| area.0),
             count: options.count.map_or(1.0, |count| count.0),
             velocity: options.velocity.map_or(Vec3::ZERO, |velocity| velocity.0.as_vec3()),
             scatter_speed: options.scatter_speed.map_or(0.0, |speed| speed.0 as f32),
-            gravity: options.gravity.map_or(0.0, |gravity| gravity.0 as f32),
+            gravity: options.gravity_scale.map_or(0.0, |gravity| gravity.0 as f32),
             drag: options.drag.map_or(0.0, |drag| drag.0 as f32),
             life_s: options.life_s.map_or(1.0, |life| life.0 as f32),
             sizes_m: [size_m, options.last_size_m.map_or(size_m, |size| size.0 as f32)],

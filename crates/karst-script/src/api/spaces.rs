@@ -26,7 +26,7 @@ options! {
 }
 
 options! {
-    struct MoveOptions {
+    struct TeleportOptions {
         /// Its name.
         space: Name,
         /// Its place there. The same numbers by default.
@@ -134,7 +134,7 @@ declare! {
     }
 
     /// Takes it to [another space](spaces.md#moving-between-them), with its children and any camera that follows it.
-    Changes move_to(call, this: EntityId, options: MoveOptions) -> InTheWay {
+    Changes teleport(call, this: EntityId, options: TeleportOptions) -> InTheWay {
         spend_steps(600);
         let world = &mut call.host.world;
         let (space, at) = (world.space_named(&options.space.0)?, options.at.map_or(world.pose(this)?.position, |own| own.0));

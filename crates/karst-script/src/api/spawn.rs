@@ -90,7 +90,7 @@ options! {
         /// The share of its speed that it keeps in a rebound. 0 by default. Of two surfaces, the greater counts.
         bounce: Option<Fraction>,
         /// The share of gravity that it feels. 1 by default.
-        gravity: Option<Rate>,
+        gravity_scale: Option<Rate>,
         /// How fast the air slows a dynamic body. 0 by default.
         drag: Option<Speed>,
         /// Keeps a dynamic body from turning.
@@ -208,7 +208,7 @@ options! {
         /// The share of its rise that `end_jump` leaves. 0.45 by default.
         jump_cut: Option<Fraction>,
         /// The fastest that it falls, in metres a second. 50 by default.
-        fall_speed: Option<Speed>,
+        max_fall_speed: Option<Speed>,
     }
 }
 
@@ -227,9 +227,9 @@ options! {
         /// With the brake on, in m/s². 14 by default.
         braking: Option<Speed>,
         /// In metres a second. 30 by default.
-        top_speed: Option<Length>,
+        max_speed: Option<Length>,
         /// How far the wheels turn at a standstill. 35 by default.
-        lock_deg: Option<Slope>,
+        max_steer_deg: Option<Slope>,
     }
 }
 
@@ -273,7 +273,7 @@ impl FromScript for Character {
             coyote_s: options.coyote_s.map_or(usual.coyote_s, |own| own.0),
             buffer_s: options.buffer_s.map_or(usual.buffer_s, |own| own.0),
             jump_cut: options.jump_cut.map_or(usual.jump_cut, |own| own.0),
-            fall_speed: options.fall_speed.map_or(usual.fall_speed, |own| own.0),
+            fall_speed: options.max_fall_speed.map_or(usual.fall_speed, |own| own.0),
         };
         Ok(Self(
             Some(CharacterSettings {
@@ -471,7 +471,7 @@ impl SpawnOptions {
             mass_kg: self.mass_kg.take().map(|mass| mass.0),
             friction: self.friction.take().map_or(usual.friction, |friction| friction.0),
             bounce: self.bounce.take().map_or(usual.bounce, |bounce| bounce.0),
-            gravity: self.gravity.take().map_or(usual.gravity, |gravity| gravity.0),
+            gravity: self.gravity_scale.take().map_or(usual.gravity, |gravity| gravity.0),
             drag: self.drag.take().map_or(usual.drag, |drag| drag.0),
             upright: self.upright.unwrap_or(usual.upright),
             stays_awake: self.stays_awake.unwrap_or(usual.stays_awake),
@@ -552,8 +552,8 @@ impl VehicleOptions {
             grip: self.grip.map_or(1.6, |grip| grip.0),
             acceleration: self.acceleration.map_or(7.0, |rate| rate.0),
             braking: self.braking.map_or(14.0, |rate| rate.0),
-            top_speed: self.top_speed.map_or(30.0, |speed| speed.0),
-            lock_rad: self.lock_deg.map_or(35.0, |angle| angle.0).to_radians(),
+            top_speed: self.max_speed.map_or(30.0, |speed| speed.0),
+            lock_rad: self.max_steer_deg.map_or(35.0, |angle| angle.0).to_radians(),
             driving: Default::default(),
             steering_rad: 0.0,
             wheels_down: 0,

@@ -67,7 +67,7 @@ options! {
         /// The same.
         text: String,
         /// `journal.finish` sets it.
-        is_finished: bool,
+        finished: bool,
         /// The `time.tick` of its last change.
         tick: f64,
     }
@@ -149,7 +149,7 @@ declare! {
     }
 
     /// Whether `camera.move` has the view.
-    Get is_moving(call) -> bool {
+    Get moving(call) -> bool {
         Ok(call.rig()?.moving.is_some())
     }
 }

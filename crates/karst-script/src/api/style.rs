@@ -136,7 +136,7 @@ options! {
         /// An image file to stretch behind it.
         image: Option<Text>,
         /// The pixels at each edge of that image which keep their size, as in a nine-slice.
-        slice: Option<Units>,
+        slice_px: Option<Units>,
         /// The radius of its corners.
         corner: Option<Units>,
         /// The width of its outline.
@@ -194,7 +194,7 @@ pub fn style(given: Option<Style>) -> widgets::Style {
         padding: given.padding.map(|padding| padding.0),
         background: ink(given.background),
         image: given.image,
-        slice: units(given.slice),
+        slice: units(given.slice_px),
         corner: units(given.corner),
         border: units(given.border),
         border_color: ink(given.border_color),

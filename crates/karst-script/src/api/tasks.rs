@@ -68,7 +68,7 @@ options! {
 options! {
     checked Step {
         /// Waits this many ticks.
-        wait: Option<Ticks>,
+        wait_ticks: Option<Ticks>,
         /// Waits until this function, given `state` and `with`, returns true.
         wait_until: Option<Callback>,
         /// Calls this function with `state` and `with`.
@@ -115,7 +115,7 @@ impl Step {
     fn check(self) -> Result<()> {
         let (moves, tweens, animates) = (self.r#move.is_some(), self.tween.is_some(), self.animate.is_some());
         let verbs = [
-            self.wait.is_some(),
+            self.wait_ticks.is_some(),
             self.wait_until.is_some(),
             self.call.is_some(),
             self.emit.is_some(),
@@ -126,7 +126,7 @@ impl Step {
         ];
         if verbs.into_iter().filter(|is_given| *is_given).count() != 1 {
             return Err(Error::new("a step does one thing").remedy(
-                "give it one of `wait`, `wait_until`, `call`, `emit`, `move`, `animate`, `tween` and `camera`",
+                "give it one of `wait_ticks`, `wait_until`, `call`, `emit`, `move`, `animate`, `tween` and `camera`",
             ));
         }
         let needs = |is_met: bool, what: &str| {
@@ -164,7 +164,7 @@ declare! {
     Changes cooldown(_, options: CooldownOptions) -> bool { by_sequel() }
 
     /// The ticks that a cooldown has left.
-    Reads cooldown_left(_, name: String, entity: Option<EntityId>) -> f64 { by_sequel() }
+    Reads cooldown_left_ticks(_, name: String, entity: Option<EntityId>) -> f64 { by_sequel() }
 }
 
 declare! {

@@ -12,11 +12,11 @@ use crate::host::{Sent, TestStep};
 use crate::raw::Val;
 
 options! {
-    struct ShotOptions {
+    struct ScreenshotOptions {
         /// 320 by default.
-        width: Option<Count>,
+        width_px: Option<Count>,
         /// 180 by default.
-        height: Option<Count>,
+        height_px: Option<Count>,
         /// The share of pixels that may differ by more than 16 of 255. 0.01 by default.
         tolerance: Option<Fraction>,
     }
@@ -117,11 +117,11 @@ declare! {
     Reads expect(_, actual: Val, expected: Val, within: Option<Distance>) -> () { by_sequel() }
 
     /// Fails unless the picture is like `tests/screenshots/NAME.png`.
-    Changes screenshot(call, name: Name, options: Option<ShotOptions>) -> () {
+    Changes screenshot(call, name: Name, options: Option<ScreenshotOptions>) -> () {
         if name.0.is_empty() || !name.0.chars().all(|letter| letter.is_alphanumeric() || "_- ".contains(letter)) {
             return Err(Error::new("`name` is not a file's name").remedy("use letters, digits, spaces, `_` and `-`"));
         }
-        let (width, height, tolerance) = options.map_or((None, None, None), |options| (options.width, options.height, options.tolerance));
+        let (width, height, tolerance) = options.map_or((None, None, None), |options| (options.width_px, options.height_px, options.tolerance));
         let size = [width.map_or(320, |width| width.0 as u32), height.map_or(180, |height| height.0 as u32)];
         ask(call, TestStep::Screenshot { name: name.0.to_string(), size, tolerance: tolerance.map_or(0.01, |share| share.0) })
     }

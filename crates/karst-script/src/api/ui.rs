@@ -68,8 +68,8 @@ options! {
         columns: Option<Count>,
         /// And rows.
         rows: Option<Count>,
-        /// The cell to show, counted from 1 along the rows.
-        cell: Option<Count>,
+        /// The frame to show, counted from 1 along the rows.
+        frame: Option<Count>,
         /// It is as many units wide as it has pixels, by default, and keeps its shape.
         style: Option<Style>,
     }
@@ -174,7 +174,7 @@ fn open(call: &mut Call, kind: WidgetKind, style: widgets::Style) -> Result<()> 
 
 fn add_image(call: &mut Call, options: ImageOptions) -> Result<()> {
     let [columns, rows, cell] =
-        [options.columns, options.rows, options.cell].map(|count| count.map_or(1, |count| count.0 as u32));
+        [options.columns, options.rows, options.frame].map(|count| count.map_or(1, |count| count.0 as u32));
     if u64::from(cell) > u64::from(columns) * u64::from(rows) {
         return Err(Error::new(format!("there is no cell {cell} in {columns} columns and {rows} rows"))
             .remedy("count them from 1"));
@@ -197,7 +197,7 @@ declare! {
     /// A box that lays out the widgets which `body` adds.
     Draws panel(call, look: Style, body: Option<Body>) -> () { open(call, WidgetKind::Panel, style(Some(look))) }
 
-    /// A picture, or one cell of an atlas.
+    /// A picture, or one frame of an atlas.
     Draws image(call, options: ImageOptions) -> () { add_image(call, options) }
 
     /// Something to press, drag or drop on. `body` may add more to it. Returns whether it is under the pointer or has the focus, as for a tooltip.

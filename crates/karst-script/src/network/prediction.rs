@@ -28,7 +28,7 @@ impl Reach {
             }
             ("sound.play" | "particles.emit", _) => Self::Once,
             ("entity:despawn", _) => Self::Guess,
-            ("entity:move_to" | "entity:node" | "entity.owner" | "animation.set_ragdoll", _) => Self::Never,
+            ("entity:teleport" | "entity:node" | "entity.owner" | "animation.set_ragdoll", _) => Self::Never,
             (_, "entity" | "animation") => Self::OwnEntity,
             ("world.spawn", _)
             | (_, "camera" | "input" | "time" | "timer" | "tween" | "sequence" | "events") => Self::Always,

@@ -100,7 +100,9 @@ impl World {
         let mut spawn = Spawn::at(joint.frames[0].0);
         spawn.identity.space = self.identity(joint.entity)?.space;
         if joint.ends().any(|end| self.identity(end).is_ok_and(|own| own.space != spawn.identity.space)) {
-            return Err(Error::new("the two are in different spaces").remedy("move one with `move_to` first"));
+            return Err(
+                Error::new("the two are in different spaces").remedy("move one with `teleport` first")
+            );
         }
         for (end, frame) in joint.ends().zip(&mut joint.frames) {
             let pose = self.pose(end)?;

@@ -10,7 +10,7 @@ const HILLS: &str =
 #[test]
 fn what_cannot_be_seen_is_not_drawn_and_the_picture_is_the_same() {
     let room = "blocks.dungeon('crypt').rooms[6].at + vector.create(0, 2, 0)";
-    for (eye, most) in [("position(0, blocks.height(0, 0) + 15, 0)", 0.98), (room, 0.5)] {
+    for (eye, most) in [("position(0, blocks.recipe_height(0, 0) + 15, 0)", 0.98), (room, 0.5)] {
         let desk = Desk::with(
             &HILLS.replace("CODE", &format!("camera.set {{ at = {eye}, yaw_deg = 40, pitch_deg = -15 }}")),
         );

@@ -119,7 +119,7 @@ fn every_way_of_drawing_one_picture_gives_the_same_one() {
         let tile = format!("{layer} tiles.set {{ layer = 'g', x = 0, y = 0, tile = 'a', {flips} }}");
         let copies = |columns: &str| {
             format!(
-                "canvas.draw_many({{ sprite = 'checks.png', {fields} }}, {{ rows = buffer.create(12), columns = {{ 'x', 'y', {columns} }} }})"
+                "canvas.draw_many({{ sprite = 'checks.png', {fields} }}, {{ buffer = buffer.create(12), fields = {{ 'x', 'y', {columns} }} }})"
             )
         };
         for (start, draw, options) in [

@@ -61,7 +61,7 @@ fn a_game_s_tests_press_click_and_compare_pictures_and_fail_on_their_own_line() 
     desk.write(
         "game/tests/all.luau",
         "return { adds = function(state) test.press('add') test.click('Add') test.expect(state.n, 6) test.expect_text('Sum 6') end,
-        looks = function() test.screenshot('red', { width = 64, height = 36 }) end,
+        looks = function() test.screenshot('red', { width_px = 64, height_px = 36 }) end,
         wrong = function(state) test.step(3) test.expect(state, { n = 1 }) end }",
     );
     desk.run("test game adds");

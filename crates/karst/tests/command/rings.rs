@@ -153,7 +153,7 @@ fn only_the_space_that_the_camera_is_in_is_drawn() {
     for (moves, is_red) in [
         ("", true),
         ("camera.space = 'other'", false),
-        ("camera.space = 'other' s.red:move_to { space = 'other' }", true),
+        ("camera.space = 'other' s.red:teleport { space = 'other' }", true),
     ] {
         desk.write("game/main.luau", script(moves));
         let middle = desk.picture("run game")[(80, 45)];

@@ -59,7 +59,7 @@ fn a_full_disk_keeps_the_old_save_and_the_game_goes_on_and_saves_again() {
     let desk = Desk::with(
         "return { start = function() terrain.generate { preset = 'valley' } end, tick = function(state)
             local area = { at = position(0, 0, 0), radius_m = 300 }
-            if time.tick == 2 then area.depth_m = 1 terrain.dig(area) elseif time.tick == 4 then terrain.reset(area) end
+            if time.tick == 2 then area.depth_m = 1 terrain.dig(area) elseif time.tick == 4 then terrain.revert(area) end
             app.save { wait = true } print(time.tick)
         end }",
     );

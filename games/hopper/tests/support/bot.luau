@@ -19,7 +19,7 @@ end
 
 function bot.wait_for_scene(name: string)
 	test.step_until(function()
-		return scene.name == name and not scene.is_changing
+		return scene.current == name and not scene.changing
 	end)
 end
 
@@ -37,7 +37,7 @@ function bot.named(name: string): Entity
 end
 
 local function expect_unhurt(state: State)
-	assert(state.phase ~= "hurt", `the frog was hurt at {state.frog.position} in {scene.name}`)
+	assert(state.phase ~= "hurt", `the frog was hurt at {state.frog.position} in {scene.current}`)
 end
 
 -- Heads for `x` in one tick, letting go early enough to stop there.
@@ -56,7 +56,7 @@ local function steer_until(state: State, target: () -> number, is_done: () -> bo
 			return
 		end
 	end
-	error(`the frog is stuck at {state.frog.position} in {scene.name}`)
+	error(`the frog is stuck at {state.frog.position} in {scene.current}`)
 end
 
 function bot.wait(state: State, is_done: () -> boolean)

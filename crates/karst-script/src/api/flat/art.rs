@@ -33,7 +33,7 @@ options! {
         /// Between them.
         spacing_px: Option<Gap>,
         /// A colour that is made clear.
-        transparent: Option<Bytes>,
+        transparent_color: Option<Bytes>,
         /// Makes it a nine-slice, whose borders keep their size: one number for all, or left, top, right and bottom.
         slice_px: Option<Vec<Gap>>,
         /// By name. Aseprite's tags are clips already, and these add to them.
@@ -63,7 +63,7 @@ options! {
 }
 
 options! {
-    struct WordsOptions {
+    struct TextOptions {
         /// What it says.
         text: String,
         /// The height of its letters. 0.75 by default.
@@ -76,7 +76,7 @@ options! {
 }
 
 or_text!(Picture(SpriteOptions));
-or_text!(Words(WordsOptions));
+or_text!(Words(TextOptions));
 
 pub fn milliseconds(seconds: f64) -> u32 {
     (seconds * 1e3).round().max(1.0) as u32
@@ -130,7 +130,7 @@ impl SpriteOptions {
             path: self.image,
             tile: self.tile,
             cut: Cut { counts, ..cut(self.cell_px, self.margin_px, self.spacing_px) },
-            clear: self.transparent.map(|own| own.0),
+            clear: self.transparent_color.map(|own| own.0),
             slice_px: slice_px.map_err(|_| {
                 Error::new("`slice_px` needs one number or four").remedy("write it like `{ 8 }`")
             })?,

@@ -33,7 +33,7 @@ options! {
 }
 
 options! {
-    record View {
+    record Bounds {
         /// The bottom left.
         from: Position,
         /// The top right.
@@ -50,7 +50,7 @@ options! {
     }
 }
 
-impl View {
+impl Bounds {
     pub fn of(corners: [DVec2; 2]) -> Self {
         let [from, to] = corners.map(|own| {
             Position(
@@ -142,7 +142,7 @@ declare! {
     Set scroll(call, this: Val, velocity: Velocity) -> () { flat_camera(call).map(|own| own.scroll = velocity.0.xy()) }
 
     /// In 2D: what the canvas shows, whatever the size of the window.
-    Get view(call) -> View { seen(call).map(|(centre, size_m)| View::of([centre - size_m / 2.0, centre + size_m / 2.0])) }
+    Get view(call) -> Bounds { seen(call).map(|(centre, size_m)| Bounds::of([centre - size_m / 2.0, centre + size_m / 2.0])) }
 
     /// In 2D: the place that the mouse is over. It is input, so it records and replays.
     Get pointer(call) -> Position {

@@ -133,7 +133,7 @@ options! {
 }
 
 options! {
-    struct StrokeOptions {
+    struct LineOptions {
         /// One end.
         from: Position,
         /// The other.
@@ -152,10 +152,10 @@ options! {
 options! {
     struct CopyOptions {
         /// A row of four-byte numbers for each copy. They are drawn in this order.
-        rows: Buffer,
+        buffer: Buffer,
         /// What each number of a row is, and `"_"` for the game's own. `x` and `y`, the default, are metres from `at`.
         /// `frame` 0 hides a copy. `color` is a `u32`, `0xRRGGBBAA`, and the others are `f32`s.
-        columns: Option<Vec<Column>>,
+        fields: Option<Vec<Column>>,
         /// All that the buffer holds by default.
         count: Option<Ticks>,
     }
@@ -189,12 +189,12 @@ impl DrawOptions {
 
 impl CopyOptions {
     fn crowd(self, call: &Call) -> Result<Crowd> {
-        let columns = self.columns.unwrap_or(vec![Column::X, Column::Y]);
+        let columns = self.fields.unwrap_or(vec![Column::X, Column::Y]);
         let place = |wanted: Column| columns.iter().position(|own| *own == wanted);
         let (x, y) = place(Column::X)
             .zip(place(Column::Y))
-            .ok_or_else(|| Error::new("`columns` lacks `x` or `y`").remedy("name both"))?;
-        let held = self.rows.len() / (4 * columns.len());
+            .ok_or_else(|| Error::new("`fields` lacks `x` or `y`").remedy("name both"))?;
+        let held = self.buffer.len() / (4 * columns.len());
         let count = self.count.map_or(held, |own| own.0 as usize);
         if count > held.min(MAX_COPIES) {
             return Err(Error::new(format!(
@@ -220,7 +220,7 @@ impl CopyOptions {
                 colors: column(Column::Color).map(u32::from_le_bytes).collect(),
             }
         };
-        raw::with_bytes(call.lua, &self.rows, read).map_err(vm_error)
+        raw::with_bytes(call.lua, &self.buffer, read).map_err(vm_error)
     }
 }
 
@@ -283,7 +283,7 @@ declare! {
     }
 
     /// Draws a line with round ends.
-    Draws line(call, options: StrokeOptions) -> () {
+    Draws line(call, options: LineOptions) -> () {
         let (way, pixels_per_m) = ((options.to.0 - options.from.0).xy(), call.host.world.flat(call.space_id())?.canvas.pixels_per_m);
         let width_m = options.width_m.map_or(1.0 / pixels_per_m, |own| own.0);
         add(call, Sketched::Thing(Sketch {

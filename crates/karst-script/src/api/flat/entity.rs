@@ -5,7 +5,7 @@ use karst_sim::EntityId;
 use karst_sim::flat::Art;
 
 use super::art::{Picture, checked_text};
-use super::camera::View;
+use super::camera::Bounds;
 use super::values::{Order, Ordinal};
 use crate::convert::Fraction;
 use crate::declare::declare;
@@ -43,9 +43,9 @@ declare! {
     }
 
     /// In 2D: the box round what it collides as, or else round its picture.
-    Get bounds(call, this: EntityId) -> View {
+    Get bounds(call, this: EntityId) -> Bounds {
         let space = call.host.world.identity(this)?.space;
-        call.host.world.flat(space).and_then(|_| call.host.world.flat_bounds(this)).map(View::of)
+        call.host.world.flat(space).and_then(|_| call.host.world.flat_bounds(this)).map(Bounds::of)
     }
 
     /// In 2D: gives it another picture. It keeps its pivot, its order and the size of its body.

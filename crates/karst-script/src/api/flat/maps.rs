@@ -18,7 +18,7 @@ use crate::watchdog::spend_steps;
 options! {
     checked MapOptions {
         /// A TMX or JSON file, as a path from the game's folder.
-        map: String,
+        file: String,
         /// Its bottom left. The origin by default.
         at: Option<Position>,
         /// By an object's class: what to spawn it from.
@@ -71,7 +71,7 @@ impl MapOptions {
     /// Its `objects` are tables for the sequel to spawn.
     pub fn load(self, call: &mut Call) -> Result<Map> {
         let placing = MapPlacing {
-            path: self.map,
+            path: self.file,
             at: self.at.map(|own| own.0.xy()).unwrap_or_default(),
             prefix: self.prefix.map(|own| own.0).unwrap_or_default().to_string(),
             order: self.order.map_or(0.0, |own| own.0),
@@ -170,7 +170,7 @@ fn described(lua: &Lua, placed: &Placed, object: &TiledObject) -> Result<Val> {
             let sprite = Fields::new(lua)?;
             sprite
                 .set("image", path.clone())?
-                .set("transparent", clear.map(hex))?
+                .set("transparent_color", clear.map(hex))?
                 .set("repeats_x", repeats[0])?
                 .set("repeats_y", repeats[1])?;
             look.set("sprite", sprite.1)?;

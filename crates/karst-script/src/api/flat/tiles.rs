@@ -11,7 +11,7 @@ use karst_world::generator::SideView;
 use karst_world::tiles::places;
 use mlua::Table;
 
-use super::camera::View;
+use super::camera::Bounds;
 use super::kinds::LayerOptions;
 use super::maps::{Map, MapOptions};
 use super::values::{Index, Order, Share};
@@ -230,9 +230,9 @@ declare! {
     }
 
     /// The box of a layer's `painting`, or `nil` if it has none.
-    Reads bounds(call, layer: Name) -> Option<View> {
+    Reads bounds(call, layer: Name) -> Option<Bounds> {
         let own = self::layer(call, &layer)?;
-        Ok(own.grid.source.painted.map(|size| View::of([own.spec.origin, own.corner_of(size)])))
+        Ok(own.grid.source.painted.map(|size| Bounds::of([own.spec.origin, own.corner_of(size)])))
     }
 
     /// What is known of a kind, by its name or its class.
