@@ -8,6 +8,7 @@ mod log;
 mod memory;
 mod network_graph;
 mod picture;
+pub mod places;
 mod play;
 mod run;
 mod show;

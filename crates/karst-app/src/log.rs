@@ -35,14 +35,16 @@ pub fn take_lines() -> VecDeque<Line> {
 
 struct Log {
     settings: LogSettings,
-    file: Option<File>,
+    files: Vec<File>,
 }
 
 /// The file is `NAME.log`, in the player's chosen folder or else in their own data folder.
 pub fn start_log(settings: &LogSettings, name: &str) -> Result<()> {
     let file = settings.to_file.then(|| open(settings, name)).transpose()?;
+    let files =
+        file.into_iter().chain(settings.copy.as_ref().and_then(|path| File::create(path).ok())).collect();
     // A program that has its own log keeps it.
-    let _ = tracing_subscriber::registry().with(Log { settings: settings.clone(), file }).try_init();
+    let _ = tracing_subscriber::registry().with(Log { settings: settings.clone(), files }).try_init();
     tracing::debug!("Karst {} runs {name}", karst_game::ENGINE_VERSION);
     Ok(())
 }
@@ -55,11 +57,11 @@ pub fn report_error(error: &Error) {
 
 fn open(settings: &LogSettings, name: &str) -> Result<File> {
     const REMEDY: &str = "choose a folder that you can write in, with `--set log.folder=FOLDER`";
-    let own = || Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("karst").join("logs"));
+
     let folder = settings
         .folder
         .clone()
-        .or_else(own)
+        .or_else(crate::places::logs)
         .ok_or_else(|| Error::new("the log has no folder").remedy(REMEDY))?;
     let path = folder.join(format!("{name}.log"));
     std::fs::create_dir_all(&folder)
@@ -113,7 +115,7 @@ impl<S: Subscriber> Layer<S> for Log {
         if self.settings.to_terminal && event.metadata().target() != FATAL {
             let _ = std::io::stderr().write_all(line.as_bytes());
         }
-        if let Some(mut file) = self.file.as_ref() {
+        for mut file in &self.files {
             let mut time = String::new();
             let _ = SystemTime.format_time(&mut Writer::new(&mut time));
             let _ = file.write_all(format!("{time} {line}").as_bytes());

@@ -10,7 +10,7 @@ use karst_core::Result;
 use karst_core::model::Model;
 use karst_core::view::Camera;
 use karst_game::output::{check_writable, write_file};
-use karst_game::{MAX_INPUT_BYTES, Playback, SavePlace, Settings};
+use karst_game::{CHECKPOINT, MAX_INPUT_BYTES, Playback, SavePlace, Settings};
 use karst_render::FrameStats;
 use karst_world::Pace;
 use serde_json::json;
@@ -56,6 +56,8 @@ pub struct RunOptions {
     pub save: Option<PathBuf>,
     pub sound: Option<PathBuf>,
     pub network: Network,
+    /// Where a replay is kept up to date, in case of a crash.
+    pub crash_folder: Option<PathBuf>,
     /// Puts the editor round a game.
     pub host: Option<Host>,
 }
@@ -132,9 +134,14 @@ fn open(
     options: &RunOptions,
     playback: Playback,
 ) -> Result<Box<dyn Show>> {
-    let own_saves = dirs::data_dir()
-        .filter(|_| !options.headless)
-        .map(|data| data.join("karst").join("saves").join(&subject.name).join("main.karst"));
+    let checkpoint = options
+        .input
+        .as_ref()
+        .filter(|_| playback.has_checkpoint())
+        .map(|own| own.with_file_name(CHECKPOINT));
+    let own_saves = crate::places::saves(&subject.name)
+        .filter(|_| !options.headless && checkpoint.is_none())
+        .map(|own| own.join("main.karst"));
     // A recording has the remote players' inputs in it already.
     let is_replay = playback.ticks().is_some() && options.network == Network::AsAsked;
     let own = PlayOptions {
@@ -149,7 +156,9 @@ fn open(
             .unwrap_or_default(),
         sound: options.sound.clone(),
         has_window: !options.headless,
-        is_attended: !options.headless && options.ticks.is_none(),
+        is_attended: !options.headless && options.ticks.is_none() && subject.files.pack_path().is_none(),
+        crash_folder: options.crash_folder.clone(),
+        chosen: crate::places::settings(&subject.name).filter(|_| subject.model.is_none()),
         verifies_state: false,
     };
     if subject.model.is_some() && options.network != Network::AsAsked {
@@ -164,6 +173,7 @@ fn open(
     }
     let mut play = Play::new(subject, settings, own)?;
     play.fixed_camera = options.camera;
+    checkpoint.iter().try_for_each(|path| play.session.begin_at(path))?;
     if let Some(path) = &options.input {
         play.mismatches().iter().for_each(|mismatch| {
             tracing::warn!("{}: {mismatch}, so it may play differently", path.display())

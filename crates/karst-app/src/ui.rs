@@ -23,6 +23,8 @@ pub struct Overlays {
     pub terrain: Option<crate::terrain_panel::TerrainPanel>,
     /// The frame's UI stays, whatever F4 shows.
     pub keeps_ui: bool,
+    /// Not drawn: the window takes these up, since the player has changed them.
+    pub settings: Option<Box<karst_game::Settings>>,
 }
 
 pub struct Page {

@@ -34,7 +34,7 @@ mod vox;
 
 pub use bent::{bent_name, unbent_path};
 pub use builder::LoadedModel;
-pub use files::{Files, Stamps};
+pub use files::{Archiver, Files, PACK_FILE, Stamps, is_export_archive, is_fit_name, prepared_path};
 pub use finish::{Finish, refinished};
 pub use gallery::{ClipSource, Cut, Gallery, SheetSource, TILE_CLIP, check_frame};
 pub use geometry::polygon::triangles_of;
@@ -45,7 +45,7 @@ pub use images::{decode_image, load_image, placeholder, squared};
 pub use limits::FONT_FILE_BYTES as MAX_FONT_BYTES;
 pub use load::{file_of, load_model};
 pub use lods::add_lods;
-pub use scripts::{MAIN_SCRIPT, MAX_SCRIPT_BYTES, module_path};
+pub use scripts::{MAIN_SCRIPT, MAX_SCRIPT_BYTES, is_author_s_own, module_path};
 pub use shapes::{Shape, shape_model};
 pub use sounds::read_sound;
 pub use text::{decode_text, read_text_file};

@@ -51,11 +51,14 @@ pub const PARTS: Limit = Limit::new(2 * MILLION, "placed meshes", SPLIT);
 pub const JOINTS: Limit = Limit::new(65_536, "joints in a skin", SIMPLIFY);
 pub const MORPH_WEIGHTS: Limit = Limit::new(MILLION, "morph targets on all nodes", SIMPLIFY);
 pub const MORPH_OFFSETS: Limit = Limit::new(4 * MILLION, "vertices times morph targets in a mesh", SIMPLIFY);
+pub const ALL_MORPH_OFFSETS: Limit =
+    Limit::new(32 * MILLION, "vertices times morph targets in all meshes", SIMPLIFY);
 pub const KEYS: Limit = Limit::new(4 * MILLION, "keys in an animation channel", SIMPLIFY);
 
 pub const JSON_OBJECTS: Limit = Limit::new(4 * MILLION, "JSON objects", SPLIT);
 pub const JSON_VALUES: Limit = Limit::new(64 * MILLION, "JSON values", SPLIT);
 pub const NODES: Limit = Limit::new(2 * MILLION, "nodes in the scene", SPLIT);
+pub const NODE_BYTES: Limit = Limit::new(2 * GIB, "bytes of names and extras on all nodes", SPLIT);
 pub const BUFFER_BYTES: Limit = Limit::new(4 * GIB, "bytes of unpacked buffers", SPLIT);
 pub const UNSTORED_ELEMENTS: Limit = Limit::new(4 * MILLION, "elements without a buffer view", SIMPLIFY);
 pub const NUMBERS_READ: Limit = Limit::new(1000 * MILLION, "numbers to read", SIMPLIFY);

@@ -22,3 +22,8 @@ pub fn module_path(name: &str, from: &str) -> Result<String> {
     }
     Ok(parts.join("/").trim_end_matches(".luau").to_owned() + ".luau")
 }
+
+/// Whether a file helps to make a game, and is no part of playing it.
+pub fn is_author_s_own(path: &str) -> bool {
+    ["tests/", "editor/"].iter().any(|folder| path.starts_with(folder)) || path.ends_with(".d.luau")
+}

@@ -36,8 +36,10 @@ pub struct FrameData {
     pub inspection: Inspection,
     /// Levels go on showing just what was last found to be seen.
     pub freezes_culling: bool,
-    /// In place of the renderer's own effects and tonemapper. Its other options are not heeded.
-    pub effects: Option<crate::render::RenderOptions>,
+    /// In place of the renderer's own. It keeps its `anisotropy` and `merge`, which what it holds was made with.
+    pub options: Option<crate::render::RenderOptions>,
+    /// In an exported game.
+    pub prepared: Option<Arc<dyn crate::prepared::Prepared>>,
     /// Whether to measure the GPU's time in each pass.
     pub times_passes: bool,
 }

@@ -17,6 +17,7 @@ pub mod light;
 pub mod material;
 pub mod mixing;
 pub mod model;
+pub mod prepared;
 pub mod random;
 pub mod render;
 pub mod rig;

@@ -300,7 +300,7 @@ impl Editor {
         ];
         let shown = self.shop.play.fill_world(frame, self.shop.eye.camera(), shares, moment);
         self.shop.report(shown);
-        frame.effects = Some(self.panels.light.effects(&self.shop));
+        frame.options = Some(self.panels.light.effects(&self.shop));
         let sketched = self.sketch();
         for shapes in [&sketched, &self.laid_out.0] {
             karst_app::deliver(frame, FIRST_ATLAS, &mut self.textures, shapes, self.input.scale);

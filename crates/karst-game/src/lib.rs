@@ -1,6 +1,7 @@
 //! A running game: its step, its snapshots and saves, its settings, its input files and its UI.
 //! The window, the headless runner and the tests all drive this.
 
+mod crash_replay;
 mod game;
 mod growth;
 mod history;
@@ -14,12 +15,13 @@ pub mod settings;
 pub mod ui;
 mod verify;
 
+pub use crash_replay::CrashReplay;
 pub use game::{Game, Inputs, Keyframe, copy_inputs};
 pub use karst_script::{Edit, Editing, Frame, PRINTED, Profiler, Script, Sent, TestStep};
-pub use karst_sim::{check_recipe, read_recipe};
+pub use karst_sim::{PlayerId, check_recipe, read_recipe};
 pub use recording::{Header, JOINED, MAX_INPUT_BYTES, Playback, Recorder, send};
 pub use saves::SavePlace;
-pub use session::{Fault, Resume, Roster, Session, SessionOptions};
+pub use session::{CHECKPOINT, Checkpoint, Fault, Resume, Roster, Session, SessionOptions};
 pub use settings::Settings;
 
 pub const ENGINE_VERSION: &str = env!("CARGO_PKG_VERSION");

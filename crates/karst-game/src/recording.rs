@@ -20,7 +20,7 @@ const MAX_ACTIONS: usize = 100_000;
 const MAX_VALUE: f64 = 1e9;
 pub const MAX_INPUT_BYTES: u64 = 256 << 20;
 /// A recording ends here, while it is sure to be readable.
-const FULL_BYTES: usize = MAX_INPUT_BYTES as usize - (16 << 20);
+pub(crate) const FULL_BYTES: usize = MAX_INPUT_BYTES as usize - (16 << 20);
 
 /// What a recording was made with.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,6 +47,8 @@ pub struct Playback {
     /// The `# key: value` lines of a recording.
     header: Vec<(String, String)>,
     actions: BTreeSet<String>,
+    /// Those of them that have text.
+    texts: BTreeSet<String>,
 }
 
 impl Playback {
@@ -86,6 +88,7 @@ impl Playback {
                         Error::new(format!("there are more than {MAX_ACTIONS} actions")).remedy("use fewer")
                     );
                 }
+                self.texts.extend(matches!(value, Sent::Text(_)).then(|| action.clone()));
                 self.events.push(Event { tick, player, action, value });
             }
             if count == 0 {
@@ -97,6 +100,16 @@ impl Playback {
 
     pub fn actions(&self) -> impl Iterator<Item = &String> {
         self.actions.iter()
+    }
+
+    /// Whether it gives an action as a widget would, which needs no binding.
+    pub fn sends(&self, action: &str) -> bool {
+        self.actions.contains(&format!("{action}{}", Input::SENT)) || self.texts.contains(action)
+    }
+
+    /// Whether it goes on from a `CHECKPOINT` beside it.
+    pub fn has_checkpoint(&self) -> bool {
+        self.header_value("from").is_some()
     }
 
     pub fn seed(&self) -> Option<u64> {
@@ -231,7 +244,7 @@ fn parse_action(word: &str) -> Result<(PlayerId, &str)> {
 /// Writes down each change of input.
 pub struct Recorder {
     header: Header,
-    lines: String,
+    pub(crate) lines: String,
     last: Inputs,
     first_tick: u64,
     ticks: u64,
@@ -291,10 +304,12 @@ impl Recorder {
     }
 
     pub fn text(&self) -> String {
-        let Self { header: Header { seed, engine, game }, lines, ticks, .. } = self;
-        format!(
-            "{FIRST_LINE}{FORMAT}\n# seed: {seed}\n# engine: {engine}\n# game: {game}\n# ticks: {ticks}\n{lines}"
-        )
+        format!("{}# ticks: {}\n{}", self.heading(), self.ticks, self.lines)
+    }
+
+    pub(crate) fn heading(&self) -> String {
+        let Header { seed, engine, game } = &self.header;
+        format!("{FIRST_LINE}{FORMAT}\n# seed: {seed}\n# engine: {engine}\n# game: {game}\n")
     }
 }
 

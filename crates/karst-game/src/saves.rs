@@ -73,6 +73,17 @@ impl Saved {
         Ok(Self { about, snapshot, physics })
     }
 
+    pub fn parts(&self) -> Vec<(String, Vec<u8>)> {
+        let Self { about, snapshot: Snapshot { world, script }, physics } = self;
+        let parts = [
+            ("about", encode(about)),
+            ("world", encode(world)),
+            ("script", encode(script)),
+            ("physics", physics.clone()),
+        ];
+        parts.map(|(name, bytes)| (name.to_owned(), bytes)).into()
+    }
+
     pub fn info(&self) -> SaveInfo {
         self.about.info()
     }
@@ -189,17 +200,10 @@ impl Saves {
         let beside = Some(path.clone()).filter(|_| !slot.is_empty());
         self.in_background(path, move || {
             let _lock = beside.as_deref().map(lock).transpose()?;
-            let Saved { about, snapshot: Snapshot { world, script }, physics } = saved;
-            let parts = [
-                ("about", encode(&about)),
-                ("world", encode(&world)),
-                ("script", encode(&script)),
-                ("physics", physics),
-            ];
             writer
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
-                .write(&parts.map(|(name, bytes)| (name.to_owned(), bytes)).into(), &world.edits)
+                .write(&saved.parts(), &saved.snapshot.world.edits)
         });
     }
 

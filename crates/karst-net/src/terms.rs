@@ -26,9 +26,7 @@ impl Terms {
     pub fn of(name: &str, game: &mut Game) -> Result<Self> {
         let (files, mut digest): (Files, _) = (game.host().files.clone(), Xxh3::new());
         let is_decisive = |path: &String| {
-            let is_aside = path == SETTINGS_FILE
-                || path.starts_with("tests/")
-                || path.split('/').any(|own| own.starts_with('.'));
+            let is_aside = path == SETTINGS_FILE || karst_assets::is_author_s_own(path);
             !is_aside && DECISIVE.iter().any(|ending| path.ends_with(ending))
         };
         let mut paths: Vec<String> = files.below("").into_iter().filter(is_decisive).collect();

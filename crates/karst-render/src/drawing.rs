@@ -43,6 +43,15 @@ impl Kit {
         }
     }
 
+    /// Makes the shadow maps and the probes' pictures anew.
+    pub fn resize(&mut self, gpu: &Gpu, options: &RenderOptions) {
+        let new = Shared { view: ViewUniforms::new(gpu, options), lighting: Lighting::new(gpu, options) };
+        let Lighting { decals, mut probes, .. } = std::mem::replace(&mut self.shared, new).lighting;
+        probes.vacate();
+        (self.shared.lighting.decals, self.shared.lighting.probes) = (decals, probes);
+        self.atmosphere = Atmosphere::default();
+    }
+
     /// Views share their buffers, so each must be submitted before the next is begun.
     pub fn begin<'a>(
         &'a mut self,

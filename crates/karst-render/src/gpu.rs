@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use karst_core::prepared::Prepared;
 use karst_core::render::Backend;
 use karst_core::{Error, Result};
 use wgpu::{Backends, DownlevelFlags, Features};
@@ -15,6 +16,7 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     pub(crate) programs: Arc<crate::programs::Programs>,
     pub(crate) inventory: Arc<Inventory>,
+    pub(crate) prepared: Arc<OnceLock<Arc<dyn Prepared>>>,
     /// The first failure. Those that follow are only its consequences.
     fault: Arc<OnceLock<String>>,
 }
@@ -23,8 +25,10 @@ const NEEDED: DownlevelFlags = DownlevelFlags::COMPUTE_SHADERS
     .union(DownlevelFlags::VERTEX_STORAGE)
     .union(DownlevelFlags::BASE_VERTEX)
     .union(DownlevelFlags::CUBE_ARRAY_TEXTURES);
-const WELCOME: Features =
-    Features::INDIRECT_FIRST_INSTANCE.union(Features::DEPTH_CLIP_CONTROL).union(Features::TIMESTAMP_QUERY);
+const WELCOME: Features = Features::INDIRECT_FIRST_INSTANCE
+    .union(Features::DEPTH_CLIP_CONTROL)
+    .union(Features::TIMESTAMP_QUERY)
+    .union(Features::TEXTURE_COMPRESSION_BC);
 
 impl Gpu {
     pub fn headless(backend: Backend) -> Result<Self> {
@@ -85,6 +89,7 @@ impl Gpu {
             adapter,
             device,
             queue,
+            prepared: Arc::default(),
             programs: Arc::default(),
             fault,
         })
@@ -125,7 +130,7 @@ impl Gpu {
 
     /// The same GPU, for a renderer that may replace its shaders.
     pub(crate) fn with_own_programs(&self) -> Self {
-        Self { programs: Arc::default(), ..self.clone() }
+        Self { programs: Arc::default(), prepared: Arc::default(), ..self.clone() }
     }
 
     /// Runs `work`, and returns the first fault in what it asked of the GPU instead of failing.

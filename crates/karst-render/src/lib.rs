@@ -22,6 +22,7 @@ mod noise;
 mod passes;
 mod picture;
 mod plan;
+pub mod preparing;
 mod probes;
 mod programs;
 mod renderer;

@@ -87,6 +87,12 @@ impl Probes {
         self.placed.remove(&id);
     }
 
+    /// Each gives up its slot, and its picture.
+    pub fn vacate(&mut self) {
+        *self = Self { placed: std::mem::take(&mut self.placed), ..Self::default() };
+        self.placed.values_mut().for_each(|placed| (placed.slot, placed.taken) = (None, None));
+    }
+
     pub fn holds_any(&self) -> bool {
         !self.placed.is_empty()
     }

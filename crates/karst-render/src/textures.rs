@@ -34,6 +34,9 @@ pub fn upload_array(gpu: &Gpu, images: &[&Image], encoding: Encoding) -> wgpu::T
 }
 
 pub fn upload(gpu: &Gpu, images: &[&Image], layers: u32, encoding: Encoding) -> wgpu::Texture {
+    if let Some(compressed) = crate::preparing::upload(gpu, images, layers, encoding) {
+        return compressed;
+    }
     let Image { name, width, height, .. } = images[0];
     let most = gpu.device.limits().max_texture_dimension_2d;
     let longest = *width.max(height);
@@ -50,33 +53,30 @@ pub fn upload(gpu: &Gpu, images: &[&Image], layers: u32, encoding: Encoding) -> 
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
     let texture = setup::texture(gpu, name, size, levels - skipped, format, usage);
     for (image, layer) in images.iter().zip(0..) {
-        let (original, mut image) = (*image, Cow::Borrowed(*image));
-        let cutoff = if let Encoding::Cutout(cutoff) = encoding { Some(cutoff) } else { None };
-        let coverage = cutoff.map(|cutoff| {
-            (
-                cutoff,
-                original.pixels.iter().filter(|texel| texel[3] >= cutoff).count() as f64
-                    / original.pixels.len() as f64,
-            )
+        for_each_level(image, encoding, |level, width, texels| {
+            level
+                .checked_sub(skipped)
+                .into_iter()
+                .for_each(|own| write(gpu, &texture, own, [0, 0, layer], width, texels));
         });
-        for level in 0..levels {
-            if level >= skipped {
-                let kept = coverage
-                    .filter(|_| level > 0)
-                    .map(|(cutoff, share)| with_coverage(&image.pixels, cutoff, share));
-                write(
-                    gpu,
-                    &texture,
-                    level - skipped,
-                    [0, 0, layer],
-                    image.width,
-                    kept.as_ref().unwrap_or(&image.pixels),
-                );
-            }
-            image = Cow::Owned(halved(&image, encoding));
-        }
     }
     texture
+}
+
+/// Gives each mipmap's number, width and texels.
+pub fn for_each_level(original: &Image, encoding: Encoding, mut take: impl FnMut(u32, u32, &[[u8; 4]])) {
+    let cutoff = if let Encoding::Cutout(cutoff) = encoding { Some(cutoff) } else { None };
+    let coverage = cutoff.map(|cutoff| {
+        let passing = original.pixels.iter().filter(|texel| texel[3] >= cutoff);
+        (cutoff, passing.count() as f64 / original.pixels.len() as f64)
+    });
+    let mut image = Cow::Borrowed(original);
+    for level in 0..=original.width.max(original.height).ilog2() {
+        let kept =
+            coverage.filter(|_| level > 0).map(|(cutoff, share)| with_coverage(&image.pixels, cutoff, share));
+        take(level, image.width, kept.as_ref().unwrap_or(&image.pixels));
+        image = Cow::Owned(halved(&image, encoding));
+    }
 }
 
 /// Writes rows of `width` texels.

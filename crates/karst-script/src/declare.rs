@@ -64,8 +64,10 @@ pub struct Item {
     pub parameters: Vec<Field>,
     pub returns: String,
     pub record: Option<Options>,
-    pub run: fn(&mut Call, Arguments) -> Result<Val>,
+    pub run: Run,
 }
+
+pub type Run = &'static (dyn Fn(&mut Call, Arguments) -> Result<Val> + Sync);
 
 /// A parameter, or one of a table of named arguments.
 pub struct Field {
@@ -314,7 +316,7 @@ macro_rules! declare {
                 }),*],
                 returns: <$returns>::luau_type(),
                 record: <$returns>::options(),
-                run: |call, arguments| {
+                run: &|call, arguments| {
                     #[allow(unused_variables, reason = "a call may leave its arguments to a sequel")]
                     fn body($call: &mut Call $(, $parameter: $type)*) -> karst_core::Result<$returns> $body
 

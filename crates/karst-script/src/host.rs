@@ -74,6 +74,7 @@ pub enum Request {
     Load(String),
     Delete(String),
     NewGame,
+    Menu,
     Net(NetRequest),
     Bind { player: PlayerId, action: String, controls: Vec<String> },
 }
@@ -181,6 +182,15 @@ impl Host {
         let player =
             bound.or(self.acts_for.filter(|_| self.is_in_control)).and_then(|id| self.world.players.get(&id));
         !self.world.is_mirror && player.is_some_and(|own| own.is_remote)
+    }
+
+    /// Counts something that leaves the game, such as a printed line. It is false if this tick has done that before.
+    pub(crate) fn is_first_time(&mut self) -> bool {
+        // What a top level does is not counted, since it may not run again when its tick does.
+        let is_loading = self.phase == Phase::Loading;
+        self.prints += usize::from(!is_loading);
+        !self.is_silent
+            && if is_loading { self.muted_prints != usize::MAX } else { self.prints > self.muted_prints }
     }
 
     pub(crate) fn random(&mut self) -> &mut Random {

@@ -9,6 +9,7 @@ mod debugger;
 mod declare;
 mod heap;
 mod host;
+pub mod library;
 mod lints;
 mod loops;
 pub mod network;

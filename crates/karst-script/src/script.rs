@@ -205,6 +205,11 @@ impl Script {
     }
 
     /// Whether the game or one of its scenes has.
+    /// The one that the game has chosen.
+    pub fn language(&self) -> Option<String> {
+        self.vm.roots.runtime.raw_get("language").ok()
+    }
+
     pub fn has_control(&self) -> bool {
         self.call("has_hook", "control").is_ok_and(|own| own == Value::Boolean(true))
     }

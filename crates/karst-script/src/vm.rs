@@ -277,13 +277,7 @@ fn native_functions(
     let print = move |_: &Lua, line: LuaString| {
         spend_steps(400 + line.as_bytes().len());
         let mut host = shared.borrow_mut();
-        // What a top level prints is not counted, since it may not run again when its tick does.
-        host.prints += usize::from(host.phase != Phase::Loading);
-        let is_reloaded = mode == Mode::Debug || host.muted_prints == usize::MAX;
-        if host.is_silent
-            || (host.phase == Phase::Loading && is_reloaded)
-            || (host.phase != Phase::Loading && host.prints <= host.muted_prints)
-        {
+        if !host.is_first_time() || (host.phase == Phase::Loading && mode == Mode::Debug) {
             return Ok(());
         }
         tracing::trace!(target: crate::PRINTED, "{}", line.to_string_lossy());

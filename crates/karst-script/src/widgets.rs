@@ -1,4 +1,4 @@
-//! What a `draw` hook describes. Lengths are in units, of which a screen is `Theme::height` high.
+//! What a `draw` hook describes. Lengths are in units, of which a screen is `Screen::height` high.
 
 use glam::{DVec3, Vec2, Vec4};
 use karst_core::Text;
@@ -25,11 +25,18 @@ pub struct Viewer {
     /// The button that was under the pointer or had the focus in the last frame, counted among buttons.
     pub lit_button: Option<usize>,
     pub uses_gamepad: bool,
+    /// How much larger than designed the player wants it all.
+    pub scale: Option<f32>,
 }
 
 impl Screen {
     pub fn new(viewer: Viewer) -> Self {
         Self { viewer, ..Self::default() }
+    }
+
+    /// In units.
+    pub fn height(&self) -> f32 {
+        self.theme.height.unwrap_or(Theme::USUAL_HEIGHT) / self.viewer.scale.unwrap_or(1.0)
     }
 }
 
@@ -58,6 +65,7 @@ pub enum WidgetKind {
         hint: Text,
         submit: Option<Text>,
         max_chars: usize,
+        takes_focus: bool,
     },
     /// Shows an action's controls, and takes a new one.
     Binding {
@@ -154,7 +162,5 @@ pub struct Theme {
 }
 
 impl Theme {
-    pub fn height(&self) -> f32 {
-        self.height.unwrap_or(720.0)
-    }
+    pub const USUAL_HEIGHT: f32 = 720.0;
 }

@@ -109,7 +109,11 @@ pub fn check_recipe(files: &Files, path: &str) -> Result<()> {
 
 fn read_authored(files: &Files) -> Result<(Authored, Option<SystemTime>)> {
     let modified = files.modified(WORLD_FILE);
-    if files.folder().is_none() && files.exists(WORLD_FILE) {
+    if let Some(path) =
+        files.pack_path().map(|pack| pack.with_file_name(WORLD_FILE)).filter(|own| own.exists())
+    {
+        return Ok((Authored::open(&path)?, None));
+    } else if files.folder().is_none() && files.exists(WORLD_FILE) {
         return Ok((unpack_authored(files)?, None));
     }
     let is_there = files.folder().is_some_and(|folder| folder.join(WORLD_FILE).exists());

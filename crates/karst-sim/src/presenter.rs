@@ -36,7 +36,7 @@ pub struct Viewpoint {
 
 pub struct Presenter {
     workers: Arc<Workers>,
-    view_distance_m: f64,
+    pub view_distance_m: f64,
     models_shown: u64,
     decal_images_shown: Vec<Arc<Image>>,
     ground_layers_shown: bool,
@@ -51,6 +51,7 @@ pub struct Presenter {
 }
 
 struct Landscape {
+    view_distance_m: f64,
     terrain: Arc<Terrain>,
     chunks: TerrainStream,
     scatters: Vec<ScatterStream>,
@@ -144,7 +145,7 @@ impl Presenter {
             changes,
         );
         let mut terrain_views = Scratch::new().into_iter();
-        if let Some(Landscape { terrain, chunks, scatters }) = &mut self.landscape {
+        if let Some(Landscape { terrain, chunks, scatters, .. }) = &mut self.landscape {
             let eyes: Scratch<Eye> =
                 viewpoints.iter().map(|view| Eye::new(view.camera.position, terrain)).collect();
             scatters.iter_mut().for_each(|scatter| scatter.request(&eyes, changes));
@@ -178,7 +179,10 @@ impl Presenter {
 
     /// Starts and stops streams to match the terrain and scatter rules that the space has now.
     fn follow_landscape(&mut self, space: &Space, eye: DVec2, changes: &mut Vec<Change>) {
-        let is_current = |old: &Landscape| space.terrain().is_some_and(|new| new.map == old.terrain.map);
+        let is_current = |old: &Landscape| {
+            old.view_distance_m == self.view_distance_m
+                && space.terrain().is_some_and(|new| new.map == old.terrain.map)
+        };
         if let Some(old) = self.landscape.take_if(|old| !is_current(old)) {
             old.chunks.unload(changes);
             old.scatters.into_iter().for_each(|scatter| scatter.unload(changes));
@@ -188,6 +192,7 @@ impl Presenter {
             changes.push(Change::SetGround(karst_assets::ground_layers()));
         }
         let landscape = self.landscape.get_or_insert_with(|| Landscape {
+            view_distance_m: self.view_distance_m,
             terrain: Arc::clone(terrain),
             chunks: TerrainStream::new(Arc::clone(terrain), self.view_distance_m, Arc::clone(&self.workers)),
             scatters: Vec::new(),

@@ -2,12 +2,14 @@
 
 mod develop;
 mod hosting;
+mod menu;
 mod online;
 mod seats;
 mod shaper;
 mod test_clients;
 mod testing;
 mod views;
+mod witness;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -50,6 +52,9 @@ pub struct PlayOptions {
     pub is_attended: bool,
     pub verifies_state: bool,
     pub network: Network,
+    pub crash_folder: Option<PathBuf>,
+    /// The file for what is chosen in the menu.
+    pub chosen: Option<PathBuf>,
 }
 
 pub struct Play {
@@ -79,6 +84,8 @@ pub struct Play {
     ui: GameUi,
     mixer: Option<Mixer>,
     budget: Budget,
+    menu: menu::Menu,
+    witness: witness::Witness,
     online: Online,
     /// Of the network, from just before the run ended.
     last_figures: Option<Value>,
@@ -90,7 +97,10 @@ impl Play {
     pub fn new(subject: &Subject, settings: &Settings, options: PlayOptions) -> Result<Self> {
         let (files, playback) = (subject.files.clone(), &options.playback);
         let seed = settings.seed.or(playback.seed()).unwrap_or(0);
-        for action in playback.actions().filter(|action| !settings.bindings.0.contains_key(*action)) {
+        for action in playback
+            .actions()
+            .filter(|action| !settings.bindings.0.contains_key(*action) && !playback.sends(action))
+        {
             let near = nearest_name(action, settings.bindings.0.keys().map(String::as_str));
             if let Some(near) = near.filter(|near| near.len().abs_diff(action.len()) < 2) {
                 tracing::warn!("the input file sends `{action}`, which is not bound; did you mean `{near}`?");
@@ -134,6 +144,8 @@ impl Play {
             shaper: None,
             budget: Budget::new(settings.memory.budget_mb),
             canvas_area: None,
+            menu: menu::Menu::new(settings, options.chosen.clone()),
+            witness: Default::default(),
             last_figures: None,
             online: Online::new(&settings.net),
             developer: is_in_the_making.then(Developer::default),
@@ -190,6 +202,10 @@ impl Play {
             self.seats.deliver(&mut self.held, &mut self.session, inputs);
             self.online.server.iter_mut().try_for_each(|own| own.before_tick(&mut self.session, inputs))?;
             self.recorder.iter_mut().for_each(|recorder| recorder.record(self.session.clock, inputs));
+            let folder = self.options.crash_folder.as_deref();
+            folder
+                .into_iter()
+                .for_each(|own| self.witness.record(own, &self.header, &mut self.session, inputs));
         }
         self.opening_camera.take_if(|_| inputs.values().any(|input| input.actions().next().is_some()));
         if self.session.is_guest() {
@@ -201,6 +217,9 @@ impl Play {
             server.after_tick(&mut self.session)?;
         }
         self.tend_network()?;
+        if std::mem::take(&mut self.session.wants_menu) && self.options.has_window {
+            self.open_menu();
+        }
         self.follow_new_game();
         Ok(())
     }
@@ -213,6 +232,9 @@ impl Play {
 
 impl Show for Play {
     fn start(&mut self) -> Result<()> {
+        let (folder, players) =
+            (self.options.crash_folder.as_deref(), self.held.keys().copied().collect::<Vec<_>>());
+        folder.into_iter().for_each(|own| self.witness.begin(own, &self.header, &mut self.session, &players));
         if !self.start_online()? {
             self.session.start()?;
         }
@@ -221,7 +243,7 @@ impl Show for Play {
     }
 
     fn tick(&mut self) -> Result<()> {
-        let is_running = self.is_running();
+        let is_running = self.is_running() && !self.waits_for_menu();
         if !is_running || self.session.is_replaying() {
             self.seats.forget();
         }
@@ -250,7 +272,12 @@ impl Show for Play {
             self.session.game.world().player_at(PlayerId::FIRST).map_or(Mouse::Free, |player| player.mouse);
         let is_wanted =
             mode == Mouse::Captured || (mode == Mouse::Auto && !self.seats.has_widgets() && !self.is_flat());
-        if is_wanted && self.shaper.is_none() && self.is_running() && !self.session.is_replaying() {
+        if is_wanted
+            && self.shaper.is_none()
+            && !self.menu.is_open()
+            && self.is_running()
+            && !self.session.is_replaying()
+        {
             MouseUse::Captured
         } else {
             MouseUse::Pointing
@@ -258,10 +285,13 @@ impl Show for Play {
     }
 
     fn is_typing(&self) -> bool {
-        self.seats.is_typing()
+        self.seats.is_typing() && !self.menu.is_open()
     }
 
     fn hear(&mut self, event: Event) -> Result<()> {
+        if self.hear_in_menu(&event) {
+            return Ok(());
+        }
         let is_steering = matches!(event, Event::Steer(..));
         if let Event::Pointer(Some(pixel)) = event {
             self.follow_pointer(pixel);
@@ -277,7 +307,11 @@ impl Show for Play {
 
     fn fill(&mut self, frame: &mut FrameData, moment: Moment) -> Result<Overlays> {
         self.scrub()?;
-        let progress = if self.is_running() { moment.progress } else { 1.0 };
+        frame.prepared = self
+            .files
+            .pack_path()
+            .map(|_| frame.prepared.take().unwrap_or_else(|| Arc::new(self.files.clone())));
+        let progress = if self.is_running() && !self.waits_for_menu() { moment.progress } else { 1.0 };
         let drifted = self.online.client.as_ref().map(|own| own.drift(&mut self.session.game.world_mut()));
         let filled = self.fill_views(frame, Moment { progress, ..moment });
         drifted.into_iter().for_each(|own| self.session.game.world_mut().undrift(own));
@@ -293,6 +327,7 @@ impl Show for Play {
             terrain: self.terrain_panel(frame, moment.size),
             label,
             network,
+            settings: self.menu.take_changed(),
             ..self.overlays(moment.size)
         })
     }
@@ -357,6 +392,8 @@ impl Show for Play {
 
     fn finish(&mut self, went_well: bool) -> Result<()> {
         self.budget.look();
+        self.menu.close();
+        self.witness = Default::default();
         let saved = self.session.finish(went_well);
         self.last_figures = self.network_figures();
         self.disconnect(went_well);

@@ -69,10 +69,7 @@ impl Online {
     }
 
     fn identity(&self) -> Identity {
-        Identity {
-            folder: dirs::data_dir().map(|own| own.join("karst").join("network")),
-            person: self.settings.identity.clone(),
-        }
+        Identity { folder: crate::places::keys(), person: self.settings.identity.clone() }
     }
 
     fn listen(&self, address: SocketAddr, uses_relay: bool) -> Result<Quic> {
@@ -176,6 +173,8 @@ impl Play {
             };
         }
         client.player.iter().for_each(|own| tracing::info!("joined as player {}", own.0));
+        // What was held in the menu would be a new press there.
+        self.seats.release_all();
         // The server has set the camera for a player who looks straight ahead.
         self.held
             .values_mut()

@@ -11,9 +11,9 @@ use crate::controls::Controls;
 use crate::show::{Device, Event};
 
 #[derive(Default)]
-struct Seat {
+pub(super) struct Seat {
     controls: Controls,
-    surface: Surface,
+    pub surface: Surface,
     /// Each of their controls as the device last gave it, rounded to −1, 0 or 1.
     levels: BTreeMap<&'static str, i8>,
 }
@@ -47,8 +47,28 @@ impl Seats {
         self.seats.get(&PlayerId::FIRST).is_some_and(|seat| seat.surface.has_widgets())
     }
 
+    /// Whether Esc has something of the first player's to cancel.
+    pub fn is_busy(&self) -> bool {
+        self.seats.get(&PlayerId::FIRST).is_some_and(|seat| seat.surface.is_busy())
+    }
+
     pub fn is_typing(&self) -> bool {
         self.seats.get(&PlayerId::FIRST).is_some_and(|seat| seat.surface.is_typing())
+    }
+
+    pub fn release_all(&mut self) {
+        for seat in self.seats.values_mut() {
+            seat.controls.release(|_| true);
+            seat.levels.clear();
+        }
+    }
+
+    /// Whether Start on this gamepad would join or leave.
+    pub fn start_changes_seat(&self, pad: usize) -> bool {
+        match self.pads.get(&pad) {
+            Some(id) => self.seats.get(id).is_some_and(|seat| seat.levels.get("PadSelect") == Some(&1)),
+            None => self.typists.len() + self.pads.len() < self.most as usize,
+        }
     }
 
     /// Drops the presses that no tick will see.
@@ -95,12 +115,7 @@ impl Seats {
                         .for_each(|id| self.seats.entry(id).or_default().controls.set(name, value));
                 }
             }
-            Event::Repeat(name) => {
-                let repeats = gesture(name, 1).filter(|gesture| {
-                    matches!(gesture, Gesture::Move(_) | Gesture::Backspace | Gesture::Delete)
-                });
-                repeats.iter().for_each(|gesture| _ = self.surface(PlayerId::FIRST).handle(gesture));
-            }
+            Event::Repeat(name) => self.seats.entry(PlayerId::FIRST).or_default().repeat(name),
             Event::Lost(device) => {
                 let is_own = |control: &str| is_on_gamepad(control) == (device != Device::Desk);
                 for id in self.owners(device) {
@@ -162,8 +177,14 @@ impl Seats {
 }
 
 impl Seat {
+    pub fn repeat(&mut self, name: &str) {
+        let repeats = gesture(name, 1)
+            .filter(|gesture| matches!(gesture, Gesture::Move(_) | Gesture::Backspace | Gesture::Delete));
+        repeats.iter().for_each(|gesture| _ = self.surface.handle(gesture));
+    }
+
     /// Returns whether the widgets took it.
-    fn offer(&mut self, name: &'static str, value: f64, mouse: Mouse) -> bool {
+    pub fn offer(&mut self, name: &'static str, value: f64, mouse: Mouse) -> bool {
         let level = value.round() as i8;
         let has_changed = self.levels.insert(name, level).unwrap_or(0) != level;
         let (surface, is_stick) = (&mut self.surface, name.ends_with("StickX") || name.ends_with("StickY"));

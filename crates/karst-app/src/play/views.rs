@@ -6,6 +6,7 @@ use karst_core::frame::FrameData;
 use karst_core::view::Camera;
 use karst_game::ui::{Lens, Pane};
 use karst_mem::{Scratch, Subsystem, stage};
+use karst_script::widgets::Viewer;
 use karst_sim::flat::Shot;
 use karst_sim::{POINTER_X, POINTER_Y, Player, PlayerId, Viewpoint, World};
 
@@ -127,7 +128,12 @@ impl Play {
         let mut panes = Scratch::new();
         for Viewpoint { camera, area, player, space, .. } in &viewpoints {
             let (lens, seat) = (Lens::new(*camera, *area, size), self.seat_of(*player));
-            let screen = self.session.draw(*player, self.seats.surface(seat).viewer(lens.aspect()))?;
+            let viewer = Viewer {
+                scale: Some(self.menu.settings.ui_scale),
+                ..self.seats.surface(seat).viewer(lens.aspect())
+            };
+            let mut screen = self.session.draw(*player, viewer)?;
+            self.menu.is_open().then(|| screen.widgets.clear());
             let host = self.session.game.host();
             let mut marks = host.marks.concat();
             if self.presenter.shows_physics {
@@ -148,13 +154,16 @@ impl Play {
         let shown = self.presenter.fill(frame, &mut self.session.game.world_mut(), &shot, &mut self.ui);
         shown.or_else(|error| self.session.fail(error))?;
         let _stage = stage("layout", Subsystem::Ui);
+        let menu = panes.first().and_then(|(_, first)| self.menu_pane(first, size));
         loop {
             frame.ui.clear();
             self.ui.begin_frame();
-            if let Err(error) = panes
+            let added = panes
                 .iter()
-                .try_for_each(|(player, pane)| self.ui.add(frame, self.seats.surface(*player), pane))
-            {
+                .try_for_each(|(player, pane)| self.ui.add(frame, self.seats.surface(*player), pane));
+            if let Err(error) = added.and_then(|()| {
+                menu.iter().try_for_each(|own| self.ui.add(frame, &mut self.menu.seat.surface, own))
+            }) {
                 return self.session.fail(error);
             }
             if !self.ui.is_incomplete() {

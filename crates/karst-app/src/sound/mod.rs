@@ -29,7 +29,7 @@ const MOST_PAN: f32 = 0.85;
 pub struct Mixer {
     files: Files,
     stamps: Stamps,
-    volume: f32,
+    pub volume: f32,
     output: Output,
     decoded: BTreeMap<String, StaticSoundData>,
     /// Files that have been warned of.

@@ -28,7 +28,7 @@ pub struct Devices {
     events: Vec<Event>,
     gamepads: Gamepads,
     /// Degrees of yaw and pitch for each degree that a hand asks for, right and down.
-    look_scale: DVec2,
+    pub look_scale: DVec2,
     is_alt_down: bool,
     has_focus: bool,
     is_typing: bool,
@@ -44,6 +44,10 @@ pub struct Devices {
     last_poll: Instant,
 }
 
+pub fn look_scale(settings: &Settings) -> DVec2 {
+    DVec2::new(-1.0, if settings.look_inverted { 1.0 } else { -1.0 }) * settings.look_speed
+}
+
 impl Devices {
     pub fn new(settings: &Settings) -> Self {
         Self {
@@ -53,8 +57,7 @@ impl Devices {
             window_size: [0; 2],
             events: Vec::new(),
             gamepads: Gamepads::new(),
-            look_scale: DVec2::new(-1.0, if settings.look_inverted { 1.0 } else { -1.0 })
-                * settings.look_speed,
+            look_scale: look_scale(settings),
             is_alt_down: false,
             has_focus: true,
             is_typing: false,

@@ -57,6 +57,7 @@ pub fn run(
         ending,
         proxy: event_loop.create_proxy(),
         open: None,
+        was_fullscreen: settings.window.fullscreen,
         frame: Some(FrameData::default()),
         ui: Ui::default(),
         engine_shaders: EngineShaders::new(settings)?,
@@ -96,6 +97,8 @@ struct App<'a> {
     size: Option<[u32; 2]>,
     ending: &'a Ending,
     proxy: EventLoopProxy<Painted>,
+    /// By the settings. F11 may have changed it since.
+    was_fullscreen: bool,
     open: Option<(Arc<Window>, Painter)>,
     /// `None` while the painter has it.
     frame: Option<FrameData>,
@@ -160,6 +163,13 @@ impl App<'_> {
         let progress = self.clock.as_ref().map_or(1.0, |clock| clock.progress(now));
         frame.ui.clear();
         let mut overlays = self.show.fill(&mut frame, Moment { size, progress, pace })?;
+        if let Some(new) = overlays.settings.take() {
+            if std::mem::replace(&mut self.was_fullscreen, new.window.fullscreen) != new.window.fullscreen {
+                window.set_fullscreen(new.window.fullscreen.then_some(Fullscreen::Borderless(None)));
+            }
+            self.devices.look_scale = devices::look_scale(&new);
+            (frame.options, painter.vsync) = (Some(new.render), new.window.vsync);
+        }
         overlays.figures = self.devices.shows_figures.then(|| self.figures.text(now, self.show));
         overlays.network =
             overlays.network.or_else(|| self.devices.shows_figures.then(|| self.show.network_graph())?);

@@ -25,11 +25,13 @@ pub struct Painted {
 
 struct Job {
     frame: FrameData,
+    vsync: bool,
     size: [u32; 2],
     new_surface: Option<Surface<'static>>,
 }
 
 pub struct Painter {
+    pub vsync: bool,
     jobs: Option<Sender<Job>>,
     thread: Option<JoinHandle<Canvas>>,
     instance: wgpu::Instance,
@@ -56,7 +58,10 @@ impl Painter {
         let surface_is_lost = Arc::new(AtomicBool::new(false));
         let is_lost = Arc::clone(&surface_is_lost);
         let work = move || {
-            for Job { mut frame, size, new_surface } in waiting {
+            for Job { mut frame, vsync, size, new_surface } in waiting {
+                let mode = present_mode(vsync);
+                canvas.is_configured &=
+                    std::mem::replace(&mut canvas.configuration.present_mode, mode) == mode;
                 canvas.surface = new_surface.or(canvas.surface);
                 let outcome = canvas.paint(&mut frame, size);
                 is_lost.store(canvas.surface.is_none(), Ordering::Relaxed);
@@ -70,14 +75,23 @@ impl Painter {
             .name("karst-paint".to_owned())
             .spawn(work)
             .expect("the system should allow a thread");
-        Ok(Self { jobs: Some(jobs), thread: Some(thread), instance, surface_is_lost })
+        Ok(Self {
+            vsync: settings.window.vsync,
+            jobs: Some(jobs),
+            thread: Some(thread),
+            instance,
+            surface_is_lost,
+        })
     }
 
     pub fn paint(&mut self, window: &Arc<Window>, frame: FrameData, size: [u32; 2]) {
         // Some platforms make surfaces only on the window's own thread.
         let is_lost = self.surface_is_lost.load(Ordering::Relaxed);
         let new_surface = is_lost.then(|| self.instance.create_surface(Arc::clone(window)).ok()).flatten();
-        let sent = self.jobs.as_ref().is_some_and(|jobs| jobs.send(Job { frame, size, new_surface }).is_ok());
+        let sent = self
+            .jobs
+            .as_ref()
+            .is_some_and(|jobs| jobs.send(Job { frame, vsync: self.vsync, size, new_surface }).is_ok());
         assert!(sent, "the painter ends only when it is told to");
     }
 
@@ -151,6 +165,10 @@ impl Canvas {
     }
 }
 
+fn present_mode(vsync: bool) -> PresentMode {
+    if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync }
+}
+
 fn configuration(gpu: &Gpu, surface: &Surface, vsync: bool) -> Result<SurfaceConfiguration> {
     use TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
     let offered = surface.get_capabilities(&gpu.adapter).formats;
@@ -164,7 +182,7 @@ fn configuration(gpu: &Gpu, surface: &Surface, vsync: bool) -> Result<SurfaceCon
     Ok(SurfaceConfiguration {
         format,
         view_formats: format.is_srgb().then(|| format.remove_srgb_suffix()).into_iter().collect(),
-        present_mode: if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync },
+        present_mode: present_mode(vsync),
         ..defaults
     })
 }

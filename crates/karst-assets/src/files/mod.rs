@@ -1,5 +1,6 @@
 //! The files that a game may read, and no others.
 
+mod pack;
 pub(crate) mod paths;
 mod project;
 mod references;
@@ -15,6 +16,7 @@ use karst_core::{Error, Result, nearest_name};
 
 use crate::text::excerpt;
 use crate::{decode_text, limits};
+pub use pack::{Archiver, PACK_FILE, is_export_archive, is_fit_name, prepared_path};
 pub(crate) use references::{References, as_cause};
 pub use stamps::Stamps;
 use store::{Kind, Store, unreadable};
@@ -76,6 +78,18 @@ impl Files {
     /// A game inside the binary. The paths of `entries` are separated by `/`.
     pub fn embedded(label: &str, entries: Vec<(String, &'static [u8])>) -> Files {
         Self::new(Store::Embedded(entries.into_iter().collect()), Path::new(label), "")
+    }
+
+    /// An exported game, and its name.
+    pub fn packed(path: &Path) -> Result<(Files, String)> {
+        let pack = pack::Pack::open(path).map_err(|error| error.in_file(path.display()))?;
+        let name = pack.name.clone();
+        Ok((Self::new(Store::Packed(pack), Path::new(&name), ""), name))
+    }
+
+    /// Where the pack is, if this is an exported game.
+    pub fn pack_path(&self) -> Option<&Path> {
+        if let Store::Packed(pack) = &self.0.store { Some(&pack.path) } else { None }
     }
 
     fn new(store: Store, given_folder: &Path, given_inside: &str) -> Self {
@@ -212,11 +226,11 @@ impl Files {
         self.folder().and_then(inside).ok_or_else(error)
     }
 
-    /// The root, with links resolved; `None` when embedded.
+    /// The root, with links resolved; `None` when embedded or packed.
     pub fn folder(&self) -> Option<&Path> {
         match &self.0.store {
             Store::Folder(root) => Some(root.as_path()),
-            Store::Embedded(_) => None,
+            Store::Embedded(_) | Store::Packed(_) => None,
         }
     }
 
@@ -242,6 +256,13 @@ impl Files {
                 Some(next) => (found, kind) = next,
             }
         }
+        if let Some(stamps) = self
+            .1
+            .as_ref()
+            .filter(|_| kind == Kind::File && paths::file_name(path) != paths::file_name(&found))
+        {
+            stamps.note_miscased(path, &found);
+        }
         if kind == Kind::File { Ok(found) } else { Err(Miss::NotAFile) }
     }
 
@@ -256,6 +277,17 @@ impl Files {
                 no_such_file(nearest.map(|nearest| paths::join(&folder, nearest)).as_deref())
             }
         }
+    }
+}
+
+impl karst_core::prepared::Prepared for Files {
+    fn blocks(&self, key: u128) -> Option<Vec<u8>> {
+        let Store::Packed(pack) = &self.0.store else { return None };
+        pack.read(&prepared_path(key), limits::IMAGE_DECODER_BYTES).ok()
+    }
+
+    fn triangles(&self, key: u128, count: usize) -> Option<Vec<u32>> {
+        meshopt::decode_index_buffer(&self.blocks(key).filter(|_| count.is_multiple_of(3))?, count).ok()
     }
 }
 

@@ -10,7 +10,7 @@ use super::Files;
 
 /// When each was last written; `None` for one that is not there. Clones share their list.
 #[derive(Clone, Default)]
-pub struct Stamps(Arc<Mutex<BTreeMap<String, Option<SystemTime>>>>);
+pub struct Stamps(Arc<Mutex<BTreeMap<String, Option<SystemTime>>>>, Arc<Mutex<BTreeMap<String, String>>>);
 
 impl Stamps {
     fn all(&self) -> MutexGuard<'_, BTreeMap<String, Option<SystemTime>>> {
@@ -19,6 +19,15 @@ impl Stamps {
 
     pub(super) fn note(&self, files: &Files, path: &str) {
         self.all().insert(path.to_owned(), files.modified(path));
+    }
+
+    pub(super) fn note_miscased(&self, asked: &str, stored: &str) {
+        self.1.lock().unwrap_or_else(PoisonError::into_inner).insert(asked.to_owned(), stored.to_owned());
+    }
+
+    /// The files whose names were asked for in another letter case, each with its true path.
+    pub fn miscased(&self) -> BTreeMap<String, String> {
+        self.1.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub fn paths(&self) -> Vec<String> {

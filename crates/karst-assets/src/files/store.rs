@@ -1,4 +1,4 @@
-//! Where the bytes are: on disk, or inside the binary.
+//! Where the bytes are: on disk, inside the binary, or in a pack.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -8,12 +8,14 @@ use std::path::{Path, PathBuf};
 use karst_core::{Error, Result, nearest_name};
 
 use super::no_such_file;
+use super::pack::Pack;
 
 /// Takes paths that are spelled exactly, with `/` and without `..`.
 pub enum Store {
     /// With links resolved.
     Folder(PathBuf),
     Embedded(BTreeMap<String, &'static [u8]>),
+    Packed(Pack),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +32,9 @@ pub trait Seekable: Read + io::Seek {}
 
 impl<T: Read + io::Seek> Seekable for T {}
 
+/// A pack's files are unpacked whole.
+const MAX_STREAM_BYTES: u64 = 4 << 30;
+
 pub type Stream = Box<dyn Seekable>;
 
 impl Store {
@@ -40,6 +45,7 @@ impl Store {
                 File::open(root.join(path)).map_err(|error| unreadable(&root.join(path), &error))?,
             )),
             Self::Embedded(entries) => Box::new(io::Cursor::new(entries[path])),
+            Self::Packed(pack) => Box::new(io::Cursor::new(pack.read(path, MAX_STREAM_BYTES)?)),
         })
     }
 
@@ -62,8 +68,8 @@ impl Store {
                     Kind::Special
                 })
             }
-            Self::Embedded(entries) if entries.contains_key(path) => Some(Kind::File),
-            Self::Embedded(_) => (!self.names_in(path).is_empty()).then_some(Kind::Folder),
+            Self::Embedded(entries) => listed_kind(entries, path),
+            Self::Packed(pack) => listed_kind(&pack.entries, path),
         }
     }
 
@@ -71,11 +77,8 @@ impl Store {
     pub fn names_in(&self, folder: &str) -> Vec<String> {
         let mut names: Vec<String> = match self {
             Self::Folder(root) => names_on_disk(&root.join(folder)),
-            Self::Embedded(entries) => {
-                let prefix = super::paths::join(folder, "");
-                let inside = entries.keys().filter_map(|path| path.strip_prefix(prefix.as_str()));
-                inside.filter_map(|path| path.split('/').next()).map(str::to_owned).collect()
-            }
+            Self::Embedded(entries) => listed_in(entries, folder).map(str::to_owned).collect(),
+            Self::Packed(pack) => listed_in(&pack.entries, folder).map(str::to_owned).collect(),
         };
         names.sort_unstable();
         names.dedup();
@@ -86,12 +89,24 @@ impl Store {
     pub fn read(&self, path: &str, limit_bytes: u64) -> Result<Vec<u8>> {
         match self {
             Self::Folder(root) => read_within(&root.join(path), limit_bytes),
+            Self::Packed(pack) => pack.read(path, limit_bytes),
             Self::Embedded(entries) => {
                 check_size(entries[path].len() as u64, limit_bytes)?;
                 Ok(entries[path].to_vec())
             }
         }
     }
+}
+
+/// The name, within `folder`, that each path below it has.
+fn listed_in<'a, T>(entries: &'a BTreeMap<String, T>, folder: &str) -> impl Iterator<Item = &'a str> {
+    let prefix = super::paths::join(folder, "");
+    let inside = entries.range(prefix.clone()..).map_while(move |(path, _)| path.strip_prefix(&prefix));
+    inside.filter_map(|path| path.split('/').next()).filter(|name| !["", ".", ".."].contains(name))
+}
+
+fn listed_kind<T>(entries: &BTreeMap<String, T>, path: &str) -> Option<Kind> {
+    entries.get(path).map(|_| Kind::File).or_else(|| listed_in(entries, path).next().map(|_| Kind::Folder))
 }
 
 pub fn read_within(path: &Path, limit_bytes: u64) -> Result<Vec<u8>> {
@@ -120,7 +135,7 @@ fn names_on_disk(folder: &Path) -> Vec<String> {
     entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect()
 }
 
-fn check_size(size_bytes: u64, limit_bytes: u64) -> Result<()> {
+pub fn check_size(size_bytes: u64, limit_bytes: u64) -> Result<()> {
     if size_bytes <= limit_bytes {
         return Ok(());
     }

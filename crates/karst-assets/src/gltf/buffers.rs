@@ -18,6 +18,7 @@ pub struct Source<'a> {
     pub references: &'a References<'a>,
     /// Bounds the time spent on a small file that names the same data again and again.
     pub numbers_read: Budget,
+    pub morph_offsets: Budget,
     binary_chunk: Option<&'a [u8]>,
     buffers: Vec<Cached>,
     unpacked_views: Vec<Cached>,
@@ -36,6 +37,7 @@ impl<'a> Source<'a> {
             document,
             references,
             numbers_read: Budget::new(limits::NUMBERS_READ),
+            morph_offsets: Budget::new(limits::ALL_MORPH_OFFSETS),
             binary_chunk,
             buffers: vec![OnceCell::new(); document.buffers.len()],
             unpacked_views: vec![OnceCell::new(); document.buffer_views.len()],
@@ -92,9 +94,10 @@ fn cached(cell: &Cached, read: impl FnOnce() -> Result<Vec<u8>>) -> Result<&[u8]
 
 /// `None` if `uri` names a file instead.
 pub fn decode_data_uri(uri: &str) -> Option<Result<Vec<u8>>> {
-    let (header, payload) = uri.strip_prefix("data:")?.split_once(',')?;
+    let (_, rest) = uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("data"))?;
+    let (header, payload) = rest.split_once(',')?;
     let mut bytes: Vec<u8> = percent_decode_str(payload).collect();
-    if !header.ends_with(";base64") {
+    if !header.to_ascii_lowercase().ends_with(";base64") {
         return Some(Ok(bytes));
     }
     bytes.retain(|byte| *byte != b'=' && !byte.is_ascii_whitespace());

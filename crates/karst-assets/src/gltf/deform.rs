@@ -13,7 +13,7 @@ use crate::geometry::bending;
 use crate::limits;
 
 /// `mesh` is complete and in its rest pose. Its normals and tangents may have been worked out
-/// there, so they are taken back out of that pose rather than read again.
+/// there, so they are taken back out of that pose, unless the file has a usable normal.
 pub fn read(
     source: &Source<'_>,
     primitive: &Primitive,
@@ -22,6 +22,7 @@ pub fn read(
     used: &[u32],
 ) -> Result<Deform> {
     limits::MORPH_OFFSETS.check(primitive.targets.len() * used.len())?;
+    source.morph_offsets.spend(primitive.targets.len() * used.len())?;
     let vectors = |index: Option<&usize>| -> Result<Vec<Vec3>> {
         let Some(index) = index else { return Ok(vec![Vec3::ZERO; used.len()]) };
         let finite = |numbers| {
@@ -51,11 +52,12 @@ pub fn read(
         vec![Mat4::IDENTITY; used.len()]
     };
     let positions = vectors(primitive.attributes.get("POSITION"))?;
+    let normals = vectors(primitive.attributes.get("NORMAL"))?;
     let unposed = mesh.vertices.iter().enumerate().map(|(index, vertex)| {
         let morphed: Vec3 =
             targets.iter().zip(pose.morph_weights).map(|(target, weight)| target[index][1] * *weight).sum();
         let (normal, tangent) = bending::unposed(vertex, blends[index], morphed);
-        (positions[index], normal, tangent)
+        (positions[index], normals[index].normalize_or(normal), tangent)
     });
     let unposed = unposed.collect();
     Ok(Deform {

@@ -89,9 +89,11 @@ pub struct LightLink {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Asset {
     pub extras: Extras,
     pub version: String,
+    pub min_version: Option<String>,
 }
 
 #[derive(Deserialize, Default)]

@@ -24,6 +24,11 @@ impl RigReader {
         let document = source.document;
         let mut reader = Self { rig: Rig::default(), nodes: vec![None; document.nodes.len()] };
         let mut parents = vec![None; document.nodes.len()];
+        let target_counts: Vec<usize> = document
+            .meshes
+            .iter()
+            .map(|mesh| mesh.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0))
+            .collect();
         for placed in nodes::all(document)? {
             let (node, index) = (&document.nodes[placed.index], reader.rig.nodes.len());
             if reader.nodes[placed.index].is_some() {
@@ -35,9 +40,7 @@ impl RigReader {
             reader.rig.nodes.push(Node { name, parent: parents[placed.index], rest: rest(node) });
 
             let mesh = node.mesh.and_then(|mesh| document.meshes.get(mesh));
-            let count = mesh
-                .and_then(|mesh| mesh.primitives.iter().map(|primitive| primitive.targets.len()).max())
-                .unwrap_or(0);
+            let count = node.mesh.and_then(|mesh| target_counts.get(mesh)).copied().unwrap_or(0);
             let weights = node.weights.as_ref().or(mesh.map(|mesh| &mesh.weights));
             let first = reader.rig.rest_weights.len();
             limits::MORPH_WEIGHTS.check(first + count)?;

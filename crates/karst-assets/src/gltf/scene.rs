@@ -8,6 +8,7 @@ use karst_core::rig::Binding;
 use karst_core::view::Projection;
 use karst_core::{Error, Result};
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 
 use super::buffers::Source;
 use super::document::{Camera, Node, Primitive};
@@ -33,6 +34,7 @@ pub fn read(source: &Source<'_>, builder: &mut Builder) -> Result<()> {
         meshes: FxHashMap::default(),
         parts: Budget::new(limits::PARTS),
     };
+    let node_bytes = Budget::new(limits::NODE_BYTES);
     for placed in placed_nodes {
         let node = &document.nodes[placed.index];
         let light = node
@@ -46,6 +48,9 @@ pub fn read(source: &Source<'_>, builder: &mut Builder) -> Result<()> {
             node.camera.and_then(|camera| document.cameras.get(camera)?.extras.as_deref()),
             light.and_then(|light| light.extras.as_deref()),
         ];
+        // Each node gets its own copy of what it shares with others.
+        let extras_bytes: usize = extras.into_iter().flatten().map(bytes_in).sum();
+        node_bytes.spend(extras_bytes + node.name.as_deref().map_or(0, str::len))?;
         scene.builder.begin_node(node.name.as_deref(), placed.parent, placed.model_from_node, extras);
         scene
             .add_node(placed.index, placed.model_from_node)
@@ -62,6 +67,20 @@ pub fn read(source: &Source<'_>, builder: &mut Builder) -> Result<()> {
         scene.builder.set_rig(reader.rig);
     }
     Ok(())
+}
+
+/// Roughly the memory that a copy takes.
+fn bytes_in(value: &Value) -> usize {
+    const EMPTY_TABLE: usize = 512;
+    let inside = match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(bytes_in).sum::<usize>(),
+        Value::Object(fields) => {
+            EMPTY_TABLE + fields.iter().map(|(key, field)| key.len() + bytes_in(field)).sum::<usize>()
+        }
+        _ => 0,
+    };
+    size_of::<Value>() + inside
 }
 
 struct Scene<'a> {

@@ -47,13 +47,11 @@ impl Textures<'_> {
     pub fn named(&mut self, name: &serde_json::Value, like: Option<Texture>) -> Result<Option<Texture>> {
         if let Some(index) = name.as_u64() {
             let extensions = Default::default();
-            return self.get(Some(&TextureInfo {
-                index: index as usize,
-                tex_coord: 0,
-                scale: None,
-                strength: None,
-                extensions,
-            }));
+            let info =
+                TextureInfo { index: index as usize, tex_coord: 0, scale: None, strength: None, extensions };
+            // Extras may hold anything, so a fault in them does not make the file invalid.
+            let texture = self.get(Some(&info));
+            return Ok(texture.map_err(|error| self.builder.warn(error.within("height map"))).ok().flatten());
         }
         let (Some(path), references) = (name.as_str(), self.source.references) else { return Ok(None) };
         // Blender starts a relative path with two slashes.

@@ -17,6 +17,41 @@ fn the_container_is_known_by_content() {
 }
 
 #[test]
+fn every_spelling_that_the_specification_allows_is_read() {
+    let gltf = Gltf::triangle();
+    for (usual, other) in [
+        ("\"count\": 3", "\"count\": 3.0"),
+        ("\"byteLength\": 36", "\"byteLength\": 3.6e1"),
+        ("\"mesh\": 0", "\"mesh\": 7, \"mesh\": 0"),
+        ("data:", "DATA:"),
+        (";base64", ";BASE64"),
+    ] {
+        assert!(gltf.text().contains(usual));
+        let text = gltf.text().replace(usual, other);
+        assert_eq!(without_warnings(load(vec![("model.gltf", text.into_bytes())])), gltf.model(), "{other}");
+    }
+    let mut fraction = Gltf::triangle();
+    fraction.json["accessors"][0]["count"] = json!(3.5);
+    assert_mentions(&fraction.error(), &["not valid glTF", "3.5"]);
+}
+
+#[test]
+fn a_later_version_is_read_unless_the_file_needs_it() {
+    let mut gltf = Gltf::triangle();
+    gltf.json["asset"] = json!({ "version": "2.1", "minVersion": "2.0" });
+    assert_eq!(gltf.model().triangles(), 1);
+    gltf.json["asset"]["minVersion"] = json!("2.1");
+    assert_mentions(&gltf.error(), &["version 2.1", "not supported"]);
+}
+
+#[test]
+fn arrays_in_place_of_objects_count_toward_their_limit() {
+    let text = format!(r#"{{"asset":{{"version":"2.0"}},"materials":[{}[]]}}"#, "[],".repeat(4_000_000));
+    let error = load(vec![("a.gltf", text.into_bytes())]).unwrap_err();
+    assert_mentions(&error.to_string(), &["limit", "JSON objects"]);
+}
+
+#[test]
 fn strips_and_fans_face_one_way_and_get_flat_normals() {
     for (mode, indices) in [(5, [0, 1, 2, 3]), (6, [0, 1, 3, 2])] {
         let mut gltf = Gltf::blank();

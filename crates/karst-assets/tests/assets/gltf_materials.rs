@@ -90,6 +90,13 @@ fn every_slot_takes_a_transform_and_shares_the_one_image_in_use() {
 }
 
 #[test]
+fn a_height_map_that_names_no_texture_is_left_out() {
+    let loaded = with(json!({ "extras": { "height_map": 7 } })).load().unwrap();
+    assert_mentions(&loaded.warnings[0].to_string(), &["height map", "texture 7"]);
+    assert!(loaded.model.materials[0].normal_texture.is_none());
+}
+
+#[test]
 fn a_webp_source_is_read() {
     let mut gltf = with(json!({ "emissiveTexture": { "index": 0 } }));
     gltf.json["images"] = json!([{ "uri": data_uri(&encode(ImageFormat::WebP, 1, &[PIXEL])) }]);

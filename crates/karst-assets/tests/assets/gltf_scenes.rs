@@ -6,7 +6,7 @@ use glam::{Mat4, Vec3};
 use karst_core::view::Projection;
 use serde_json::{Value, json};
 
-use crate::support::{Gltf, U8, assert_bounds, assert_mentions};
+use crate::support::{Gltf, TRIANGLE, U8, assert_bounds, assert_mentions};
 
 /// Each node has the next as its child `children` times over; the last has the mesh.
 fn chain(length: usize, children: usize) -> Gltf {
@@ -60,6 +60,37 @@ fn a_nodes_morph_weights_override_its_meshes() {
     assert_bounds(&gltf.model(), [0.0; 3], [1.5, 1.5, 0.0]);
     gltf.json["nodes"][0]["weights"] = json!([2]);
     assert_bounds(&gltf.model(), [0.0; 3], [3.0, 3.0, 0.0]);
+}
+
+#[test]
+fn a_normal_morphs_from_what_the_file_has_whatever_its_default_weight() {
+    let mut gltf = Gltf::triangle();
+    gltf.attribute("NORMAL", "VEC3", &[0.0_f32, 0.0, 1.0].repeat(3));
+    let turned = gltf.floats("VEC3", &[1.0_f32, 0.0, -1.0].repeat(3));
+    gltf.primitive()["targets"] = json!([{ "NORMAL": turned }]);
+    gltf.json["meshes"][0]["weights"] = json!([0.5]);
+    gltf.json["animations"] = json!([{}]);
+    let deform = gltf.model().meshes.remove(0).deform.unwrap();
+    assert!(deform.unposed.iter().all(|(_, normal, _)| normal.abs_diff_eq(Vec3::Z, 1.0e-5)));
+}
+
+#[test]
+fn morph_targets_are_limited_over_all_primitives() {
+    let mut gltf = Gltf::blank();
+    gltf.attribute("POSITION", "VEC3", &TRIANGLE.repeat(1333));
+    gltf.primitive()["targets"] = Value::Array(vec![json!({}); 1000]);
+    let primitive = gltf.primitive().clone();
+    gltf.json["meshes"][0]["primitives"] = Value::Array(vec![primitive; 9]);
+    gltf.json["animations"] = json!([{}]);
+    assert_mentions(&gltf.error(), &["limit", "morph targets in all meshes"]);
+}
+
+#[test]
+fn extras_that_nodes_share_are_counted_for_each() {
+    let mut gltf = Gltf::triangle();
+    gltf.json["meshes"][0]["extras"] = Value::String("x".repeat(1 << 20));
+    gltf.json["nodes"] = Value::Array(vec![json!({ "mesh": 0 }); 3000]);
+    assert_mentions(&gltf.error(), &["limit", "names and extras"]);
 }
 
 #[test]

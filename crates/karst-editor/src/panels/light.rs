@@ -40,10 +40,10 @@ impl Light {
     pub fn effects(&mut self, shop: &Workshop) -> RenderOptions {
         let text = shop.document.draft.texts.get(SETTINGS_FILE);
         if self.effects.1.as_ref() != text {
-            self.effects = (
-                text.and_then(|text| Settings::parse(text).ok()).map_or(self.effects.0, |own| own.render),
-                text.cloned(),
-            );
+            let RenderOptions { ssao, bloom, dof, fxaa, tonemapper, .. } =
+                text.and_then(|text| Settings::parse(text).ok()).map_or(self.effects.0, |own| own.render);
+            self.effects =
+                (RenderOptions { ssao, bloom, dof, fxaa, tonemapper, ..self.effects.0 }, text.cloned());
         }
         self.effects.0
     }

@@ -1,5 +1,6 @@
 //! A game from its start to its end, with its saves, its history and the changes to its files.
 
+mod checkpoint;
 mod fault;
 mod online;
 mod requests;
@@ -22,6 +23,7 @@ use crate::saves::{Profile, SavePlace, Saved, Saves};
 use crate::settings::{Bindings, RewindSettings};
 use crate::verify::Verifier;
 use crate::{Game, Inputs};
+pub use checkpoint::{CHECKPOINT, Checkpoint};
 use fault::Work;
 pub use fault::{Fault, Resume};
 pub use online::Roster;
@@ -55,6 +57,8 @@ pub struct Session {
     /// Counts starts, loads and new games.
     pub games_begun: u64,
     pub roster: Roster,
+    /// A script has asked for the ready-made menu.
+    pub wants_menu: bool,
     home: Option<online::Home>,
     net_requests: Vec<karst_script::network::NetRequest>,
     options: SessionOptions,
@@ -89,6 +93,7 @@ impl Session {
             fault: None,
             games_begun: 0,
             roster: Roster::new(),
+            wants_menu: false,
             home: None,
             net_requests: Vec::new(),
             setback: None,
@@ -106,14 +111,13 @@ impl Session {
             options,
         };
         session.show_bindings(PlayerId::FIRST);
-        let volumes = session.profile.volumes.iter().filter(|(_, volume)| (0.0..=100.0).contains(*volume));
-        session
-            .game
-            .world_mut()
-            .sounds
-            .volumes
-            .extend(volumes.map(|(group, volume)| (group.clone(), *volume)));
+        session.adopt_volumes();
         Ok(session)
+    }
+
+    fn adopt_volumes(&mut self) {
+        let volumes = self.profile.volumes.iter().filter(|(_, volume)| (0.0..=100.0).contains(*volume));
+        self.game.world_mut().sounds.volumes.extend(volumes.map(|(group, volume)| (group.clone(), *volume)));
     }
 
     /// Continues the save, or else runs `start`.
@@ -160,7 +164,7 @@ impl Session {
         self.game.host_mut().save_error = self.save_failure().map(Error::to_string);
         self.count_prints_from(0);
         let drawn = self.game.draw(player, viewer);
-        if self.is_guest() && self.options.is_attended {
+        if self.is_guest() && (self.options.is_attended || self.game.host().files.pack_path().is_some()) {
             // The server's game goes on, and the next snapshot may well bring what was missing.
             drawn
                 .as_ref()

@@ -30,6 +30,7 @@ impl Session {
                 Request::Bind { player, action, controls } => {
                     self.bind(if self.is_guest() { PlayerId::FIRST } else { player }, action, controls)
                 }
+                Request::Menu => self.wants_menu = true,
                 Request::Net(request) => self.net_requests.push(request),
                 Request::Load(slot) => is_new_game = self.load(&slot)?,
                 Request::NewGame => {
@@ -106,6 +107,10 @@ impl Session {
     /// Replaces the controls of a player's action, in this run and later ones.
     pub fn bind(&mut self, player: PlayerId, action: String, controls: Vec<String>) {
         self.profile.bindings.entry(player.0).or_default().insert(action, controls);
+    }
+
+    pub fn reset_bindings(&mut self, player: PlayerId) {
+        self.profile.bindings.remove(&player.0);
     }
 
     /// The game's own, with what the player has changed.

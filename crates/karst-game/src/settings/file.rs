@@ -7,8 +7,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::{PLAYER_S_OWN, QUALITY, SETTINGS_FILE, Settings};
 
-const FORMAT: i64 = 1;
-const MAX_BYTES: u64 = 1 << 20;
+pub(super) const FORMAT: i64 = 1;
+pub(super) const MAX_BYTES: u64 = 1 << 20;
 
 impl Settings {
     /// The game's own settings, or the defaults if it has none.
@@ -21,6 +21,10 @@ impl Settings {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
+        Self::default().with(text)
+    }
+
+    pub(super) fn with(self, text: &str) -> Result<Self> {
         let line_at = |offset: usize| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
         let syntax_error = |error: toml::de::Error| Error {
             line: error.span().map(|span| line_at(span.start)),
@@ -32,7 +36,7 @@ impl Settings {
         places.sort_by_key(|(path, offset)| (path != &["format"], path.join(".") != QUALITY, *offset));
         let values = Value::Table(text.parse().map_err(syntax_error)?);
 
-        let mut settings = Self::default();
+        let mut settings = self;
         for (path, offset) in places {
             let value = path.iter().fold(&values, |table, name| &table[name]);
             let outcome = match path.join(".").as_str() {

@@ -1,6 +1,7 @@
 //! `karst.toml` and `--set`. One table names every setting.
 
 mod bindings;
+mod chosen;
 mod file;
 mod values;
 
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use bindings::{Binding, Bindings, is_on_gamepad};
+pub use chosen::Chosen;
 use karst_core::render::{Backend, Inspection, Path, Quality, RenderOptions, Tonemapper};
 use karst_core::{Error, Result};
 use karst_sim::PlayerId;
@@ -30,6 +32,8 @@ pub struct Settings {
     pub window: WindowSettings,
     pub backend: Backend,
     pub view_distance_m: f64,
+    /// As it was last named. The options that it sets may have been changed since.
+    pub quality: Quality,
     pub render: RenderOptions,
     pub inspection: Inspection,
     /// A folder of WGSL that takes the place of the renderer's own.
@@ -45,6 +49,9 @@ pub struct Settings {
     pub rewind: RewindSettings,
     /// Of all sound, from 0 to 1.
     pub volume: f64,
+    pub ui_scale: f32,
+    /// Whether Esc and Start open the ready-made menu, where the game binds neither.
+    pub has_menu: bool,
     pub shows_physics: bool,
     pub memory: MemorySettings,
     pub net: NetSettings,
@@ -140,6 +147,8 @@ pub struct LogSettings {
     pub to_file: bool,
     pub append: bool,
     pub folder: Option<PathBuf>,
+    /// One more file, whatever the rest say.
+    pub copy: Option<PathBuf>,
 }
 
 impl Default for Settings {
@@ -150,6 +159,9 @@ impl Default for Settings {
             window: WindowSettings { size: None, fullscreen: false, title: None, vsync: true },
             backend: Backend::Auto,
             view_distance_m: 8_000.0,
+            quality: Quality::High,
+            ui_scale: 1.0,
+            has_menu: true,
             render: RenderOptions::default(),
             inspection: Inspection::Picture,
             engine_shaders: None,
@@ -159,6 +171,7 @@ impl Default for Settings {
                 to_file: false,
                 append: false,
                 folder: None,
+                copy: None,
             },
             look_speed: 1.0,
             look_inverted: false,
@@ -202,7 +215,9 @@ const KEYS: &[(&str, Setter)] = &[
     ("window.vsync", |s, v| flag(v).map(|on| s.window.vsync = on)),
     ("render.backend", |s, v| choice(v, Backend::NAMED).map(|backend| s.backend = backend)),
     ("render.view_distance_m", |s, v| number(v, 250.0..=100_000.0).map(|metres| s.view_distance_m = metres)),
-    (QUALITY, |s, v| choice(v, Quality::NAMED).map(|quality| s.render.set_quality(quality))),
+    (QUALITY, |s, v| {
+        choice(v, Quality::NAMED).map(|quality| (s.quality = quality, s.render.set_quality(quality)).0)
+    }),
     ("render.path", |s, v| choice(v, Path::NAMED).map(|path| s.render.path = path)),
     ("render.shadowed_lights", |s, v| whole(v, 0..=32).map(|count| s.render.shadowed_lights = count as u32)),
     ("render.probes", |s, v| whole(v, 0..=32).map(|count| s.render.probes = count as u32)),
@@ -222,6 +237,8 @@ const KEYS: &[(&str, Setter)] = &[
     ("render.culling", |s, v| flag(v).map(|on| s.render.culling = on)),
     ("render.occlusion", |s, v| flag(v).map(|on| s.render.occlusion = on)),
     ("render.merge", |s, v| flag(v).map(|on| s.render.merge = on)),
+    ("ui.scale", |s, v| number(v, 0.5..=2.0).map(|scale| s.ui_scale = scale as f32)),
+    ("ui.menu", |s, v| flag(v).map(|on| s.has_menu = on)),
     ("look.speed", |s, v| number(v, 0.01..=100.0).map(|speed| s.look_speed = speed)),
     ("look.inverted", |s, v| flag(v).map(|on| s.look_inverted = on)),
     ("players.local", |s, v| {

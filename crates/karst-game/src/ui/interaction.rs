@@ -95,8 +95,12 @@ impl Surface {
             held.take_if(|key| !keys.contains(&Some(*key)));
         }
         let asks = |index: &usize| {
-            self.button(*index).is_some_and(|button| button.takes_focus)
-                && !before.contains(&self.keys[*index])
+            let kind = &self.placed[*index].widget.kind;
+            matches!(
+                kind,
+                WidgetKind::Button(Button { takes_focus: true, .. })
+                    | WidgetKind::TextBox { takes_focus: true, .. }
+            ) && !before.contains(&self.keys[*index])
         };
         let heir = was_at.filter(|_| self.focus.is_none()).and_then(|place| self.usable_at(place));
         let next = self.usable().find(asks).or(self.focused()).or(heir);
@@ -107,7 +111,7 @@ impl Surface {
         let lit_button = (0..self.placed.len())
             .filter(|index| self.button(*index).is_some())
             .position(|index| self.is_lit(index));
-        Viewer { aspect, lit_button, uses_gamepad: self.uses_gamepad }
+        Viewer { aspect, lit_button, uses_gamepad: self.uses_gamepad, scale: None }
     }
 
     /// Whether there is anything to press.
@@ -122,6 +126,15 @@ impl Surface {
 
     pub fn has_focus(&self) -> bool {
         self.focus.is_some()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_typing() || self.is_listening() || self.carried.is_some()
+    }
+
+    /// Whether a binding waits for a control.
+    pub fn is_listening(&self) -> bool {
+        self.listening.is_some()
     }
 
     /// Whether keys are letters now.

@@ -193,7 +193,7 @@ pub fn place(
     bindings: &Bindings,
 ) -> Result<Scratch<Placed>> {
     let (size, failed) = (lens.area.size(), "the tree has the nodes that it gave out");
-    let scale = size.y / screen.theme.height();
+    let scale = size.y / screen.height();
     let mut tree = TaffyTree::<usize>::with_capacity(screen.widgets.len() + 1);
     let whole = Style {
         width: Some(Measure::Units(size.x / scale)),

@@ -86,7 +86,7 @@ impl GameUi {
         lens.draw_marks(&mut canvas, marks)?;
         canvas.fill(lens.area, 0.0, Vec4::W * curtain);
         surface.adopt(layout::place(&mut canvas, screen, lens, bindings)?);
-        paint::paint(&mut canvas, surface, &screen.theme, lens.area.size().y / screen.theme.height())
+        paint::paint(&mut canvas, surface, &screen.theme, lens.area.size().y / screen.height())
     }
 }
 

@@ -19,7 +19,7 @@ pub fn paint(canvas: &mut Canvas, surface: &mut Surface, theme: &Theme, scale: f
     if let Some(focused) = surface.focused().map(|index| &surface.placed[index]) {
         let corner = focused.widget.style.corner.unwrap_or(0.0);
         // The ring is as thick whatever the theme's units.
-        let ring = scale * theme.height() / Theme::default().height();
+        let ring = scale * theme.height.unwrap_or(Theme::USUAL_HEIGHT) / Theme::USUAL_HEIGHT;
         canvas.outline(
             focused.area.grown((3.0 * ring).round()),
             corner * scale + 3.0 * ring,

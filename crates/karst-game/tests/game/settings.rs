@@ -10,6 +10,7 @@ threads = 3
 players.local = 4
 rewind = { history_s = 90, memory_mb = 64 }
 sound.volume = 0.5
+ui = { scale = 1.5, menu = false }
 physics.show = true
 look = { speed = 2.5, inverted = true }
 [window]

@@ -139,3 +139,11 @@ fn what_a_far_entity_shares_with_state_is_fresh_and_timers_are_known() {
     }
     assert_eq!(party.seats[0].labels(), ["false"]);
 }
+
+#[test]
+fn a_client_knows_the_names_of_layers() {
+    let more = "also('start', function() world.spawn { shape = 'box', at = position(9, 9, 0), layer = 'loot' } end)
+        game.draw = function() for _, layer in { 'loot', 'default' } do
+            ui.label(`{physics.raycast { from = position(9, 9, 5), direction = vector.create(0, 0, -1), layers = layer } ~= nil}`) end end";
+    assert_eq!(Party::of(arena(more), 1).seats[0].labels(), ["true", "false"]);
+}

@@ -228,7 +228,7 @@ impl Materials {
     }
 }
 
-fn slots(material: &Material) -> [Option<(Texture, Encoding)>; TEXTURE_SLOTS] {
+pub fn slots(material: &Material) -> [Option<(Texture, Encoding)>; TEXTURE_SLOTS] {
     let color = match material.alpha {
         Alpha::Cutout(cutoff) => Encoding::Cutout((cutoff / material.base_color.w * 255.0).ceil() as u8),
         _ => Encoding::Srgb,

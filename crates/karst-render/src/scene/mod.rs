@@ -8,6 +8,6 @@ mod models;
 mod objects;
 
 pub use levels::{GpuVolume, Level};
-pub use materials::Variant;
+pub use materials::{Variant, slots};
 pub use models::{Batch, Models};
 pub use objects::{Item, LightId, Object, Objects, PlacedLight};

@@ -197,7 +197,9 @@ impl Models {
                 .chain(mesh.lods.iter().map(|lod| (&lod.indices, lod.error)));
             let levels = levels.map(|(level, error)| {
                 let first = (first_index + indices.len()) as u32;
-                indices.extend_from_slice(level);
+                indices.extend_from_slice(
+                    crate::preparing::reordered(gpu, level, mesh.vertices.len()).as_ref().unwrap_or(level),
+                );
                 (first..first + level.len() as u32, error)
             });
             let centre = Bounds::of(mesh.positions()).centre();

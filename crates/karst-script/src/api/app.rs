@@ -151,6 +151,9 @@ declare! {
     /// Starts again from `start` when this tick ends. Only `profile` is kept.
     Changes new_game(call) -> () { request(call, Request::NewGame) }
 
+    /// Shows the [ready-made menu](ui.md#the-ready-made-menu), if there is a window.
+    Changes open_menu(call) -> () { request(call, Request::Menu) }
+
     /// Ends the game when this tick does.
     Changes quit(call) -> () {
         call.host.quit_requested = true;

@@ -51,7 +51,7 @@ pub fn camera() -> Section {
 }
 
 pub fn sections() -> Vec<Section> {
-    vec![
+    crate::library::with_added(vec![
         joined(space::constructors(), app::globals()),
         space::position(),
         space::rotation(),
@@ -90,5 +90,5 @@ pub fn sections() -> Vec<Section> {
         app::gizmo(),
         testing::test(),
         editor::editor(),
-    ]
+    ])
 }

@@ -36,7 +36,7 @@ options! {
         opacity: Option<Fraction>,
         /// Makes them shine and add to what is behind, rather than be lit. 1 is about white.
         glow: Option<Speed>,
-        /// Draws each as long as it travels in this time, for sparks and rain.
+        /// Draws each as long as it travels in this time, up to 1, for sparks and rain.
         streak_s: Option<Fraction>,
         /// In 2D: higher is in front. 0 by default, which is in front of sprites of that order.
         order: Option<Order>,

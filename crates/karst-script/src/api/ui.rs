@@ -125,6 +125,8 @@ options! {
         hint: Option<Text>,
         /// Sent with the text when Enter is pressed.
         submit: Option<Action>,
+        /// Takes the keyboard when it first appears.
+        focus: Option<bool>,
         /// 200 by default, and at most 2,000.
         max_chars: Option<Count>,
         /// 220 wide by default.
@@ -232,7 +234,7 @@ declare! {
     Draws text_box(call, options: TextBoxOptions) -> () {
         let [text, hint] = [options.text, options.hint].map(|text| cut(text.unwrap_or_default()));
         let max_chars = options.max_chars.map_or(200, |count| (count.0 as usize).min(MAX_CHARS));
-        let kind = WidgetKind::TextBox { action: options.action.0, text, hint, submit: options.submit.map(|action| action.0), max_chars };
+        let kind = WidgetKind::TextBox { action: options.action.0, text, hint, submit: options.submit.map(|action| action.0), max_chars, takes_focus: options.focus == Some(true) };
         add(call, kind, style(options.style))
     }
 
@@ -258,5 +260,5 @@ declare! {
     Draws uses_gamepad(call) -> bool { Ok(call.host.screen.viewer.uses_gamepad) }
 
     /// The width and height of the player's screen, in units.
-    Draws size(call) -> Vec3 { Ok(Vec3::new(call.host.screen.viewer.aspect, 1.0, 0.0) * call.host.screen.theme.height()) }
+    Draws size(call) -> Vec3 { Ok(Vec3::new(call.host.screen.viewer.aspect, 1.0, 0.0) * call.host.screen.height()) }
 }

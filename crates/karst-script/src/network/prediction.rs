@@ -23,9 +23,11 @@ impl Reach {
     /// Of a call that changes the game.
     pub fn of(title: &str) -> Self {
         match (title, title.split(['.', ':']).next().unwrap_or_default()) {
-            ("app.quit" | "input.bind" | "sound.set_volume" | "net.host" | "net.join" | "net.leave", _) => {
-                Self::Local
-            }
+            (
+                "app.quit" | "app.open_menu" | "input.bind" | "sound.set_volume" | "net.host" | "net.join"
+                | "net.leave",
+                _,
+            ) => Self::Local,
             ("sound.play" | "particles.emit", _) => Self::Once,
             ("entity:despawn", _) => Self::Guess,
             ("entity:teleport" | "entity:node" | "entity.owner" | "animation.set_ragdoll", _) => Self::Never,

@@ -35,14 +35,17 @@ impl World {
         (number < self.spaces.len() as u64).then_some(SpaceId(number as u32)).ok_or_else(damaged)
     }
 
+    /// Of the spaces, and of the layers of physics.
     pub fn write_space_names(&self, bytes: &mut Vec<u8>) {
-        write(&self.spaces.iter().map(|own| own.name.as_deref()).collect::<Vec<_>>(), bytes);
+        write(&(self.spaces.iter().map(|own| own.name.as_deref()).collect::<Vec<_>>(), &self.layers), bytes);
     }
 
     /// The list only grows, so that entities which are about to go still have their spaces.
     pub fn mirror_space_names(&mut self, bytes: &[u8]) -> Result<()> {
-        let mut names = read::<Vec<Option<String>>>(bytes)?.into_iter();
-        (names.len() <= crate::spaces::MAX_SPACES).then_some(()).ok_or_else(damaged)?;
+        let (names, layers) = read::<(Vec<Option<String>>, Vec<String>)>(bytes)?;
+        (names.len() <= crate::spaces::MAX_SPACES && layers.len() <= 32).then_some(()).ok_or_else(damaged)?;
+        let mut names = names.into_iter();
+        self.layers = layers;
         self.spaces.resize_with(self.spaces.len().max(names.len()), Space::default);
         self.spaces.iter_mut().for_each(|own| own.name = names.next().flatten());
         Ok(())

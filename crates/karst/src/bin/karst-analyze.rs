@@ -17,11 +17,14 @@ struct Arguments {
     /// The games' folders
     #[arg(required = true)]
     folders: Vec<PathBuf>,
+    /// The program whose script API they use [default: the `karst` beside this]
+    #[arg(long, value_name = "PROGRAM")]
+    api_of: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
-    let folders = Arguments::parse().folders;
-    let checked = definitions()
+    let Arguments { folders, api_of } = Arguments::parse();
+    let checked = definitions(api_of)
         .and_then(|definitions| folders.iter().map(|folder| check(folder, &definitions)).collect());
     let findings: Vec<Vec<String>> = checked.unwrap_or_else(|error| vec![vec![error.to_string()]]);
     findings.iter().flatten().for_each(|finding| eprintln!("{finding}"));
@@ -29,8 +32,9 @@ fn main() -> ExitCode {
 }
 
 /// From the `karst` that was installed with this, so that the two cannot disagree.
-fn definitions() -> Result<String> {
-    let karst = std::env::current_exe().unwrap_or_default().with_file_name("karst");
+fn definitions(program: Option<PathBuf>) -> Result<String> {
+    let karst =
+        program.unwrap_or_else(|| std::env::current_exe().unwrap_or_default().with_file_name("karst"));
     let output = Command::new(&karst)
         .args(["api", "--definitions"])
         .output()

@@ -4,6 +4,8 @@ mod blockout;
 #[cfg(target_os = "linux")]
 mod blocks;
 mod editor;
+#[cfg(target_os = "linux")]
+mod exporting;
 mod farm;
 mod flat;
 mod headless;

@@ -50,7 +50,12 @@ impl Desk {
     }
 
     pub fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_karst"));
+        self.command_of(Path::new(env!("CARGO_BIN_EXE_karst")), words)
+    }
+
+    pub fn command_of(&self, program: &Path, words: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("XDG_CONFIG_HOME", self.0.path()).env("XDG_STATE_HOME", self.0.path());
         command.args(words.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("XDG_RUNTIME_DIR", self.0.path());
         command.env("XDG_DATA_HOME", self.0.path()).env("XDG_CACHE_HOME", self.0.path());

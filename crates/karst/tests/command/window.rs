@@ -132,3 +132,49 @@ fn keys_stop_at_a_breakpoint_rewind_and_restart() {
     assert_eq!(game.close(&screen), Some(0));
     assert!(!desk.path("s.karst").exists());
 }
+
+#[test]
+fn the_ready_made_menu_pauses_and_what_is_chosen_in_it_lasts() {
+    let more = "local tick = game.tick
+        function game.tick(state, dt)
+            tick(state, dt)
+            if input.released('jump') then print(`jumped at volume {sound.volume('music')}`) end
+        end
+        function game.draw() print(`drew {ui.size().y} high in tick {time.tick}`) end
+        return game";
+    let (desk, screen) = (Desk::with(&WALKER.replace("return game", more)), Screen::new());
+    let game = Playing::start(&desk, &screen, "run game --record played.txt");
+    let press = |game: &Playing, keys: &str| {
+        for key in keys.split(' ') {
+            screen.xdotool(&format!("key {key}"));
+            game.wait_for_frames();
+        }
+    };
+    game.wait_for_frames();
+    press(&game, "Escape");
+    let still = game.lines.recv().unwrap();
+    press(&game, "w");
+    assert_eq!(game.lines.recv().unwrap(), still);
+    // Quality, shadows and UI scale; then music; then the first key, which is forward.
+    press(&game, "Down Return Return Down Return Up Up Up Return Escape");
+    game.wait_for("drew 576 high");
+    press(
+        &game,
+        "Down Down Return Up Up Left Escape Down Down Down Return Return Return i Escape Escape Escape",
+    );
+    screen.xdotool("keydown i key space");
+    game.wait_for("jumped at volume 0.9");
+    screen.xdotool("keyup i");
+    assert_eq!(game.close(&screen), Some(0));
+    assert_eq!(desk.read("played.txt").matches("forward 1").count(), 1);
+    assert_eq!(
+        desk.read("karst/settings/game.toml"),
+        "format = 1\n\n[render]\nquality = \"ultra\"\nshadows = true\n\n[ui]\nscale = 1.25\n"
+    );
+
+    let game = Playing::start(&desk, &screen, "run game --set render.quality=low");
+    game.wait_for("drew 576 high");
+    press(&game, "Escape Up");
+    screen.xdotool("key Return");
+    assert_eq!({ game }.process.0.wait().unwrap().code(), Some(0));
+}

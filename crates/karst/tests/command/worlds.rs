@@ -142,6 +142,18 @@ fn every_kind_of_heightmap_comes_in_as_it_is_and_goes_out_again() {
 }
 
 #[test]
+fn a_region_that_is_all_holes_is_not_exported_as_a_model() {
+    let desk = Desk::with(
+        "return { start = function()
+            terrain.generate { preset = 'flat' } terrain.cut_hole { at = position(0, 0, 0), radius_m = 9 }
+        end }",
+    );
+    desk.run("run game --headless --ticks 1 --save s.karst");
+    let export = "world export game --save s.karst --region -2,-2,4,4 --out out.glb";
+    assert!(texts(desk.command(export).output().unwrap(), 1).1.contains("all holes"));
+}
+
+#[test]
 fn real_heightmaps_have_their_known_samples() {
     let corpus = repository().join("../shared/corpus/heightmaps");
     let Ok(text) = std::fs::read_to_string(corpus.join("expected.json")) else {

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Args, Parser, Subcommand};
-use glam::DVec3;
 use karst_app::{BenchOptions, Network, RunOptions};
-use karst_core::WORLD_LIMIT_M;
-use karst_core::view::{Camera, Look};
+
+use crate::options::{RunArguments, SetArguments, size};
 
 /// A game engine for worlds too big to load at once. With no command, it plays the built-in valley.
 #[derive(Parser)]
@@ -48,9 +47,11 @@ pub enum Command {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
         /// The sample
-        #[arg(long, value_name = "NAME", default_value = "starter", value_parser = crate::samples::NAMES)]
+        #[arg(long, value_name = "NAME", default_value = "starter", value_parser = crate::tools::samples::NAMES)]
         template: String,
     },
+    /// Makes a folder and an archive that play a game with nothing installed
+    Export(crate::tools::export::Arguments),
     /// Runs a game's tests
     Test {
         path: PathBuf,
@@ -68,13 +69,13 @@ pub enum Command {
     /// Finds faults in a game's scripts and files, or in a level, without running it
     Check(Place),
     /// Compiles a level's bounced light, alone or on a farm
-    Bake(Box<crate::bake::Arguments>),
+    Bake(Box<crate::tools::bake::Arguments>),
     /// Looks after world files and generators
     #[command(subcommand)]
-    World(crate::world::Command),
+    World(crate::tools::world::Command),
     /// Reads memory logs
     #[command(subcommand)]
-    Mem(crate::mem::Command),
+    Mem(crate::tools::mem::Command),
     /// Writes a blank autotiling guide, to paint a tile set over
     Guide {
         #[arg(value_name = "F.png")]
@@ -100,6 +101,8 @@ pub enum Command {
         #[arg(long)]
         definitions: bool,
     },
+    /// Prints a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Measures speed and memory off-screen, and prints one line of JSON
     #[command(subcommand)]
     Bench(Bench),
@@ -206,45 +209,6 @@ impl BenchArguments {
 }
 
 #[derive(Args)]
-pub struct RunArguments {
-    /// No window, as fast as it can; needs no GPU unless a picture is asked for
-    #[arg(long)]
-    headless: bool,
-    /// Stops after this many ticks, at 60 to a second of game time
-    #[arg(long, value_name = "N")]
-    ticks: Option<u64>,
-    /// The size of the window and of the screenshot [default for a screenshot: 1280x720]
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<[u32; 2]>,
-    /// Saves the last frame, with everything in view loaded
-    #[arg(long, value_name = "F.png")]
-    screenshot: Option<PathBuf>,
-    /// Overrides the view; in degrees, yaw 0 faces -Z and grows to the left, and pitch grows upward
-    #[arg(long, value_name = "X,Y,Z,YAW,PITCH", value_parser = camera, allow_hyphen_values = true)]
-    camera: Option<Camera>,
-    /// Plays a file of `TICK ACTION VALUE` lines
-    #[arg(long, value_name = "F")]
-    input: Option<PathBuf>,
-    /// Records the input, for `--input`
-    #[arg(long, value_name = "F")]
-    record: Option<PathBuf>,
-    /// The player's save: continued if it exists, and written by `app.save` and on exit
-    #[arg(long, value_name = "F")]
-    save: Option<PathBuf>,
-    /// Joins a server: HOST, HOST:PORT or a relay's code. Ticks and input count from then
-    #[arg(long, value_name = "ADDRESS", conflicts_with = "save")]
-    connect: Option<String>,
-    /// Mixes the sound into a file instead of playing it
-    #[arg(long, value_name = "F.wav")]
-    sound: Option<PathBuf>,
-    /// Writes the game's state and figures at exit
-    #[arg(long, value_name = "F.json")]
-    stats: Option<PathBuf>,
-    #[command(flatten)]
-    pub set: SetArguments,
-}
-
-#[derive(Args)]
 pub struct ServeArguments {
     pub path: PathBuf,
     /// Where to listen, as HOST:PORT; 0.0.0.0 lets other machines in [default: 127.0.0.1:47800]
@@ -283,78 +247,10 @@ impl From<ServeArguments> for RunOptions {
     }
 }
 
-#[derive(Args)]
-pub struct SetArguments {
-    /// Overrides a setting of karst.toml, such as `render.shadows=false`; may be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
-    pub set: Vec<(String, String)>,
-    /// Logs every allocation, for `karst mem report`
-    #[arg(long, value_name = "F")]
-    pub memory_log: Option<PathBuf>,
-    /// Writes the engine's spans as a Chrome trace, for Perfetto or Tracy
-    #[arg(long, value_name = "F.json")]
-    pub trace: Option<PathBuf>,
-}
-
-impl From<RunArguments> for RunOptions {
-    fn from(arguments: RunArguments) -> Self {
-        let RunArguments {
-            headless,
-            ticks,
-            size,
-            screenshot,
-            camera,
-            input,
-            record,
-            stats,
-            save,
-            sound,
-            connect,
-            set: _,
-        } = arguments;
-        Self {
-            headless,
-            ticks,
-            size,
-            screenshot,
-            camera,
-            input,
-            record,
-            stats,
-            save,
-            sound,
-            host: Some(karst_editor::behind),
-            network: connect.map(Network::Connect).unwrap_or_default(),
-        }
-    }
-}
-
-pub fn size(text: &str) -> Result<[u32; 2], String> {
-    karst_game::settings::parse_size(text).map_err(|error| error.to_string())
-}
-
 fn kilometres(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|km| *km > 0.0 && *km <= 100_000.0).ok_or("use a number above 0, up to 100000")
 }
 
 fn degrees(text: &str) -> Result<f64, &'static str> {
     text.parse::<f64>().ok().filter(|degrees| degrees.abs() <= 360.0).ok_or("use a number from -360 to 360")
-}
-
-fn setting(text: &str) -> Result<(String, String), &'static str> {
-    let (key, value) = text.split_once('=').ok_or("write it like `render.shadows=false`")?;
-    Ok((key.trim().to_owned(), value.trim().to_owned()))
-}
-
-fn camera(text: &str) -> Result<Camera, String> {
-    let number = |word: &str| word.trim().parse::<f64>().ok().filter(|number| number.abs() <= WORLD_LIMIT_M);
-    let numbers: Option<Vec<f64>> = text.split(',').map(number).collect();
-    let Some(&[x, y, z, yaw_deg, pitch_deg]) = numbers.as_deref() else {
-        return Err(format!("write five numbers within ±{WORLD_LIMIT_M}, like `0,50,0,90,-20`"));
-    };
-    Ok(Camera {
-        position: DVec3::new(x, y, z),
-        rotation: Look { yaw_deg, pitch_deg }.rotation().as_quat(),
-        ..Camera::default()
-    })
 }

@@ -126,7 +126,7 @@ impl Findings {
             }
             for (line, name) in karst_script::module_writes(&source)
                 .into_iter()
-                .filter(|_| !["tests/", "editor/"].iter().any(|folder| path.starts_with(folder)))
+                .filter(|_| !karst_assets::is_author_s_own(path))
             {
                 let warning = Error::new(format!(
                     "a function changes the module's variable `{name}`, which no save, reload or rewind keeps"
@@ -149,9 +149,11 @@ impl Findings {
 
 /// The type checker's findings, one to a line.
 fn analyse(files: &Files) -> Result<String> {
-    let analyzer = std::env::current_exe().unwrap_or_default().with_file_name("karst-analyze");
+    let analyzer = super::companion("karst-analyze");
     let folder = Some(files.display("")).filter(|folder| !folder.is_empty()).unwrap_or(".".to_owned());
     let output = Command::new(&analyzer)
+        .arg("--api-of")
+        .arg(std::env::current_exe().unwrap_or_default())
         .args(["--", &folder])
         .output()
         .ok()

@@ -36,7 +36,7 @@ pub enum Command {
         #[arg(long, value_name = "N", value_parser = length)]
         width_m: Option<f64>,
         /// In pixels [default: 1024x1024 from above, and 1024x512 from the side]
-        #[arg(long, value_name = "WxH", value_parser = crate::arguments::size)]
+        #[arg(long, value_name = "WxH", value_parser = crate::options::size)]
         size: Option<[u32; 2]>,
     },
     /// Prints a preset's recipe, to start one of your own from

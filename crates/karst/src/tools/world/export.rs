@@ -99,7 +99,8 @@ impl Export {
             "png" => grey_png([columns, rows], &values.flat_map(u16::to_be_bytes).collect::<Vec<_>>())
                 .expect("the samples match the size"),
             "tif" | "tiff" => float_tiff([columns, rows], &heights_m).expect("the samples match the size"),
-            _ => model(&terrain, (corner, spacing_m), columns as usize, &heights_m, kind == "glb"),
+            _ => model(&terrain, (corner, spacing_m), columns as usize, &heights_m, kind == "glb")
+                .ok_or_else(|| refused("the region is all holes".to_owned(), "use a larger `--region`"))?,
         };
         write_file(&self.out, &bytes)?;
         let scale = if is_whole {
@@ -132,13 +133,14 @@ fn float_tiff([width, height]: [u32; 2], heights_m: &[f32]) -> tiff::TiffResult<
 }
 
 /// One mesh, whose node stands at the region's corner. Holes are left open.
+/// `None` if they leave no triangle, since glTF has no empty meshes.
 fn model(
     terrain: &Terrain,
     (corner, spacing_m): (DVec2, DVec2),
     columns: usize,
     heights_m: &[f32],
     is_binary: bool,
-) -> Vec<u8> {
+) -> Option<Vec<u8>> {
     let place = |at: usize| DVec2::new((at % columns) as f64, (at / columns) as f64) * spacing_m;
     let points: Vec<Vec3> = (0..heights_m.len())
         .map(|at| Vec3::new(place(at).x as f32, heights_m[at], place(at).y as f32))
@@ -155,6 +157,9 @@ fn model(
     triangles.retain(|corners| {
         !corners.iter().any(|at| terrain.is_hole_at((corner + place(*at)).round().as_i64vec2()))
     });
+    if triangles.is_empty() {
+        return None;
+    }
     let vectors = points.iter().copied().chain(normals.iter().map(|normal| normal.normalize_or(Vec3::Y)));
     let data: Vec<u8> = vectors
         .flat_map(|vector| vector.to_array())
@@ -191,12 +196,12 @@ fn model(
             base64::Engine::encode(&base64::prelude::BASE64_STANDARD, &data)
         )
         .into();
-        return document.to_string().into_bytes();
+        return Some(document.to_string().into_bytes());
     }
     let mut text = document.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let word = |number: usize| (number as u32).to_le_bytes();
-    [
+    let bytes = [
         &b"glTF"[..],
         &word(2),
         &word(28 + text.len() + data.len()),
@@ -207,5 +212,6 @@ fn model(
         b"BIN\0",
         &data,
     ]
-    .concat()
+    .concat();
+    Some(bytes)
 }

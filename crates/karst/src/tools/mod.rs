@@ -1,8 +1,10 @@
-//! The `karst` command.
+//! The commands that make games.
 
 mod arguments;
 mod bake;
 mod check;
+mod examples;
+mod export;
 mod guide;
 mod info;
 mod mem;
@@ -11,24 +13,26 @@ mod subject;
 mod world;
 
 use std::io::Write;
-use std::process::ExitCode;
 use std::time::Instant;
 
-use arguments::{Arguments, Bench, Command, RunArguments, SetArguments};
-use clap::Parser;
+use arguments::{Arguments, Bench, Command};
+use clap::FromArgMatches;
 use karst_app::{Subject, TestOptions};
 use karst_core::{Error, Result};
 use karst_game::Settings;
 
-#[global_allocator]
-static ALLOCATOR: karst_mem::Allocator = karst_mem::Allocator;
+use crate::launch::{chosen_settings, own_settings, settle};
+use crate::options::RunArguments;
 
-fn main() -> ExitCode {
+pub fn run() -> Result<()> {
     let started = Instant::now();
-    let arguments = Arguments::parse();
-    let outcome = match arguments.command {
-        None => run(&subject::valley(), arguments.run),
-        Some(Command::Run { path, options }) => subject::at(&path).and_then(|subject| run(&subject, options)),
+    let arguments =
+        Arguments::from_arg_matches(&examples::command().get_matches()).unwrap_or_else(|error| error.exit());
+    match arguments.command {
+        None => play(&subject::valley(), arguments.run),
+        Some(Command::Run { path, options }) => {
+            subject::at(&path).and_then(|subject| play(&subject, options))
+        }
         Some(Command::Edit { path, options }) => subject::game(&path).and_then(|game| {
             let settings = settle(&game, own_settings(&game)?, &options.set)?;
             karst_app::run(
@@ -56,6 +60,12 @@ fn main() -> ExitCode {
         Some(Command::Check(place)) => {
             subject::at(&place).and_then(|subject| check::check(&subject)).and_then(|text| print(&text))
         }
+        Some(Command::Export(arguments)) => export::run(&arguments).and_then(|text| print(&text)),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut examples::command(), "karst", &mut script);
+            print(&String::from_utf8_lossy(&script))
+        }
         Some(Command::Bake(arguments)) => bake::run(*arguments).and_then(|text| print(&text)),
         Some(Command::World(command)) => world::run(command).and_then(|text| print(&text)),
         Some(Command::Mem(command)) => mem::run(command).and_then(|text| print(&text)),
@@ -68,13 +78,16 @@ fn main() -> ExitCode {
         Some(Command::Bench(bench)) => {
             measure(bench, started).and_then(|figures| print(&format!("{figures}\n")))
         }
-    };
-    karst_app::stop_watching();
-    outcome.inspect_err(karst_app::report_error).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    }
 }
 
-fn run(subject: &Subject, arguments: RunArguments) -> Result<()> {
-    karst_app::run(subject, &settle(subject, own_settings(subject)?, &arguments.set)?, &arguments.into())
+fn play(subject: &Subject, arguments: RunArguments) -> Result<()> {
+    let settings = settle(subject, chosen_settings(subject, &arguments)?, &arguments.set)?;
+    karst_app::run(
+        subject,
+        &settings,
+        &karst_app::RunOptions { host: Some(karst_editor::behind), ..arguments.into() },
+    )
 }
 
 fn measure(bench: Bench, started: Instant) -> Result<serde_json::Value> {
@@ -111,19 +124,6 @@ fn measure(bench: Bench, started: Instant) -> Result<serde_json::Value> {
     }
 }
 
-fn own_settings(subject: &Subject) -> Result<Settings> {
-    if subject.model.is_none() { Settings::of_game(&subject.files) } else { Ok(Settings::default()) }
-}
-
-/// Applies `--set`, and starts the logs that the settings then describe.
-fn settle(subject: &Subject, mut settings: Settings, arguments: &SetArguments) -> Result<Settings> {
-    arguments.set.iter().try_for_each(|(key, value)| settings.override_with(key, value))?;
-    karst_app::start_log(&settings.log, &subject.name)?;
-    settings.memory.log = arguments.memory_log.clone().or(settings.memory.log);
-    karst_app::start_watching(&settings, &subject.name, arguments.trace.as_deref())?;
-    Ok(settings)
-}
-
 fn print(text: &str) -> Result<()> {
     match std::io::stdout().write_all(text.as_bytes()) {
         // A reader that has had enough, such as `head`, is no failure.
@@ -132,4 +132,14 @@ fn print(text: &str) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// One of the programs that are installed with `karst`: beside this one, or else on the `PATH`.
+fn companion(name: &str) -> std::path::PathBuf {
+    let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    let beside = std::env::current_exe().unwrap_or_default().with_file_name(&name);
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let listed =
+        std::env::split_paths(&folders).filter(|own| own.is_absolute()).map(|folder| folder.join(&name));
+    [beside.clone()].into_iter().chain(listed).find(|own| own.is_file()).unwrap_or(beside)
 }

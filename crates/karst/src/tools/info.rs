@@ -7,9 +7,9 @@ use karst_core::Result;
 use karst_game::Settings;
 use serde_json::json;
 
-pub fn describe(file: &crate::arguments::Place, as_json: bool) -> Result<String> {
+pub fn describe(file: &crate::tools::arguments::Place, as_json: bool) -> Result<String> {
     karst_app::start_log(&Settings::default().log, "info")?;
-    let subject = crate::subject::model(file)?;
+    let subject = super::subject::model(file)?;
     if let Some(path) = subject.model.as_deref().filter(|path| is_tiled_map(&subject.files, path)) {
         return Gallery::new(&subject.files).map(path).map(|map| describe_map(&map, as_json));
     }

@@ -85,9 +85,14 @@ fn whose(path: Option<String>, line: u32, function: &str) -> Whose {
 }
 
 impl Symbols {
-    /// Those of the very build that wrote a log: the program named, or else this one.
+    /// Those of the very build that wrote a log: the program named, or else this one or its player.
     pub fn of(header: &Header, program: Option<&Path>) -> Result<Self> {
-        let path = program.map_or_else(|| std::env::current_exe().unwrap_or_default(), PathBuf::from);
+        let player = Some(crate::tools::companion("karst-player"))
+            .filter(|own| identity_of(own).is_ok_and(|own| own.0 == header.program));
+        let path = program
+            .map(PathBuf::from)
+            .or(player)
+            .unwrap_or_else(|| std::env::current_exe().unwrap_or_default());
         let unreadable = |error: &dyn std::fmt::Display| {
             Error::new(format!("it cannot be read as a program: {error}"))
                 .in_file(path.display())
