@@ -26,6 +26,8 @@ end
 function game.tick(_state: types.State)
 	if input.pressed("new_game") then
 		app.new_game()
+	elseif input.pressed("settings") then
+		app.open_menu()
 	elseif input.pressed("quit") then
 		app.quit()
 	end

@@ -165,6 +165,8 @@ impl Game {
         world.predict()?;
         world.end_tick();
         world.is_correcting = false;
+        drop(world);
+        self.host_mut().muted_prints = 0;
         Ok(fault)
     }
 

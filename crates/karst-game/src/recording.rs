@@ -122,13 +122,13 @@ impl Playback {
     }
 
     /// How this run differs from the one that was recorded.
-    pub fn mismatches(&self, now: &Header) -> Vec<String> {
+    pub fn mismatches(&self, now: &Header, first_tick: u64) -> Vec<String> {
         let differs = |(key, now): (&str, &str)| {
             let then = self.header_value(key).filter(|then| *then != now)?;
             Some(format!("it was recorded with {key} {}, not {}", quoted(then), quoted(now)))
         };
-        let seed = now.seed.to_string();
-        [("seed", &*seed), ("engine", &now.engine), ("game", &now.game)]
+        let (seed, first_tick) = (now.seed.to_string(), first_tick.to_string());
+        [("seed", &*seed), ("engine", &now.engine), ("game", &now.game), ("a save at tick", &first_tick)]
             .into_iter()
             .filter_map(differs)
             .collect()
@@ -304,7 +304,12 @@ impl Recorder {
     }
 
     pub fn text(&self) -> String {
-        format!("{}# ticks: {}\n{}", self.heading(), self.ticks, self.lines)
+        let save = if self.first_tick > 0 {
+            format!("# a save at tick: {}\n", self.first_tick)
+        } else {
+            String::new()
+        };
+        format!("{}{save}# ticks: {}\n{}", self.heading(), self.ticks, self.lines)
     }
 
     pub(crate) fn heading(&self) -> String {

@@ -289,8 +289,14 @@ impl Script {
         for (name, _) in
             self.game.pairs::<String, Value>().flatten().filter(|(name, _)| !HOOKS.contains(&name.as_str()))
         {
-            if let Some(meant) = nearest_name(&name, missing.clone())
-                .filter(|meant| crate::api::is_slip(&name, meant) && meant.len() > 2)
+            let from_other_engines =
+                [("update", "tick"), ("load", "start"), ("init", "start"), ("render", "draw")];
+            let usual = from_other_engines.into_iter().find(|own| own.0 == name).map(|own| own.1);
+            let near = || {
+                nearest_name(&name, missing.clone())
+                    .filter(|meant| crate::api::is_slip(&name, meant) && meant.len() > 2)
+            };
+            if let Some(meant) = usual.or_else(near).filter(|meant| missing.clone().any(|own| own == *meant))
             {
                 tracing::warn!(
                     "{}",

@@ -111,6 +111,13 @@ pub struct Player {
 }
 
 impl Player {
+    /// After a load or a new game, so that a key which is still down is not pressed again. The view stays the game's.
+    pub fn go_on_holding(&mut self, held: &Input) {
+        let look = [LOOK_YAW, LOOK_PITCH].map(|angle| (angle, self.input.value(angle)));
+        self.input.clone_from(held);
+        look.into_iter().for_each(|(angle, value)| self.input.set(angle, value));
+    }
+
     pub fn begin_tick(&mut self, input: &Input) {
         self.is_remote = input.value(LAG) > 0.0;
         self.held_ticks.values_mut().for_each(|ticks| *ticks += 1);

@@ -30,6 +30,8 @@ local function tick_pause(state: State)
 		time.paused = false
 		app.save()
 		notice.say(state, "Saved.")
+	elseif input.pressed("settings") then
+		app.open_menu()
 	elseif input.pressed("pause") or input.pressed("journal") then
 		time.paused = not time.paused
 		state.is_reading = input.pressed("journal")
@@ -79,6 +81,7 @@ local function draw_pause()
 			theme.label("Paused", { text_size = 44, color = theme.GOLD })
 			theme.button("Resume", "pause", true)
 			theme.button("Save", "save")
+			theme.button("Settings", "settings")
 			language_button()
 			theme.button("Title screen", "to_title")
 			theme.label("Volume", { color = theme.FAINT })

@@ -29,6 +29,7 @@ function pause.draw()
 	ui.panel({ anchor = "center", width = 150 }, function()
 		theme.heading("Paused")
 		ui.button { text = "Resume", action = "pause", focus = true }
+		ui.button { text = "Settings", action = "settings" }
 		for _, volume in VOLUMES do
 			ui.panel({ direction = "row", justify = "fill" }, function()
 				ui.label(volume.text)

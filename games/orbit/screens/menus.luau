@@ -43,6 +43,8 @@ function menus.tick(state: types.State)
 		time.paused = false
 		app.save { label = theme.clock(state.played_ticks) }
 		notice.say(state, "Saved")
+	elseif input.pressed("settings") then
+		app.open_menu()
 	elseif input.pressed("pause") then
 		time.paused = not time.paused
 	end
@@ -87,6 +89,7 @@ local function draw_pause()
 			ui.label("Paused", { text_size = 50, color = theme.GOLD })
 			button("Resume", "pause", true)
 			button("Save", "save")
+			button("Settings", "settings")
 			button("Title screen", "to_title")
 			theme.row(function()
 				ui.label("Volume")

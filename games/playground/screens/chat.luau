@@ -57,7 +57,8 @@ local function draw_box(open: types.Menu)
 				action = "draft",
 				submit = "say",
 				text = open.typed,
-				hint = "Press Tab or click, then type",
+				hint = "Type, and press Enter",
+				focus = true,
 				max_chars = chat.MAX_CHARS,
 				style = { width = "100%" },
 			}

@@ -68,6 +68,8 @@ local function obey_main(state: types.State, player: Player)
 	elseif keys.pressed("quit") then
 		state.menus[player.id] = nil
 		app.quit()
+	elseif keys.pressed("settings") then
+		app.open_menu()
 	elseif not net.is_remote(player) then
 		obey_saves(state, keys)
 		if keys.pressed("end_tag") and state.tag then
@@ -143,7 +145,10 @@ local function main_page(state: types.State, player: Player)
 	row("Volume", function()
 		ui.slider { action = "volume", value = sound.volume("master"), step = 0.05 }
 	end)
-	ui.button { text = "Controls", action = "page", value = "controls" }
+	ui.panel({ direction = "row" }, function()
+		ui.button { text = "Controls", action = "page", value = "controls", style = { grow = true } }
+		ui.button { text = "Settings", action = "settings", style = { grow = true } }
+	end)
 	if is_local then
 		ui.panel({ direction = "row" }, function()
 			ui.button { text = "Save", action = "save", style = { grow = true } }

@@ -48,6 +48,8 @@ local function obey_menu(entity: Entity, hero: types.Hero, player: Player)
 	click(entity)
 	if choice == "company" then
 		hero.screen = "company"
+	elseif choice == "settings" then
+		app.open_menu()
 	elseif choice == "quit" then
 		app.quit()
 	elseif net.is_remote(player) then

@@ -31,6 +31,7 @@ local function draw_choices(player: Player)
 	local is_local = not net.is_remote(player)
 	ui.button { text = "Resume", action = "choose", value = "resume", focus = true }
 	ui.button { text = "Multiplayer", action = "choose", value = "company" }
+	ui.button { text = "Settings", action = "choose", value = "settings" }
 	ui.button { text = "Save", action = "choose", value = "save", enabled = is_local }
 	ui.button { text = "Load", action = "choose", value = "load", enabled = is_local and has_save() }
 	ui.button { text = "New game", action = "choose", value = "new", enabled = is_local }

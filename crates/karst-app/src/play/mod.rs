@@ -165,7 +165,7 @@ impl Play {
 
     /// How this run differs from the one that its input file was recorded in.
     pub fn mismatches(&self) -> Vec<String> {
-        self.options.playback.mismatches(&self.header)
+        self.options.playback.mismatches(&self.header, self.first_tick)
     }
 
     fn begin_recording(&mut self) {
@@ -382,9 +382,8 @@ impl Show for Play {
         }
         let ticks = if self.session.is_guest() { self.ticks() } else { game.ticks() };
         let mut summary = json!({ "ticks": ticks, "state_hash": game.state_hash()?, "state": game.state_json()?, "entities": entities });
-        self.last_figures
-            .clone()
-            .or_else(|| self.network_figures())
+        self.network_figures()
+            .or_else(|| self.last_figures.clone())
             .into_iter()
             .for_each(|own| summary["network"] = own);
         Ok(summary)
@@ -395,7 +394,7 @@ impl Show for Play {
         self.menu.close();
         self.witness = Default::default();
         let saved = self.session.finish(went_well);
-        self.last_figures = self.network_figures();
+        self.last_figures = self.network_figures().or(self.last_figures.take());
         self.disconnect(went_well);
         // A run that failed is just the one whose recording is wanted.
         let recording = self

@@ -136,6 +136,9 @@ impl Play {
             password: password.or(self.online.settings.password.clone()),
             ..self.online.settings.clone()
         };
+        if !self.session.game.script()?.has_control() {
+            tracing::warn!("the game has no `control`, so its clients can predict no move");
+        }
         let first_player = self.held.keys().next_back().map_or(0, |own| own.0.max(self.seats.most())) + 1;
         let mut title = title.unwrap_or_else(|| self.header.game.clone());
         title.truncate(title.floor_char_boundary(120));
@@ -210,6 +213,7 @@ impl Play {
 
     /// Returns whether there is a game to go on with. If not, it quits.
     fn go_offline(&mut self, error: Option<String>) -> Result<bool> {
+        self.last_figures = self.network_figures();
         self.disconnect(true);
         self.set_role(NetRole::Alone, error);
         let goes_on = if self.session.is_guest() {

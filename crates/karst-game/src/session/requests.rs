@@ -16,6 +16,7 @@ impl Session {
         // Saves are of the tick that asked for them, so they go before a load.
         let (leaps, others): (Vec<_>, Vec<_>) =
             requests.into_iter().partition(|request| matches!(request, Request::Load(_) | Request::NewGame));
+        let held = (!leaps.is_empty()).then(|| self.game.world().players.clone());
         for request in others.into_iter().filter(|_| !is_replay).chain(leaps.last().cloned()) {
             match request {
                 Request::Save { slot, label, wait } => {
@@ -40,6 +41,14 @@ impl Session {
                     is_new_game = true;
                 }
             }
+        }
+        for (id, was) in held.iter().flatten().filter(|_| is_new_game) {
+            self.game
+                .world_mut()
+                .players
+                .get_mut(id)
+                .into_iter()
+                .for_each(|own| own.go_on_holding(&was.input));
         }
         Ok(is_new_game)
     }

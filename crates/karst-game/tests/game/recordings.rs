@@ -38,7 +38,7 @@ fn a_recording_plays_back_every_input_exactly() {
             (players, Some(seed), Some(40))
         );
         assert_eq!(
-            (playback.mismatches(&header(seed)).len(), playback.mismatches(&header(seed + 1)).len()),
+            (playback.mismatches(&header(seed), 0).len(), playback.mismatches(&header(seed + 1), 0).len()),
             (0, 1)
         );
         let mut inputs = idle;

@@ -64,8 +64,10 @@ impl Door {
         self.terms.objection(&terms).map_or(Ok(()), Err)?;
         let hello: Hello = postcard::from_bytes(rest).map_err(unreadable)?;
         if let Some(password) = &self.password {
-            let (wrong, given) =
-                (self.wrong.of(ip, beat / PERIOD_TICKS), hello.password.ok_or("it needs a password")?);
+            let (wrong, given) = (
+                self.wrong.of(ip, beat / PERIOD_TICKS),
+                hello.password.ok_or("it needs a password, which the setting `net.password` gives")?,
+            );
             if *wrong >= MAX_WRONG_PASSWORDS {
                 return Err("too many wrong passwords came from this address; wait 20 seconds".to_owned());
             } else if !password.is(&given) {

@@ -33,12 +33,25 @@ use crate::{SNAPSHOT_TICKS, Terms};
 
 /// For one who has connected to say who they are.
 const GREETING_TICKS: u64 = 600;
+/// One who comes back while their last connection is open waits so long for that to show a sign of life.
+const DOUBT_TICKS: u64 = 120;
+/// What arrives sooner may have been on its way already.
+const STRAGGLING_TICKS: u64 = 30;
 /// No more edits are added to a client's messages while so much is waiting.
 const CHUNK_BYTES: usize = 32 << 10;
 /// Its first snapshot waits behind up to this much.
 const FIRST_CHUNK_BYTES: usize = 512 << 10;
 /// One that has so much waiting, besides a snapshot, cannot keep up and is dropped.
 const MOST_WAITING_BYTES: usize = 16 << 20;
+
+/// A client with the secret of a guest, who is either its twin or what a crash has left of it.
+struct Double {
+    peer: Peer,
+    person: [u8; 32],
+    other: Peer,
+    came: u64,
+    heard_bytes: u64,
+}
 
 pub struct Server {
     transport: Box<dyn Transport>,
@@ -52,6 +65,7 @@ pub struct Server {
     /// With the beat at which each came.
     strangers: BTreeMap<Peer, u64>,
     guests: BTreeMap<Peer, Guest>,
+    doubles: Vec<Double>,
     /// Of the session, as last seen.
     games_begun: u64,
     studio: Studio,
@@ -81,6 +95,7 @@ impl Server {
             code: None,
             beat: 0,
             strangers,
+            doubles: Vec::new(),
             guests,
             games_begun: 0,
             studio,
@@ -105,6 +120,7 @@ impl Server {
         for event in (self.beat > 0).then(|| self.transport.poll()).into_iter().flatten() {
             self.hear(event, session, inputs);
         }
+        self.settle_doubles(session, inputs);
         let beat = self.beat;
         let late: Vec<Peer> =
             self.strangers.extract_if(.., |_, came| *came + GREETING_TICKS < beat).map(|own| own.0).collect();
@@ -125,9 +141,18 @@ impl Server {
         match event {
             Event::Connected(peer) => _ = self.strangers.insert(peer, self.beat),
             Event::Message(peer, bytes) if self.strangers.remove(&peer).is_some() => {
-                if let Err(reason) = self.admit(peer, &bytes, session, inputs) {
-                    tracing::info!("a client was refused, and told: {reason}");
-                    self.transport.close(peer, &Farewell::failure(reason));
+                match self.door.check(&bytes, self.transport.ip(peer), self.beat) {
+                    Ok(person) => match self
+                        .guests
+                        .iter()
+                        .find(|own| session.roster.contains(&(person, own.1.player)))
+                    {
+                        Some((&other, _)) => {
+                            self.doubles.push(Double { peer, person, other, came: self.beat, heard_bytes: 0 })
+                        }
+                        None => self.admit(peer, person, session, inputs),
+                    },
+                    Err(reason) => self.refuse(peer, &reason),
                 }
             }
             Event::Message(peer, bytes) => match (self.guests.get_mut(&peer), messages::read(&bytes)) {
@@ -139,21 +164,36 @@ impl Server {
                 _ => self.dismiss(peer, &Farewell::failure("an input could not be read")),
             },
             Event::Closed(peer, farewell) => {
+                self.doubles.retain(|own| own.peer != peer);
                 self.strangers.remove(&peer);
                 self.dismiss(peer, &farewell);
             }
         }
     }
 
-    fn admit(
-        &mut self,
-        peer: Peer,
-        greeting: &[u8],
-        session: &mut Session,
-        inputs: &Inputs,
-    ) -> Result<(), String> {
+    fn settle_doubles(&mut self, session: &mut Session, inputs: &Inputs) {
+        for mut own in std::mem::take(&mut self.doubles) {
+            let (waited, heard_bytes) =
+                (self.beat - own.came, self.transport.traffic(own.other).received_bytes);
+            own.heard_bytes = if waited <= STRAGGLING_TICKS { heard_bytes } else { own.heard_bytes };
+            if !self.guests.contains_key(&own.other) || heard_bytes > own.heard_bytes {
+                self.admit(own.peer, own.person, session, inputs);
+                continue;
+            } else if waited >= DOUBT_TICKS {
+                // This tick runs its `leave`, and the next lets the new one in.
+                self.dismiss(own.other, &Farewell::failure("the player has connected again"));
+            }
+            self.doubles.push(own);
+        }
+    }
+
+    fn refuse(&mut self, peer: Peer, reason: &str) {
+        tracing::info!("a client was refused, and told: {reason}");
+        self.transport.close(peer, &Farewell::failure(reason));
+    }
+
+    fn admit(&mut self, peer: Peer, person: [u8; 32], session: &mut Session, inputs: &Inputs) {
         let ip = self.transport.ip(peer);
-        let person = self.door.check(greeting, ip, self.beat)?;
         let mut roster = std::mem::take(&mut session.roster);
         // One who has just gone stays in the world until a tick has run their `leave`.
         let is_taken = |id| {
@@ -165,11 +205,10 @@ impl Server {
             .then(|| self.door.seat(person, (ip, self.beat), &mut roster, is_taken))
             .flatten();
         session.roster = roster;
-        let player = player.ok_or("it is full")?;
+        let Some(player) = player else { return self.refuse(peer, "it is full") };
         tracing::info!("player {} has joined", player.0);
         self.guests.insert(peer, Guest::new(player));
         self.transport.send_message(peer, &messages::write(&ToClient::Welcome(player)));
-        Ok(())
     }
 
     fn dismiss(&mut self, peer: Peer, farewell: &Farewell) {

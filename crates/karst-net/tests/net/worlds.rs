@@ -147,3 +147,20 @@ fn a_client_knows_the_names_of_layers() {
             ui.label(`{physics.raycast { from = position(9, 9, 5), direction = vector.create(0, 0, -1), layers = layer } ~= nil}`) end end";
     assert_eq!(Party::of(arena(more), 1).seats[0].labels(), ["true", "false"]);
 }
+
+#[test]
+fn one_who_comes_straight_back_after_a_crash_is_the_same_player() {
+    let settings = karst_game::settings::NetSettings { max_players: 1, ..Default::default() };
+    let mut party = Party::with(arena(""), 1, settings);
+    let crashed = party.seats.remove(0);
+    assert_eq!(party.join(0, POOR).client.player, crashed.client.player);
+}
+
+#[test]
+fn a_key_that_is_held_through_a_new_game_is_pressed_once() {
+    let more = "also('control', function() if input.pressed('again') then app.new_game() end end)";
+    let mut party = Party::of(arena(more), 1);
+    party.seats[0].set(&[("again", 1.0)]);
+    party.step(90);
+    assert_eq!(party.session.games_begun, 2);
+}

@@ -132,6 +132,12 @@ declare! {
         let moved = rig.moving.map(|_| call.host.world.camera(&rig, look, 1.0).rotation * Vec3::NEG_Z);
         Ok(moved.unwrap_or(call.player()?.look().forward().as_vec3()) + 0.0)
     }
+
+    /// How far it is turned to the left of −Z.
+    Get yaw_deg(call) -> f64 { Ok(call.player()?.look().yaw_deg) }
+
+    /// How far it is turned up.
+    Get pitch_deg(call) -> f64 { Ok(call.player()?.look().pitch_deg) }
 }
 
 /// Whether two names have nearly the same letters.

@@ -70,10 +70,10 @@ fn the_archive_plays_and_looks_like_the_folder_and_has_the_same_bytes_each_time(
 fn compressed_textures_look_the_same_in_less_memory_and_the_world_and_the_memory_log_come_along() {
     let desk = Desk::with(
         "return { start = function() terrain.generate { preset = 'flat' }
-            world.spawn { model = 'cabin.glb', at = position(0, terrain.height(0, 0), -9) }
+            world.spawn { model = 'towers.glb', level = false, at = position(0, terrain.height(0, 0), -40) }
             camera.set { at = position(0, terrain.height(0, 0) + 1, 0) } end }",
     );
-    std::fs::copy(repository().join("games/valley/assets/cabin.glb"), desk.path("game/cabin.glb")).unwrap();
+    std::fs::copy(repository().join("games/towers/assets/towers.glb"), desk.path("game/towers.glb")).unwrap();
     desk.write("land.r16", [0, 1].repeat(64 * 64));
     desk.run("world import land.r16 game --size 64x64 --metres-per-sample 4 --metres-per-value 0.1");
     let own = desk.picture("run game");

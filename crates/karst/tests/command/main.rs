@@ -5,6 +5,8 @@ mod blockout;
 mod blocks;
 mod editor;
 #[cfg(target_os = "linux")]
+mod endurance;
+#[cfg(target_os = "linux")]
 mod exporting;
 mod farm;
 mod flat;
@@ -18,6 +20,8 @@ mod models;
 mod network;
 mod rings;
 mod screen;
+#[cfg(target_os = "linux")]
+mod stored;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

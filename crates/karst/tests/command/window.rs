@@ -160,7 +160,7 @@ fn the_ready_made_menu_pauses_and_what_is_chosen_in_it_lasts() {
     game.wait_for("drew 576 high");
     press(
         &game,
-        "Down Down Return Up Up Left Escape Down Down Down Return Return Return i Escape Escape Escape",
+        "Down Down Return Up Up Left Escape Down Down Down Return Return Tab Tab Return i Escape Escape Escape",
     );
     screen.xdotool("keydown i key space");
     game.wait_for("jumped at volume 0.9");

@@ -37,7 +37,7 @@ impl Page {
             "sound" => Some(Self::Sound),
             "controls" => Some(Self::Controls),
             "keys" | "more" => Some(Self::Keys(value as usize)),
-            _ => self.above().filter(|_| action == "back"),
+            _ => self.above().filter(|_| ["back", "done"].contains(&action)),
         }
     }
 }
@@ -128,8 +128,9 @@ impl Play {
                     .take(KEYS_TO_A_PAGE)
                     .for_each(|(action, text)| sheet.binding(text, action));
                 let next = (number + 1) % all.len().div_ceil(KEYS_TO_A_PAGE).max(1);
-                let buttons = [("more", "More", next as f64), ("reset", "Reset", 0.0), ("back", "Back", 0.0)];
-                return sheet.buttons(&buttons[usize::from(all.len() <= KEYS_TO_A_PAGE)..]);
+                // The first takes the focus, and must be harmless.
+                let buttons = [("done", "Back", 0.0), ("reset", "Reset", 0.0), ("more", "More", next as f64)];
+                return sheet.buttons(&buttons[..2 + usize::from(all.len() > KEYS_TO_A_PAGE)]);
             }
         }
         sheet.buttons(&[("back", "Back", 0.0)]);

@@ -48,9 +48,8 @@ impl Contents {
         for path in all.iter().filter(is_known) {
             shipped.insert(path.clone());
             let stamps = Stamps::default();
-            let named = read(&files.noting(&stamps), path, &mut preparer)
-                .map_err(|own| faults.push(own))
-                .unwrap_or_default();
+            let named =
+                read(files, &stamps, path, &mut preparer).map_err(|own| faults.push(own)).unwrap_or_default();
             let miscased =
                 stamps.miscased().into_keys().filter(|own| named.iter().all(|(_, other)| other != own));
             let asked = stamps.paths().into_iter().chain(miscased).map(|own| (None, own));
@@ -87,7 +86,12 @@ fn as_written(asked: &str, found: String, is_whole: bool) -> Result<String> {
 }
 
 /// Loads a file, so that those which it needs are asked for. Returns those that it only names, with their lines.
-fn read(files: &Files, path: &str, preparer: &mut Preparer) -> Result<Vec<(Option<usize>, String)>> {
+fn read(
+    files: &Files,
+    stamps: &Stamps,
+    path: &str,
+    preparer: &mut Preparer,
+) -> Result<Vec<(Option<usize>, String)>> {
     let kind = kind_of(path);
     if kind == "luau" {
         let named = karst_script::named_files(&files.read_text(path, MAX_SCRIPT_BYTES)?, path);
@@ -99,12 +103,12 @@ fn read(files: &Files, path: &str, preparer: &mut Preparer) -> Result<Vec<(Optio
         });
         return Ok(models.collect());
     } else if MODELS.contains(&&*kind) {
-        let model = karst_assets::load_model(files, path)?.model;
+        let model = karst_assets::load_model(&files.noting(stamps), path)?.model;
         // A level is cut into pieces of its own as it loads.
         let is_level = kind.starts_with("gl") && Level::load_if_marked(files, path)?.is_some();
         preparer.add(&model, is_level)?;
     } else if is_tiled_map(files, path) {
-        Gallery::new(files).map(path)?;
+        Gallery::new(&files.noting(stamps)).map(path)?;
     }
     Ok(Vec::new())
 }
