@@ -2,7 +2,7 @@
 
 const FOLD: &str = "-Wl,--icf=all";
 
-/// Whether the linker can fold identical functions, which takes about a tenth off each exported game.
+/// Whether the linker can fold identical functions, which takes about 2 MB off each exported game.
 fn can_fold() -> Option<bool> {
     let folder = std::path::PathBuf::from(std::env::var_os("OUT_DIR")?);
     std::fs::write(folder.join("probe.rs"), "fn main() {}").ok()?;

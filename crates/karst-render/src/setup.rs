@@ -90,11 +90,14 @@ pub fn texture(
     format: TextureFormat,
     usage: wgpu::TextureUsages,
 ) -> wgpu::Texture {
-    let texels = |level: u32| {
-        u64::from((width >> level).max(1)) * u64::from((height >> level).max(1)) * u64::from(layers)
+    let (across, down) = format.block_dimensions();
+    let blocks = |level: u32| {
+        u64::from((width >> level).max(1).div_ceil(across))
+            * u64::from((height >> level).max(1).div_ceil(down))
+            * u64::from(layers)
     };
     let bytes =
-        (0..mip_level_count).map(texels).sum::<u64>() * u64::from(format.block_copy_size(None).unwrap_or(4));
+        (0..mip_level_count).map(blocks).sum::<u64>() * u64::from(format.block_copy_size(None).unwrap_or(4));
     gpu.inventory.add(label, bytes, |label| {
         gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),

@@ -93,7 +93,7 @@ pub struct Roots {
     pub players: Table,
     pub state: Table,
     pub profile: Table,
-    /// What `runtime.luau` and `tasks.luau` keep.
+    /// What Karst's own Luau keeps.
     pub runtime: Table,
 }
 

@@ -330,7 +330,7 @@ end
 function prelude.check_tasks()
 	for _, task in kept.tasks do
 		-- A client has no steps.
-		for index, step in task.steps or {} do
+		for index, step in (task.steps or {}) :: { Table } do
 			if not task.is_over and (task.loops or index >= task.at) then
 				name_of(step.call or step.wait_until)
 			end

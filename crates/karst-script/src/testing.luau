@@ -30,7 +30,7 @@ do
 				return nil, problem
 			end
 			local failure, answer = coroutine.yield()
-			return answer and answer[1], failure and `test.{name}: {failure}`
+			return answer and answer[1], if failure then `test.{name}: {failure}` else nil
 		end
 	end
 end

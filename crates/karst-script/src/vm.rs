@@ -75,10 +75,13 @@ impl Vm {
         let native = native_functions(&lua, host, sources, (own, mode))?;
         api::add_runtime_functions(&lua, &native, host, &roots)?;
 
-        static BYTECODE: OnceLock<[Vec<u8>; 11]> = OnceLock::new();
+        static BYTECODE: OnceLock<[Vec<u8>; 14]> = OnceLock::new();
         let parts = [
             include_str!("prelude.luau"),
             include_str!("runtime.luau"),
+            include_str!("entities.luau"),
+            include_str!("scenes.luau"),
+            include_str!("hooks.luau"),
             include_str!("tasks.luau"),
             include_str!("testing.luau"),
             include_str!("placing.luau"),

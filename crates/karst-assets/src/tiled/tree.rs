@@ -33,6 +33,12 @@ impl Node {
             return Ok(Self::of_json(guess.map_or("", |(_, tag)| tag), &value));
         }
         check_depth(text)?;
+        // The parser takes only a space after the declaration's name, and XML allows any blank.
+        let text = text
+            .strip_prefix("<?xml")
+            .and_then(|rest| rest.split_once("?>"))
+            .filter(|own| !own.0.contains('\n'))
+            .map_or(text, |own| own.1);
         // Old maps name a DTD, and have no entities of their own.
         let options =
             roxmltree::ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };

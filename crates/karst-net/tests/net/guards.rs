@@ -122,9 +122,9 @@ fn each_refusal_gives_its_reason() {
     ];
     attempts.extend([(); 5].map(|()| (own.clone(), Some("Open"), "is wrong")));
     attempts.push((own, right, "too many wrong passwords"));
-    for (terms, password, reason) in attempts {
+    for ((terms, password, reason), person) in attempts.into_iter().zip(0..) {
         let line = Line::new(
-            Box::new(party.wires.connect(Conditions::default(), 0)),
+            Box::new(party.wires.connect(Conditions::default(), person)),
             terms,
             password.map(str::to_owned),
         );

@@ -147,7 +147,7 @@ fn damage_to_any_file_is_no_panic_hang_or_runaway_allocation() {
             "--input recording.txt"
         };
         let line = format!(
-            "ulimit -d 2000000 -t 60 && exec {} run game --headless --ticks 12 {own}",
+            "ulimit -d 2000000 && ulimit -t 60 && exec {} run game --headless --ticks 12 {own}",
             env!("CARGO_BIN_EXE_karst")
         );
         let output = desk.command_of(Path::new("sh"), "-c").arg(line).output().unwrap();
