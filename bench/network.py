@@ -64,7 +64,12 @@ def main() -> None:
             "None",
             backward == 0,
         ),
-        row("The server, with 64 in sight of each other", f"{crowd['cores']:.2f} cores", "0.5", crowd["cores"] < 0.5),
+        row(
+            "The server, with 64 in sight of each other",
+            f"{crowd['cores']:.2f} cores",
+            "0.5",
+            crowd["cores"] < 0.5,
+        ),
         row(
             "Sent to the busiest of those",
             f"{crowd['kb_a_second']:.1f} kB/s; it sends {crowd['most_sent_bytes'] / options.seconds / 1000:.1f}",

@@ -161,10 +161,13 @@ fn instance(backends: Backends, descriptor: wgpu::InstanceDescriptor) -> wgpu::I
     wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..descriptor })
 }
 
-/// OpenGL is tried only if nothing newer works, since loading its driver costs time and memory.
+/// Vulkan is first, since Direct3D's shader compiler is far slower. OpenGL is tried only if nothing newer works,
+/// since loading its driver costs time and memory.
 fn first_usable<T>(backend: Backend, open: impl Fn(Backends) -> Result<T, String>) -> Result<T> {
     let outcome = match backend {
-        Backend::Auto => open(Backends::PRIMARY).or_else(|cause| open(Backends::GL).map_err(|_| cause)),
+        Backend::Auto => open(Backends::VULKAN).or_else(|cause| {
+            open(Backends::METAL | Backends::DX12).or_else(|_| open(Backends::GL)).map_err(|_| cause)
+        }),
         Backend::Vulkan => open(Backends::VULKAN),
         Backend::Metal => open(Backends::METAL),
         Backend::Dx12 => open(Backends::DX12),

@@ -137,7 +137,7 @@ impl Play {
             ..self.online.settings.clone()
         };
         if !self.session.game.script()?.has_control() {
-            tracing::warn!("the game has no `control`, so its clients can predict no move");
+            tracing::info!("while the game has no `control`, its clients predict no move");
         }
         let first_player = self.held.keys().next_back().map_or(0, |own| own.0.max(self.seats.most())) + 1;
         let mut title = title.unwrap_or_else(|| self.header.game.clone());

@@ -8,21 +8,28 @@ use karst_script::widgets::{Align, Button, Measure, Screen, Style, Theme, Widget
 /// The panel that holds all the rest.
 const PANEL: Option<usize> = Some(0);
 
+/// Lengths here are for text of this size.
+const TEXT_SIZE: f32 = 18.0;
+/// No page is taller, and the menu is never scaled beyond that.
+const TALLEST: f32 = 400.0;
+
 pub struct Sheet<'a> {
     pub screen: Screen,
     translations: &'a Translations,
     language: &'a str,
-    /// The theme's units to one of the usual.
+    /// The theme's size of text, as a share of `TEXT_SIZE`.
     unit: f32,
     has_focus: bool,
 }
 
 impl<'a> Sheet<'a> {
     pub fn new(game: &Screen, translations: &'a Translations, language: &'a str) -> Self {
-        let (mut screen, unit) =
-            (Screen::new(game.viewer), game.theme.height.map_or(1.0, |own| own / Theme::USUAL_HEIGHT));
+        let (mut screen, height) =
+            (Screen::new(game.viewer), game.theme.height.unwrap_or(Theme::USUAL_HEIGHT));
         screen.theme = game.theme.clone();
-        screen.theme.text.text_size.get_or_insert(18.0 * unit);
+        let unit =
+            *screen.theme.text.text_size.get_or_insert(TEXT_SIZE * height / Theme::USUAL_HEIGHT) / TEXT_SIZE;
+        screen.viewer.scale = game.viewer.scale.map(|own| own.min(height / (TALLEST * unit)));
         Self { screen, translations, language, unit, has_focus: false }
     }
 
