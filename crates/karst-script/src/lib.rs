@@ -29,6 +29,7 @@ pub use data::{Datum, ScriptData, TableData};
 pub use debugger::{Frame, Goal, Inquiry, Report, inquire};
 pub use host::{Host, Request, SaveInfo, Sent, TestStep};
 pub use lints::{module_writes, named_files};
+pub use loops::order_loops;
 pub use profiler::Profiler;
 pub use reference::{definitions, reference};
 pub use script::{Hook, Mode, Script};

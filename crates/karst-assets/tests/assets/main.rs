@@ -14,5 +14,7 @@ mod gltf_scenes;
 mod levels;
 mod obj;
 mod quake;
+#[path = "../shared/slab.rs"]
+mod slab;
 mod support;
 mod vox;

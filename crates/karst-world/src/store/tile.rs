@@ -87,7 +87,7 @@ impl TileKey {
     }
 
     /// So that a tile under another's key fails its checksum.
-    fn seed(self) -> u64 {
+    pub fn seed(self) -> u64 {
         let words = [self.map, self.level.into(), self.x as u32, self.z as u32].map(u32::to_le_bytes);
         xxh3_64_with_seed(words.as_flattened(), u64::from(self.y as u32))
     }
