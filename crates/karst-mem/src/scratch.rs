@@ -235,10 +235,14 @@ pub trait Gather: Iterator + Sized {
 
 impl<I: Iterator> Gather for I {}
 
-/// A stable sort that asks for each key once. The standard library's allocates.
+/// A stable sort that asks for each key once, and puts NaNs last. The standard library's allocates.
 pub fn sort_by_key<T, K: PartialOrd>(items: &mut [T], key: impl FnMut(&T) -> K) {
     let mut order = items.iter().map(key).zip(0..items.len()).gather();
-    order.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(a.1.cmp(&b.1)));
+    let is_nan = |key: &K| key.partial_cmp(key).is_none();
+    order.sort_unstable_by(|a, b| match (is_nan(&a.0), is_nan(&b.0)) {
+        (false, false) => a.partial_cmp(b).unwrap_or(a.1.cmp(&b.1)),
+        (first, second) => (first, a.1).cmp(&(second, b.1)),
+    });
     // Each cycle of the permutation is walked once, and its places are marked as their own.
     for start in 0..items.len() {
         let mut place = start;

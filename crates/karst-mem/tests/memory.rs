@@ -219,3 +219,12 @@ fn the_pooled_sort_agrees_with_the_standard_one() {
         assert_eq!(own, standard);
     }
 }
+
+#[test]
+fn keys_that_are_nan_are_sorted_last() {
+    let key = |item: &u8| if item.is_multiple_of(3) { f32::NAN } else { -f32::from(*item) };
+    let mut items: Vec<u8> = (0..100).collect();
+    karst_mem::sort_by_key(&mut items, key);
+    let numbers = (0..100u8).rev().filter(|item| !item.is_multiple_of(3));
+    assert_eq!(items, numbers.chain((0..100).step_by(3)).collect::<Vec<u8>>());
+}
