@@ -6,6 +6,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Of the names that could have been meant.
 const MOST_LISTED: usize = 40;
+/// Comparing two names takes time and memory as the product of their lengths.
+const LONGEST_COMPARED_BYTES: usize = 1_024;
 
 /// Shown as `file:line: cause; remedy`. Bugs panic; only bad input becomes an `Error`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -50,6 +52,7 @@ impl Error {
         let known: Vec<&str> = known.into_iter().collect();
         let remedy = match nearest_name(name, known.iter().copied()) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
+            None if known.is_empty() => "there are none to choose from".to_owned(),
             None if known.len() > MOST_LISTED => {
                 format!("use one of `{}` and others", known[..MOST_LISTED].join("`, `"))
             }
@@ -76,6 +79,9 @@ impl std::error::Error for Error {}
 
 /// The known name that `name` most likely misspells, if any is close.
 pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if name.len() > LONGEST_COMPARED_BYTES {
+        return None;
+    }
     let name = name.to_lowercase();
     let likeness = |candidate: &str| {
         let candidate = candidate.to_lowercase();
@@ -86,6 +92,7 @@ pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
     };
     known
         .into_iter()
+        .filter(|candidate| (1..=LONGEST_COMPARED_BYTES).contains(&candidate.len()))
         .map(|candidate| (likeness(candidate), candidate))
         .filter(|(likeness, _)| *likeness >= 0.5)
         .min_by(|a, b| b.0.total_cmp(&a.0))
@@ -110,5 +117,13 @@ mod tests {
         assert_eq!(nearest_name("vsync", known), Some("window.vsync"));
         assert_eq!(nearest_name("Window.Titel", known), Some("window.title"));
         assert_eq!(nearest_name("banana", known), None);
+        assert_eq!(nearest_name("banana", [""]), None);
+        assert_eq!(nearest_name(&"shape".repeat(1_000), known), None);
+    }
+
+    #[test]
+    fn an_empty_list_of_names_is_not_offered() {
+        let error = Error::unknown("clip", "walk", [""; 0]);
+        assert_eq!(error.to_string(), "unknown clip `walk`; there are none to choose from");
     }
 }
