@@ -262,10 +262,25 @@ impl Node {
     }
 }
 
-/// Before the parser, which recurses. A comment's or an attribute's brackets can only make this stricter.
+/// Before the parser, which recurses. What only looks like a tag can make this stricter, but never laxer.
 fn check_depth(text: &str) -> Result<()> {
+    // Between these nothing is a tag, so nothing there may close an element that began outside.
+    const SPANS: [(&str, &str); 3] = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
+    let (mut span_ends, mut least_depth) = ([0usize; 3], 0);
     let (bytes, mut depth, mut count) = (text.as_bytes(), 0usize, 0);
     for at in memchr::memchr_iter(b'<', bytes) {
+        if span_ends.iter().all(|end| *end <= at) {
+            least_depth = 0;
+        }
+        for ((opening, closing), end) in SPANS.into_iter().zip(&mut span_ends) {
+            if text[at..].starts_with(opening) {
+                let inside = at + opening.len();
+                if *end < inside {
+                    *end = text[inside..].find(closing).map_or(text.len(), |length| inside + length);
+                }
+                least_depth = depth;
+            }
+        }
         let mut quote = None;
         let mut is_end = |byte: &u8| {
             quote =
@@ -275,7 +290,7 @@ fn check_depth(text: &str) -> Result<()> {
         let tag = &bytes[at + 1..];
         let tag = &tag[..tag.iter().position(&mut is_end).unwrap_or(tag.len())];
         match (tag.first(), tag.last()) {
-            (Some(b'/'), _) => depth = depth.saturating_sub(1),
+            (Some(b'/'), _) => depth = depth.saturating_sub(1).max(least_depth),
             (Some(b'!' | b'?'), _) | (_, Some(b'/')) => {}
             _ => depth += 1,
         }

@@ -136,9 +136,17 @@ fn what_cannot_be_drawn_is_named_with_its_place() {
         ("1,1</", "1</", &["map.tmx:4", "6 tiles"]),
         ("ground\" width=\"3", "ground\" width=\"2000000000", &["over the limit"]),
         ("</map>", &"<a>".repeat(100_000), &["nesting"]),
+        ("</map>", &"<a><!-- </a> -->".repeat(100_000), &["nesting"]),
+        ("</map>", &"<a><![CDATA[</a>]]>".repeat(100_000), &["nesting"]),
+        ("</map>", &"<a><?note </a> ?>".repeat(100_000), &["nesting"]),
     ] {
         assert_mentions(&read(&good.replace(from, to)).map(drop).unwrap_err().to_string(), parts);
     }
+}
+
+#[test]
+fn elements_in_comments_add_no_depth() {
+    assert_eq!(read(&map(&"<a><!-- <b></b> --></a>".repeat(200))).unwrap().layer_count, 0);
 }
 
 #[test]
