@@ -115,6 +115,10 @@ pub(crate) fn read(gallery: &mut Gallery, path: &str, text: &str) -> Result<Shee
         Error::new(format!("it is not a sheet's JSON: {error}")).at_line(error.line()).remedy(EXPORT)
     })?;
     limits::FRAMES.check(frames.len())?;
+    // Each of these becomes an image of its own.
+    let turned =
+        frames.iter().filter(|own| own.rotated).map(|own| own.frame.w as usize * own.frame.h as usize);
+    limits::PIXELS.check(turned.fold(0, usize::saturating_add))?;
     let beside = format!(
         "{}.png",
         crate::files::paths::file_name(path).rsplit_once('.').map_or(path, |(stem, _)| stem)
@@ -130,6 +134,8 @@ pub(crate) fn read(gallery: &mut Gallery, path: &str, text: &str) -> Result<Shee
     let last =
         frames.len().checked_sub(1).ok_or_else(|| Error::new("it has no frames").remedy(EXPORT))? as u32;
     let all = Tag { name: "all".to_owned(), from: 0, to: last, direction: String::new(), repeat: None };
+    let events: Vec<&Cel> =
+        meta.layers.iter().flat_map(|layer| &layer.cels).filter(|cel| !cel.data.is_empty()).collect();
     let budget = limits::Budget::new(limits::CLIP_STEPS);
     for tag in meta.frame_tags.iter().chain((meta.frame_tags.is_empty() && last > 0).then_some(&all)) {
         if tag.from > tag.to || tag.to > last {
@@ -156,7 +162,7 @@ pub(crate) fn read(gallery: &mut Gallery, path: &str, text: &str) -> Result<Shee
         let steps = order.iter().map(|frame| (*frame, frames[*frame as usize].duration.unwrap_or(100)));
         let mut clip = Clip::new(steps).expect("a tag has a frame");
         clip.plays_once = repeats > 0;
-        for cel in meta.layers.iter().flat_map(|layer| &layer.cels).filter(|cel| !cel.data.is_empty()) {
+        for cel in &events {
             budget.spend(order.len())?;
             let steps = order.iter().enumerate().filter(|(_, frame)| **frame == cel.frame);
             clip.events.extend(steps.map(|(step, _)| (step, cel.data.clone())));

@@ -155,7 +155,8 @@ impl Gallery {
         }
         sheet.slice_px = source.slice_px.or(sheet.slice_px);
         let leaves_a_middle = |[left, top, right, bottom]: [u32; 4]| {
-            sheet.frames.iter().all(|frame| frame.whole.cmpgt(UVec2::new(left + right, top + bottom)).all())
+            let borders = UVec2::new(left.saturating_add(right), top.saturating_add(bottom));
+            sheet.frames.iter().all(|frame| frame.whole.cmpgt(borders).all())
         };
         if !sheet.slice_px.is_none_or(leaves_a_middle) {
             return Err(Error::new("its slices leave no middle to stretch").remedy("make them narrower"));
@@ -179,9 +180,13 @@ impl Cut {
     pub fn frames(self, image: &Arc<Image>) -> Result<Vec<Frame>> {
         let Self { counts, cell_px, margin_px, spacing_px } = self;
         let (size, counts) = (UVec2::new(image.width, image.height), counts.unwrap_or(UVec2::ONE));
+        if counts.min_element() == 0 {
+            let error = Error::new("it cannot be cut into no columns or no rows").in_file(&image.name);
+            return Err(error.remedy("use at least one of each"));
+        }
         let room = size.saturating_sub(
             ((counts - 1).saturating_mul(UVec2::splat(spacing_px)))
-                .saturating_add(UVec2::splat(2 * margin_px)),
+                .saturating_add(UVec2::splat(margin_px.saturating_mul(2))),
         );
         let cell = cell_px.unwrap_or(room / counts);
         let frames = Frame::grid(image, cell, margin_px, spacing_px);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use base64::Engine;
 use glam::{DVec2, UVec2};
 use karst_assets::tiled::{ObjectForm, TiledMap};
-use karst_assets::{Files, Gallery, SheetSource, blank_guide, read_guide};
+use karst_assets::{Cut, Files, Gallery, SheetSource, blank_guide, read_guide};
 use karst_core::Result;
 use karst_core::sheet::{Cell, Collision};
 use serde_json::json;
@@ -201,6 +201,21 @@ fn aseprite_s_hash_keeps_its_order_and_its_tags_directions_events_and_slices() {
         (die.frame_at(0.29), die.frame_at(0.3), die.plays_once, sheet.slice_px),
         (2, 1, true, Some([1, 2, 2, 2]))
     );
+}
+
+#[test]
+fn a_sheet_that_cannot_be_cut_is_an_error() {
+    let turned = json!({ "frame": { "w": 16_384, "h": 16_384 }, "rotated": true });
+    let text = json!({ "frames": vec![turned; 5], "meta": { "image": "set.png" } }).to_string();
+    let of = |path: &str| SheetSource { path: path.to_owned(), ..Default::default() };
+    let cut = Cut { counts: Some(UVec2::X), ..Cut::default() };
+    for (source, part) in [
+        (of("art/a.json"), "over the limit"),
+        (SheetSource { cut, ..of("art/set.png") }, "no rows"),
+        (SheetSource { slice_px: Some([u32::MAX, 0, 1, 0]), ..of("art/set.png") }, "no middle"),
+    ] {
+        assert_mentions(&gallery("art/a.json", &text).sheet(&source).unwrap_err().to_string(), &[part]);
+    }
 }
 
 /// Worked out from a picture of the neighbourhood, with no mask: which of a tile's nine parts are ground.
