@@ -11,6 +11,7 @@ use tiff::tags::Tag;
 const MAX_SIDE: u32 = 262_144;
 /// Of what must be held at once: an interlaced PNG, or one strip of a TIFF.
 const MAX_HELD_BYTES: usize = 600 << 20;
+const MAX_SRTM_BYTES: u64 = 150 << 20;
 const SRTM_VOID: i16 = i16::MIN;
 
 /// Gives the next rows, one or more, or none at the end. A void is NaN.
@@ -120,8 +121,9 @@ fn raw(mut file: BufReader<File>, size: [u32; 2]) -> ([u32; 2], Rows) {
 
 /// These are small, so their voids are filled from all sides at once.
 fn srtm(file: BufReader<File>, size: [u32; 2]) -> Result<([u32; 2], Rows), Box<dyn std::error::Error>> {
-    let mut bytes = Vec::new();
-    file.take(MAX_HELD_BYTES as u64 / 4).read_to_end(&mut bytes)?;
+    let (mut bytes, length) = (Vec::new(), 2 * u64::from(size[0]) * u64::from(size[1]));
+    crate::files::check_size(length, MAX_SRTM_BYTES)?;
+    file.take(length).read_to_end(&mut bytes)?;
     let value = |pair: &[u8; 2]| {
         Some(i16::from_be_bytes(*pair)).filter(|value| *value != SRTM_VOID).map_or(f32::NAN, f32::from)
     };

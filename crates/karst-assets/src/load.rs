@@ -34,12 +34,14 @@ pub fn read(files: &Files, path: &str, as_level: bool) -> Result<Builder> {
 }
 
 fn read_model(files: &Files, path: &str, builder: &mut Builder) -> Result<()> {
-    let bytes = files.read(path, limits::MODEL_FILE_BYTES)?;
+    let extension = paths::extension(path);
+    let limit_bytes = if extension == "vox" { limits::VOX_FILE_BYTES } else { limits::MODEL_FILE_BYTES };
+    let bytes = files.read(path, limit_bytes)?;
     if bytes.starts_with(b"version https://git-lfs") {
         return Err(Error::new("this is a Git LFS pointer, not the model").remedy("run `git lfs pull`"));
     }
     let references = References::new(files, path);
-    match paths::extension(path).as_str() {
+    match extension.as_str() {
         "gltf" | "glb" => crate::gltf::read(&bytes, &references, builder),
         "fbx" => crate::fbx::read(&bytes, &references, builder),
         "obj" => crate::obj::read(&bytes, &references, builder),

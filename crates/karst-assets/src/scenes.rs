@@ -92,7 +92,7 @@ fn parents_first(objects: Vec<Entry>) -> Result<Vec<Entry>> {
                 || Error::new(format!("its parent {} is not in the scene", excerpt(&name.to_string())));
             parent = *name.as_str().and_then(|name| parents.get(name)).ok_or_else(missing)?;
         }
-        Err(Error::new(format!("it is among its own parents, or has over {MAX_DEPTH}")))
+        Err(Error::new(format!("it is among its own parents, or has {MAX_DEPTH} or more")))
     };
     let placed = |error: Error, own: &Entry| {
         error

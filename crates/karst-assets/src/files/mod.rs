@@ -20,7 +20,7 @@ pub use pack::{Archiver, PACK_FILE, is_export_archive, is_fit_name, prepared_pat
 pub(crate) use references::{References, as_cause};
 pub use stamps::Stamps;
 use store::{Kind, Store, unreadable};
-pub(crate) use store::{Stream, read_within};
+pub(crate) use store::{Stream, check_size, read_within};
 
 /// The files that a game or a lone model may read. Cheap to clone.
 ///

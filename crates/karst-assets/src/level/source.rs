@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::{Bake, Node, Role, baking};
 use crate::text::excerpt;
-use crate::{Files, load};
+use crate::{Files, limits, load};
 
 #[derive(Default)]
 pub struct Source {
@@ -229,6 +229,7 @@ impl Source {
             }
             if let Some(word) =
                 node.text("karst").filter(|word| Role::marks().all(|(known, _)| known != *word))
+                && self.warnings.len() < limits::WARNINGS
             {
                 let error =
                     Error::unknown("`karst` property", &excerpt(word), Role::marks().map(|(word, _)| word));

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use image::ImageFormat;
-use karst_assets::{Files, decode_image, decode_text, load_model, read_text_file};
+use karst_assets::{Files, Heightmap, decode_image, decode_text, load_model, read_text_file};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -186,4 +186,16 @@ fn an_image_that_claims_a_huge_size_is_refused_by_its_header() {
     let mut tga = encode(ImageFormat::Tga, 1, &[RED]);
     tga[12..16].fill(0xff);
     assert_mentions(&decode_image("huge.tga", &tga).unwrap_err().to_string(), &["huge.tga", "16384"]);
+}
+
+#[test]
+fn a_file_past_the_limit_of_its_kind_is_refused_unread() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in [("a.vox", 257 << 20), ("a.hgt", 2 * 9_000 * 9_000)] {
+        fs::File::create(folder.path().join(name)).unwrap().set_len(bytes).unwrap();
+    }
+    let vox = load_model(&Files::game(folder.path()).unwrap(), "a.vox").unwrap_err();
+    assert_mentions(&vox.to_string(), &["a.vox", "over the limit of 268435456 bytes"]);
+    let hgt = Heightmap::open(&folder.path().join("a.hgt"), None).map(drop).unwrap_err();
+    assert_mentions(&hgt.to_string(), &["a.hgt", "over the limit of 157286400 bytes"]);
 }

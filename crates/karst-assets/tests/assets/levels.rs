@@ -148,3 +148,13 @@ fn a_node_taken_back_out_of_the_merge_is_where_it_was_and_faces_outward() {
         assert!((b - a).cross(c - a).normalize().dot(normal) > 0.99 && normal.dot(a - node.pose().0) > 0.0);
     }
 }
+
+#[test]
+fn a_level_gives_no_more_than_a_hundred_warnings() {
+    let mut level = Blockout::new();
+    level.mesh("floor", &block([0.0; 3], [1.0; 3]), 0);
+    for _ in 0..150 {
+        level.node(json!({ "extras": { "karst": "rom" } }));
+    }
+    assert_eq!(level.level().warnings.len(), 100);
+}
