@@ -178,10 +178,10 @@ impl Builder {
     ) -> u32 {
         let number = self.source.nodes.len() as u32;
         if self.is_level {
-            let mut name: Box<str> = name
-                .filter(|name| !name.is_empty())
-                .map_or_else(|| format!("node {number}").into(), |name| self.unique(name));
-            name = name.replace(char::is_control, " ").into();
+            let name: Box<str> = match name.filter(|name| !name.is_empty()) {
+                Some(name) => self.unique(&name.replace(char::is_control, " ")),
+                None => format!("node {number}").into(),
+            };
             self.source.nodes.push(Node {
                 extras: merged(extras).map(Box::new),
                 ..Node::new(&name, parent, model_from_node)

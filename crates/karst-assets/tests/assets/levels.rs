@@ -158,3 +158,13 @@ fn a_level_gives_no_more_than_a_hundred_warnings() {
     }
     assert_eq!(level.level().warnings.len(), 100);
 }
+
+#[test]
+fn names_that_differ_only_by_control_characters_are_told_apart() {
+    let mut level = Blockout::new();
+    for name in ["a b", "a\tb"] {
+        level.mesh(name, &block([0.0; 3], [1.0; 3]), 0);
+    }
+    let outline = level.level().outline;
+    assert_eq!(["a b", "a b.001"].map(|name| outline.find(name)), [Some(0), Some(1)]);
+}
