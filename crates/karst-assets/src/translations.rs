@@ -56,14 +56,17 @@ impl Translations {
             .flexible(true)
             .from_reader(text.as_bytes());
         let mut table = Self::default();
+        let quotes_in = |bytes: &[u8]| memchr::memchr_iter(b'"', bytes).count();
+        let (mut quotes_left, mut counted) = (quotes_in(text.as_bytes()), 0);
         for record in reader.records() {
             let record =
                 record.map_err(|error| Error::new(error.to_string()).remedy("save the table again"))?;
-            let (line, start) =
-                record.position().map_or((1, 0), |own| (own.line() as usize + skipped, own.byte() as usize));
-            if record.iter().any(|own| own.contains('\n'))
-                && text.as_bytes()[start..].iter().filter(|own| **own == b'"').count() % 2 == 1
-            {
+            let (line, start) = record
+                .position()
+                .map_or((1, counted), |own| (own.line() as usize + skipped, own.byte() as usize));
+            quotes_left -= quotes_in(&text.as_bytes()[counted..start]);
+            counted = start;
+            if record.iter().any(|own| own.contains('\n')) && quotes_left % 2 == 1 {
                 return Err(Error::new("a quote is not closed")
                     .at_line(line)
                     .remedy("close it, and write one within a text twice"));

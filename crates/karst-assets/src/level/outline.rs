@@ -57,13 +57,10 @@ impl Outline {
         let mut probes: Vec<Affine3A> = with_role(Role::Probe).map(|(node, _)| own_box(node)).collect();
         // Unbaked rooms are lit as if they stood open, so there is little in them to mirror.
         if source.volume.is_some() {
-            let has_probe = |room: &&super::rooms::Room| {
-                probes
-                    .iter()
-                    .any(|probe| rooms.at(probe.translation.into()).is_some_and(|own| own.node == room.node))
-            };
-            let lacking: Vec<_> = rooms.all.iter().filter(|room| !has_probe(room)).collect();
-            probes.extend(lacking.iter().map(|room| own_box(&source.nodes[room.node as usize])));
+            let with_probes: BTreeSet<u32> =
+                probes.iter().filter_map(|probe| Some(rooms.at(probe.translation.into())?.node)).collect();
+            let lacking = rooms.all.iter().filter(|room| !with_probes.contains(&room.node));
+            probes.extend(lacking.map(|room| own_box(&source.nodes[room.node as usize])));
         }
         let solid = source.nodes.iter().filter(|node| node.is_solid).map(|node| node.bounds);
         let own_sky = own_sky(&source, merged.bounds);
