@@ -7,6 +7,7 @@ mod marks;
 mod merge;
 mod outline;
 mod rooms;
+mod sky;
 pub(crate) mod source;
 mod take;
 mod tree;
