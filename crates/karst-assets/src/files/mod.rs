@@ -27,7 +27,12 @@ pub(crate) use store::{Stream, check_size, read_within};
 /// Paths start at the root. They may use either slash and any letter case, so that a game behaves
 /// the same on every platform.
 #[derive(Clone)]
-pub struct Files(Arc<Root>, Option<Stamps>, Arc<[(String, Vec<u8>)]>);
+pub struct Files {
+    root: Arc<Root>,
+    stamps: Option<Stamps>,
+    /// Files in memory, which hide those of the same path. The first of a path counts.
+    added: Arc<[(String, Vec<u8>)]>,
+}
 
 struct Root {
     store: Store,
@@ -89,21 +94,21 @@ impl Files {
 
     /// Where the pack is, if this is an exported game.
     pub fn pack_path(&self) -> Option<&Path> {
-        if let Store::Packed(pack) = &self.0.store { Some(&pack.path) } else { None }
+        if let Store::Packed(pack) = &self.root.store { Some(&pack.path) } else { None }
     }
 
     fn new(store: Store, given_folder: &Path, given_inside: &str) -> Self {
         let given_folder = given_folder.components().filter(|part| *part != Component::CurDir).collect();
-        Self(
-            Arc::new(Root { store, given_folder, given_inside: given_inside.to_owned() }),
-            None,
-            Arc::default(),
-        )
+        Self {
+            root: Arc::new(Root { store, given_folder, given_inside: given_inside.to_owned() }),
+            stamps: None,
+            added: Arc::default(),
+        }
     }
 
     /// The same files, which note in `stamps` each one that is read or looked for.
     pub fn noting(&self, stamps: &Stamps) -> Self {
-        Self(Arc::clone(&self.0), Some(stamps.clone()), Arc::clone(&self.2))
+        Self { stamps: Some(stamps.clone()), ..self.clone() }
     }
 
     /// The path of every file below `folder` that is not hidden, sorted.
@@ -112,11 +117,11 @@ impl Files {
             (Vec::new(), vec![folder.to_owned()], limits::SEARCHED_ENTRIES);
         while let Some(folder) = folders.pop() {
             for name in
-                self.0.store.names_in(&folder).into_iter().filter(|name| !name.starts_with('.')).take(left)
+                self.root.store.names_in(&folder).into_iter().filter(|name| !name.starts_with('.')).take(left)
             {
                 let path = paths::join(&folder, &name);
                 left -= 1;
-                match self.0.store.kind(&path) {
+                match self.root.store.kind(&path) {
                     Some(Kind::Folder) => folders.push(path),
                     Some(Kind::File) => found.push(path),
                     _ => {}
@@ -130,7 +135,7 @@ impl Files {
     /// The path as it is stored, or why there is no such file.
     pub fn find(&self, path: &str) -> Result<String> {
         limits::PATH_BYTES.check(path.len()).map_err(|error| error.in_file(excerpt(path)))?;
-        self.1.iter().for_each(|stamps| stamps.note(self, path));
+        self.stamps.iter().for_each(|stamps| stamps.note(self, path));
         self.locate(path).map_err(|miss| self.explain(miss).in_file(self.display(path)))
     }
 
@@ -143,18 +148,21 @@ impl Files {
         if let Some(bytes) = self.added(path) {
             return Ok(bytes.to_vec());
         }
-        self.0.store.read(&self.find(path)?, limit_bytes).map_err(|error| error.in_file(self.display(path)))
+        self.root
+            .store
+            .read(&self.find(path)?, limit_bytes)
+            .map_err(|error| error.in_file(self.display(path)))
     }
 
     /// For a file of which only parts are wanted.
     pub(crate) fn open(&self, path: &str) -> Result<Stream> {
-        self.0.store.open(&self.find(path)?).map_err(|error| error.in_file(self.display(path)))
+        self.root.store.open(&self.find(path)?).map_err(|error| error.in_file(self.display(path)))
     }
 
     /// The paths of all that is directly in a folder, sorted.
     pub(crate) fn names_in(&self, folder: &str) -> Vec<String> {
-        let is_inside = folder.is_empty() || self.0.store.kind(folder) == Some(Kind::Folder);
-        self.0
+        let is_inside = folder.is_empty() || self.root.store.kind(folder) == Some(Kind::Folder);
+        self.root
             .store
             .names_in(folder)
             .iter()
@@ -165,24 +173,17 @@ impl Files {
 
     /// The same files, and some more that hide any of their names.
     pub fn with(&self, entries: &[(&str, Vec<u8>)]) -> Self {
-        Self(
-            Arc::clone(&self.0),
-            self.1.clone(),
-            entries.iter().map(|(path, bytes)| ((*path).to_owned(), bytes.clone())).collect(),
-        )
+        let new = entries.iter().map(|(path, bytes)| ((*path).to_owned(), bytes.clone()));
+        Self { added: new.chain(self.added.iter().cloned()).collect(), ..self.clone() }
     }
 
     /// The same, and one more.
     pub fn and(&self, path: &str, bytes: Vec<u8>) -> Self {
-        Self(
-            Arc::clone(&self.0),
-            self.1.clone(),
-            self.2.iter().cloned().chain([(path.to_owned(), bytes)]).collect(),
-        )
+        self.with(&[(path, bytes)])
     }
 
     fn added(&self, path: &str) -> Option<&[u8]> {
-        self.2.iter().find(|(own, _)| own == path).map(|(_, bytes)| &bytes[..])
+        self.added.iter().find(|(own, _)| own == path).map(|(_, bytes)| &bytes[..])
     }
 
     pub fn read_text(&self, path: &str, limit_bytes: u64) -> Result<String> {
@@ -192,9 +193,9 @@ impl Files {
     /// How messages name the file: starting as the user wrote the folder.
     pub fn display(&self, path: &str) -> String {
         let Some(names) = paths::names(path) else { return excerpt(path) };
-        let given: Vec<&str> = self.0.given_inside.split_terminator('/').collect();
+        let given: Vec<&str> = self.root.given_inside.split_terminator('/').collect();
         let shared = given.iter().zip(&names).take_while(|(a, b)| a == b).count();
-        let mut shown = self.0.given_folder.clone();
+        let mut shown = self.root.given_folder.clone();
         for _ in shared..given.len() {
             if shown.file_name().is_some() {
                 shown.pop();
@@ -228,7 +229,7 @@ impl Files {
 
     /// The root, with links resolved; `None` when embedded or packed.
     pub fn folder(&self) -> Option<&Path> {
-        match &self.0.store {
+        match &self.root.store {
             Store::Folder(root) => Some(root.as_path()),
             Store::Embedded(_) | Store::Packed(_) => None,
         }
@@ -239,7 +240,7 @@ impl Files {
         if self.added(path).is_some() {
             return Ok(path.to_owned());
         }
-        let store = &self.0.store;
+        let store = &self.root.store;
         let (mut found, mut kind) = (String::new(), Kind::Folder);
         for name in paths::names(path).ok_or(Miss::Outside)? {
             let step = |name: &str| {
@@ -257,7 +258,7 @@ impl Files {
             }
         }
         if let Some(stamps) = self
-            .1
+            .stamps
             .as_ref()
             .filter(|_| kind == Kind::File && paths::file_name(path) != paths::file_name(&found))
         {
@@ -272,7 +273,7 @@ impl Files {
                 .remedy("copy it into the project and name it by a relative path"),
             Miss::NotAFile => not_a_file(),
             Miss::Absent { folder, name } => {
-                let names = self.0.store.names_in(&folder);
+                let names = self.root.store.names_in(&folder);
                 let nearest = nearest_name(&name, names.iter().map(String::as_str));
                 no_such_file(nearest.map(|nearest| paths::join(&folder, nearest)).as_deref())
             }
@@ -282,7 +283,7 @@ impl Files {
 
 impl karst_core::prepared::Prepared for Files {
     fn blocks(&self, key: u128) -> Option<Vec<u8>> {
-        let Store::Packed(pack) = &self.0.store else { return None };
+        let Store::Packed(pack) = &self.root.store else { return None };
         pack.read(&prepared_path(key), limits::IMAGE_DECODER_BYTES).ok()
     }
 
@@ -293,7 +294,7 @@ impl karst_core::prepared::Prepared for Files {
 
 impl fmt::Debug for Files {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Files").field(&self.0.given_folder).finish()
+        f.debug_tuple("Files").field(&self.root.given_folder).finish()
     }
 }
 

@@ -97,7 +97,7 @@ impl<'a> References<'a> {
 
     /// Breadth first, below the model and then from the root, so that the nearest file wins a name.
     fn list_project(&self) -> FxHashMap<String, String> {
-        let store = &self.files.0.store;
+        let store = &self.files.root.store;
         let mut found = FxHashMap::default();
         for start in [self.model_folder, ""] {
             let mut folders = VecDeque::from([start.to_owned()]);

@@ -8,13 +8,17 @@ use std::time::SystemTime;
 
 use super::Files;
 
-/// When each was last written; `None` for one that is not there. Clones share their list.
+/// Clones share their lists.
 #[derive(Clone, Default)]
-pub struct Stamps(Arc<Mutex<BTreeMap<String, Option<SystemTime>>>>, Arc<Mutex<BTreeMap<String, String>>>);
+pub struct Stamps {
+    /// When each was last written; `None` for one that is not there.
+    written: Arc<Mutex<BTreeMap<String, Option<SystemTime>>>>,
+    miscased: Arc<Mutex<BTreeMap<String, String>>>,
+}
 
 impl Stamps {
     fn all(&self) -> MutexGuard<'_, BTreeMap<String, Option<SystemTime>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.written.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn note(&self, files: &Files, path: &str) {
@@ -22,12 +26,15 @@ impl Stamps {
     }
 
     pub(super) fn note_miscased(&self, asked: &str, stored: &str) {
-        self.1.lock().unwrap_or_else(PoisonError::into_inner).insert(asked.to_owned(), stored.to_owned());
+        self.miscased
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(asked.to_owned(), stored.to_owned());
     }
 
     /// The files whose names were asked for in another letter case, each with its true path.
     pub fn miscased(&self) -> BTreeMap<String, String> {
-        self.1.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.miscased.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub fn paths(&self) -> Vec<String> {

@@ -199,3 +199,10 @@ fn a_file_past_the_limit_of_its_kind_is_refused_unread() {
     let hgt = Heightmap::open(&folder.path().join("a.hgt"), None).map(drop).unwrap_err();
     assert_mentions(&hgt.to_string(), &["a.hgt", "over the limit of 157286400 bytes"]);
 }
+
+#[test]
+fn added_files_hide_only_those_of_their_own_paths() {
+    let first = Files::embedded("game", Vec::new()).with(&[("a", vec![1]), ("b", vec![2])]);
+    let second = first.with(&[("a", vec![3])]);
+    assert_eq!(["a", "b"].map(|path| second.read(path, 1).unwrap()), [[3], [2]]);
+}
