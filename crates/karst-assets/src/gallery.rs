@@ -140,7 +140,7 @@ impl Gallery {
         let mut sheet = match (&source.tile, &*paths::extension(path)) {
             (Some(tile), _) => self.tile_sheet(path, tile)?,
             (None, "json") => {
-                aseprite::read(self, path, &self.files.read_text(path, limits::TILED_FILE_BYTES)?)?
+                aseprite::read(self, path, &self.files.read_text(path, limits::SHEET_FILE_BYTES)?)?
             }
             (None, "ase" | "aseprite") => {
                 return Err(Error::new("Aseprite's own files are not read")

@@ -20,10 +20,10 @@ pub const SOUND_FILE_BYTES: u64 = 512 * MIB;
 pub const MAP_FILE_BYTES: u64 = 256 * MIB;
 /// Packed or not.
 pub const BAKE_BYTES: u64 = 2 * GIB;
-pub const LIGHTMAP_SIDE: u32 = 2_048;
-pub const LIGHTMAP_LAYERS: u32 = 256;
 pub const LIGHT_PROBES: u32 = 1 << 20;
 pub const MTL_FILE_BYTES: u64 = 64 * MIB;
+pub const SHADER_SCRIPT_BYTES: u64 = 64 * MIB;
+pub const SHEET_FILE_BYTES: u64 = 256 * MIB;
 
 /// The largest image at 16 bits a channel.
 pub const IMAGE_DECODER_BYTES: u64 = 2 * GIB;

@@ -42,7 +42,7 @@ const METHODS: [Method; 5] = [
 
 /// Fills each mesh's `lods`, down to about a dozen triangles.
 pub fn add_lods(model: &mut Model) {
-    // Simpler versions add vertices, and copies that have them stay at rest.
+    // A model that has simpler versions stays at rest.
     model.rig = None;
     model.meshes.iter_mut().for_each(|mesh| mesh.deform = None);
     for mesh in &mut model.meshes {

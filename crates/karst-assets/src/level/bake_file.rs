@@ -76,6 +76,10 @@ fn texels(planes: &[u8]) -> Vec<Lux> {
 }
 
 impl Bake {
+    /// Of its lightmap: what every GPU has.
+    pub const LONGEST_SIDE: u32 = 2_048;
+    pub const MOST_LAYERS: u32 = 256;
+
     pub fn path_beside(level: &str) -> String {
         format!("{level}.bake")
     }
@@ -165,9 +169,9 @@ impl Bake {
     fn is_whole(&self) -> bool {
         let (Lightmap { size, texels }, LightVolume { corner, cell_m, counts, probes }) =
             (&self.lightmap, &self.volume);
-        size.iter().all(|side| (1..=limits::LIGHTMAP_SIDE).contains(side))
+        size.iter().all(|side| (1..=Self::LONGEST_SIDE).contains(side))
             && texels.len().is_multiple_of((size[0] * size[1]) as usize)
-            && (1..=limits::LIGHTMAP_LAYERS).contains(&self.lightmap.layers())
+            && (1..=Self::MOST_LAYERS).contains(&self.lightmap.layers())
             && corner.is_finite()
             && cell_m.to_array().iter().all(|own| (1e-6..limits::COORDINATE).contains(own))
             && counts.to_array().iter().all(|own| (2..=limits::LIGHT_PROBES).contains(own))

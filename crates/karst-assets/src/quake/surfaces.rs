@@ -102,7 +102,7 @@ impl<'a, 'b> Surfaces<'a, 'b> {
     pub fn new(shelf: &'a mut Shelf<'b>, bsp: &'a Bsp, builder: &mut Builder) -> Self {
         let mut scripts = FxHashMap::default();
         for name in shelf.shader_scripts() {
-            match shelf.read(&name, limits::MTL_FILE_BYTES) {
+            match shelf.read(&name, limits::SHADER_SCRIPT_BYTES) {
                 Some(Ok(bytes)) => scripts::parse(&decode_text(&bytes), &mut scripts),
                 Some(Err(error)) => builder.warn(error),
                 None => {}

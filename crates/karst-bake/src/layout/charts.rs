@@ -3,6 +3,7 @@
 //! A chart depends on its own triangles alone, so an edit elsewhere leaves its texels where they were.
 
 use glam::{Mat2, Vec2, Vec3};
+use karst_assets::level::Bake;
 use karst_core::Bounds;
 
 use super::patch::{Corner, Patch, longest_side, span};
@@ -10,7 +11,7 @@ use super::raster;
 
 /// A chart's edge is this far inside its outermost texels' centres, which is more than a place is rounded by.
 pub const INSET: f32 = 1.0 / 16.0;
-pub const LONGEST_SIDE: u32 = 2_048;
+pub const LONGEST_SIDE: u32 = Bake::LONGEST_SIDE;
 /// A longer chart is halved if it can be, which keeps pages small.
 const USUAL_SIDE: u32 = 512;
 /// Without a stated density, a triangle gets no more, so that one vast ground does not starve a house.

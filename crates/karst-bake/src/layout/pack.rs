@@ -4,10 +4,7 @@
 
 use std::cmp::Reverse;
 
-use karst_core::baked::LightmapPlace;
-
-/// What every GPU has.
-const MOST_LAYERS: u32 = 256;
+use karst_assets::level::Bake;
 
 pub struct Packing {
     /// A power of two, so that a texel's centre is an exact place.
@@ -63,7 +60,7 @@ fn pack_on(side: u32, sizes: &[[u32; 3]], order: &[usize]) -> Option<Packing> {
         };
         packing.places[index] = shelves[shelf].corner;
         shelves[shelf].corner[0] += width;
-        if packing.layers > MOST_LAYERS.min(LightmapPlace::LAYER_BITS.into()) {
+        if packing.layers > Bake::MOST_LAYERS {
             return None;
         }
     }
