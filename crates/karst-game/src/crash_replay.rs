@@ -50,10 +50,10 @@ impl CrashReplay {
     }
 
     pub fn record(&mut self, inputs: &Inputs) -> io::Result<()> {
-        if self.end > FULL_BYTES as u64 {
+        self.recorder.record(self.ticks, inputs);
+        if self.end > FULL_BYTES as u64 || self.recorder.is_full() {
             return Err(io::Error::other("it is full"));
         }
-        self.recorder.record(self.ticks, inputs);
         self.ticks += 1;
         self.file.seek(SeekFrom::Start(self.end))?;
         self.file.write_all(self.recorder.lines.as_bytes())?;

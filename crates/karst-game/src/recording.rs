@@ -245,6 +245,7 @@ fn parse_action(word: &str) -> Result<(PlayerId, &str)> {
 pub struct Recorder {
     header: Header,
     pub(crate) lines: String,
+    actions: BTreeSet<String>,
     last: Inputs,
     first_tick: u64,
     ticks: u64,
@@ -253,7 +254,8 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(header: Header, first_players: &[PlayerId], first_tick: u64) -> Self {
         let last = first_players.iter().map(|id| (*id, Input::default())).collect();
-        let mut recorder = Self { header, lines: String::new(), last, first_tick, ticks: 0 };
+        let actions = BTreeSet::from([JOINED.to_owned()]);
+        let mut recorder = Self { header, lines: String::new(), actions, last, first_tick, ticks: 0 };
         if first_players != [PlayerId::FIRST] {
             for id in first_players.iter().chain([&PlayerId::FIRST]).collect::<BTreeSet<_>>() {
                 write_line(&mut recorder.lines, 0, *id, JOINED, u8::from(first_players.contains(id)));
@@ -263,9 +265,30 @@ impl Recorder {
     }
 
     pub fn record(&mut self, tick: u64, inputs: &Inputs) {
-        if self.lines.len() > FULL_BYTES {
+        if self.is_full() {
             return;
         }
+        for input in inputs.values() {
+            for action in input.actions().chain(input.texts.keys().map(String::as_str)) {
+                if !self.actions.contains(action) {
+                    self.actions.insert(action.to_owned());
+                }
+            }
+        }
+        if !self.is_full() {
+            self.write_changes(tick, inputs);
+        }
+        if self.is_full() {
+            tracing::warn!("the recording is full, and ends at tick {tick}");
+        }
+    }
+
+    /// Whether it has ended, because any more could not be read back.
+    pub(crate) fn is_full(&self) -> bool {
+        self.lines.len() > FULL_BYTES || self.actions.len() > MAX_ACTIONS
+    }
+
+    fn write_changes(&mut self, tick: u64, inputs: &Inputs) {
         self.ticks = tick + 1 - self.first_tick;
         if *inputs == self.last && inputs.values().all(|input| input.texts.is_empty()) {
             return;
@@ -288,9 +311,6 @@ impl Recorder {
             }
         }
         self.last.clone_from(inputs);
-        if self.lines.len() > FULL_BYTES {
-            tracing::warn!("the recording is full, and ends at tick {tick}");
-        }
     }
 
     /// Forgets `tick` and all after it. `last` are the inputs of the tick before.

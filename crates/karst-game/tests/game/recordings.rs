@@ -85,3 +85,16 @@ fn a_bad_line_is_named() {
     }
     assert!(Playback::parse("# karst recording, format 2\n").unwrap_err().to_string().contains("newer"));
 }
+
+#[test]
+fn a_recording_ends_before_it_has_too_many_actions_to_be_read() {
+    let mut recorder = Recorder::new(header(0), &[], 0);
+    for tick in 0..100_010 {
+        let mut input = karst_sim::Input::default();
+        input.set(&format!("a{tick}"), 1.0);
+        recorder.record(tick, &Inputs::from([(PlayerId(2), input)]));
+    }
+    let playback = Playback::parse(&recorder.text()).unwrap();
+    // `joined` is one of them.
+    assert_eq!((playback.actions().count(), playback.ticks()), (100_000, Some(99_999)));
+}
