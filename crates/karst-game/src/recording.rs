@@ -1,6 +1,6 @@
 //! Input files: lines of `TICK ACTION VALUE…`. A recording is one with a header.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use karst_core::{Error, Result};
@@ -136,13 +136,14 @@ impl Playback {
 
     /// Who is there from the start: the first player and all who are named, unless they join later.
     pub fn first_players(&self) -> Vec<PlayerId> {
-        let mut players: BTreeSet<PlayerId> = self.events.iter().map(|event| event.player).collect();
-        players.insert(PlayerId::FIRST);
-        players.retain(|player| {
-            let first = self.events.iter().find(|event| event.player == *player && event.action == JOINED);
-            first.is_none_or(|event| (event.tick == 0) == (event.value != Sent::Number(0.0)))
-        });
-        players.into_iter().collect()
+        let mut is_there: BTreeMap<PlayerId, Option<bool>> = BTreeMap::from([(PlayerId::FIRST, None)]);
+        for event in &self.events {
+            let own = is_there.entry(event.player).or_default();
+            if own.is_none() && event.action == JOINED {
+                *own = Some((event.tick == 0) == (event.value != Sent::Number(0.0)));
+            }
+        }
+        is_there.into_iter().filter(|(_, own)| own.unwrap_or(true)).map(|(id, _)| id).collect()
     }
 
     pub fn delayed(mut self, ticks: u64) -> Self {
