@@ -101,7 +101,7 @@ unsafe fn game_frame(state: *mut ffi::lua_State) -> Option<(String, usize)> {
 /// Library functions that can do much work without allocating, and how to tell how much.
 const METERED: [(&str, &CStr, ffi::lua_CFunction); 8] = [
     ("table", c"move", metered::<{ Work::Span as u8 }>),
-    ("table", c"insert", metered::<{ Work::Shift as u8 }>),
+    ("table", c"insert", metered::<{ Work::Insert as u8 }>),
     ("table", c"remove", metered::<{ Work::Shift as u8 }>),
     ("table", c"find", metered::<{ Work::Length as u8 }>),
     ("table", c"sort", metered::<{ Work::Length as u8 }>),
@@ -115,6 +115,8 @@ enum Work {
     Span,
     /// From the second argument to the end of the first.
     Shift,
+    /// The same, but with only two arguments the second is a value, and nothing moves.
+    Insert,
     /// All of the first argument.
     Length,
     /// The fourth argument, or else all of the first.
@@ -127,16 +129,16 @@ enum Work {
 unsafe extern "C-unwind" fn metered<const WORK: u8>(state: *mut ffi::lua_State) -> c_int {
     // SAFETY: these reads take any index and any type, and `install` gave this a C function.
     unsafe {
-        let number = |index| {
-            (ffi::lua_type(state, index) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(state, index))
-        };
+        // The library takes a string of digits for a number, and so does this.
+        let number = |index| (ffi::lua_isnumber(state, index) != 0).then(|| ffi::lua_tonumber(state, index));
         let length = |index| ffi::lua_objlen(state, index) as f64;
         let (work, per_step) = match WORK {
             work if work == Work::Span as u8 => {
                 (number(3).unwrap_or(0.0) - number(2).unwrap_or(0.0), ITEMS_PER_STEP)
             }
-            work if work == Work::Shift as u8 => {
-                (number(2).map_or(0.0, |from| length(1) - from), ITEMS_PER_STEP)
+            work if work == Work::Insert as u8 && ffi::lua_gettop(state) < 3 => (0.0, ITEMS_PER_STEP),
+            work if work == Work::Insert as u8 || work == Work::Shift as u8 => {
+                (number(2).map_or(0.0, |from| length(1) - from.max(0.0)), ITEMS_PER_STEP)
             }
             work if work == Work::Length as u8 => (length(1), ITEMS_PER_STEP),
             work if work == Work::Fill as u8 => (number(4).unwrap_or(length(1)), BYTES_PER_STEP),

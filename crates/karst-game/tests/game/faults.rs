@@ -67,11 +67,19 @@ fn an_endless_loop_is_stopped_wherever_it_hides() {
         "while true do terrain.height(0, 0) end",
         "while true do state.text = string.rep('a', 1e7) end",
         "table.move({}, 1, 2 ^ 31 - 2, 2)",
+        "table.move({}, '1', '2147483646', 2)",
         "local list = table.create(1e6, 0) while true do table.find(list, 1) end",
         "local bytes = buffer.create(1e6) while true do buffer.fill(bytes, 0, 1) end",
     ] {
         assert!(error_in(tick).contains("endless loop"), "{tick}");
     }
+}
+
+#[test]
+fn adding_numbers_to_the_end_of_a_list_is_not_taken_for_an_endless_loop() {
+    // By way of `pcall` it misses Luau's fast path, as it does in the debugger's VM.
+    let start = "local list = {} for _ = 1, 100000 do pcall(table.insert, list, 0) end state.count = #list";
+    assert_eq!(try_hooks(start, "", "").unwrap().state()["count"], 100_000);
 }
 
 #[test]
