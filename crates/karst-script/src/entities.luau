@@ -166,7 +166,7 @@ sequels["world.spawn"] = function(call: Call): Call
 		end
 		kept.owners[entity] = acting.scene
 		kept.blueprints[entity] = if type(given.blueprint) == "string" then given.blueprint else nil
-		for _, child in options.children or {} do
+		for _, child in prelude.in_order(options.children or {}) do
 			local own = if type(child) == "table" then table.clone(child) else { blueprint = child }
 			own.parent, own.data = entity, copy(own.data, {})
 			local _, child_problem = spawn(own, depth + 1)
@@ -178,7 +178,7 @@ sequels["world.spawn"] = function(call: Call): Call
 		if options.model and native.is_level(entity) then
 			follow_nodes(entity)
 		end
-		for _, name in names do
+		for _, name in prelude.in_order(names) do
 			start(if entity.exists then attach(entity, name) else nil)
 		end
 		return entity

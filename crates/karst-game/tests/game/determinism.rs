@@ -28,6 +28,13 @@ fn tables_are_visited_in_one_order_whatever_their_history() {
 }
 
 #[test]
+fn children_are_spawned_in_that_order_too() {
+    let start = "local all = {} for _, key in { 'c', 90, 'a', 7, 'd', 1, 'b', 33 } do all[key] = { name = tostring(key) } end
+        state.order = '' for _, child in world.spawn { children = all }.children do state.order ..= `{child.name},` end";
+    assert_eq!(hooks(start, "", "").state()["order"], "1,7,33,90,a,b,c,d,");
+}
+
+#[test]
 fn the_hash_covers_all_that_a_game_can_change() {
     let hash = |change: &str| {
         let start = format!(
