@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use karst_core::{Error, Result};
-use karst_sim::{LOOK_PITCH, LOOK_YAW, check_action, control_named};
+use karst_sim::{LAG, LOOK_PITCH, LOOK_YAW, check_action, control_named};
 use toml::Value;
 
 use super::values::wrong;
@@ -59,7 +59,7 @@ impl Bindings {
 
     pub fn bind(&mut self, action: &str, names: &[impl AsRef<str>]) -> Result<()> {
         check_action(action)?;
-        if [JOINED, LOOK_YAW, LOOK_PITCH].contains(&action) {
+        if [JOINED, LAG, LOOK_YAW, LOOK_PITCH].contains(&action) {
             return Err(Error::new("Karst sends this action itself").remedy("choose another name"));
         }
         self.change().insert(

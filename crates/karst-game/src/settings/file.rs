@@ -38,7 +38,8 @@ impl Settings {
 
         let mut settings = self;
         for (path, offset) in places {
-            let value = path.iter().fold(&values, |table, name| &table[name]);
+            // `toml` reads a table that has its own private key for dates as a date, which has no such key.
+            let value = path.iter().fold(&values, |table, name| table.get(name).unwrap_or(table));
             let outcome = match path.join(".").as_str() {
                 "format" => check_format(value),
                 key if PLAYER_S_OWN.contains(&key) => {

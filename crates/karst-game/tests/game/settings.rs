@@ -97,6 +97,8 @@ fn mistakes_name_their_line_and_what_was_meant() {
         ("[window]\nsize = [0, 10]", "not a size"),
         ("[window]\ntitle = ", "`key = value`"),
         ("[log]\nfolder = '/etc'", "only the player"),
+        ("[input]\nlag_ticks = 'Space'", "sends this action itself"),
+        ("[a]\n'$__toml_private_datetime' = '1979-05-27'", "setting"),
         ("novel = 1\nformat = 2", "newer Karst"),
     ] {
         let error = Settings::parse(text).unwrap_err();
