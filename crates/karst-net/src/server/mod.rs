@@ -235,6 +235,7 @@ impl Server {
         self.guests
             .keys()
             .chain(self.strangers.keys())
+            .chain(self.doubles.iter().map(|own| &own.peer))
             .for_each(|peer| self.transport.close(*peer, farewell));
         self.guests.clear();
         self.transport.flush();
