@@ -7,7 +7,7 @@ use std::rc::Rc;
 use karst_assets::Files;
 use karst_core::{Error, Result};
 use karst_script::widgets::{Screen, Viewer};
-use karst_script::{Hook, Host, Mode, Script, ScriptData, Sources};
+use karst_script::{ALL_PRINTS, Hook, Host, Mode, Script, ScriptData, Sources};
 use karst_sim::{Input, Internals, LAG, LOOK_PITCH, LOOK_YAW, PhysicsImage, PlayerId, World, WorldSnapshot};
 use serde::Serialize;
 
@@ -19,9 +19,6 @@ pub fn copy_inputs(to: &mut Inputs, from: &Inputs) {
     to.retain(|id, _| from.contains_key(id));
     from.iter().for_each(|(id, input)| to.entry(*id).or_default().clone_from(input));
 }
-
-/// For `Host::muted_prints`.
-pub(crate) const ALL_PRINTS: usize = usize::MAX;
 
 pub struct Game {
     host: Rc<RefCell<Host>>,

@@ -15,7 +15,8 @@ const FIRST_LINE: &str = "# karst recording, format ";
 /// The action that brings a player in, at 1, or takes them out, at 0.
 pub const JOINED: &str = "joined";
 
-const MAX_PLAYERS: u32 = 1_000_000;
+/// The highest number that a player can have.
+pub const MAX_PLAYER: u32 = 1_000_000;
 const MAX_ACTIONS: usize = 100_000;
 const MAX_VALUE: f64 = 1e9;
 pub const MAX_INPUT_BYTES: u64 = 256 << 20;
@@ -233,11 +234,10 @@ fn parse_header(text: &str) -> Result<Vec<(String, String)>> {
 
 fn parse_action(word: &str) -> Result<(PlayerId, &str)> {
     let (player, action) = word.split_once(':').unwrap_or(("1", word));
-    let player =
-        player.parse().ok().filter(|player| (1..=MAX_PLAYERS).contains(player)).ok_or_else(|| {
-            Error::new(format!("{} is not a player", quoted(player)))
-                .remedy(format!("put a number from 1 to {MAX_PLAYERS} before the colon, as in `2:jump`"))
-        })?;
+    let player = player.parse().ok().filter(|player| (1..=MAX_PLAYER).contains(player)).ok_or_else(|| {
+        Error::new(format!("{} is not a player", quoted(player)))
+            .remedy(format!("put a number from 1 to {MAX_PLAYER} before the colon, as in `2:jump`"))
+    })?;
     check_action(action)?;
     Ok((PlayerId(player), action))
 }

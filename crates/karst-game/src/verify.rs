@@ -2,11 +2,11 @@
 
 use karst_assets::{Files, MAIN_SCRIPT};
 use karst_core::{Error, Result, TICKS_PER_SECOND};
-use karst_script::{Datum, Mode};
+use karst_script::{ALL_PRINTS, Datum, Mode};
 use karst_sim::Internals;
 use serde_json::Value;
 
-use crate::game::{ALL_PRINTS, Snapshot, hash};
+use crate::game::{Snapshot, hash};
 use crate::{Game, Inputs};
 
 pub struct Verifier(Game);

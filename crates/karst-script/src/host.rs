@@ -12,6 +12,9 @@ use karst_sim::{PlayerId, World};
 
 use crate::widgets::Screen;
 
+/// For `Host::muted_prints`.
+pub const ALL_PRINTS: usize = usize::MAX;
+
 pub struct Host {
     pub world: World,
     pub files: Files,
@@ -190,7 +193,7 @@ impl Host {
         let is_loading = self.phase == Phase::Loading;
         self.prints += usize::from(!is_loading);
         !self.is_silent
-            && if is_loading { self.muted_prints != usize::MAX } else { self.prints > self.muted_prints }
+            && if is_loading { self.muted_prints != ALL_PRINTS } else { self.prints > self.muted_prints }
     }
 
     pub(crate) fn random(&mut self) -> &mut Random {

@@ -27,7 +27,7 @@ pub mod widgets;
 pub use api::{Edit, Editing};
 pub use data::{Datum, ScriptData, TableData};
 pub use debugger::{Frame, Goal, Inquiry, Report, inquire};
-pub use host::{Host, Request, SaveInfo, Sent, TestStep};
+pub use host::{ALL_PRINTS, Host, Request, SaveInfo, Sent, TestStep};
 pub use lints::{module_writes, named_files};
 pub use profiler::Profiler;
 pub use reference::{definitions, reference};

@@ -1,10 +1,10 @@
 //! Going back through a game's history, and on again from there.
 
 use karst_core::{Error, Result};
+use karst_script::ALL_PRINTS;
 
 use super::Session;
 use crate::Inputs;
-use crate::game::ALL_PRINTS;
 
 impl Session {
     /// The first tick that can be gone back to, and the last that can be gone on to.

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use karst_game::Roster;
+use karst_game::{MAX_PLAYER, Roster};
 use karst_sim::PlayerId;
 use rustc_hash::FxHashMap;
 
@@ -15,7 +15,6 @@ const MAX_WRONG_PASSWORDS: u32 = 5;
 const PERIOD_TICKS: u64 = 1_200;
 /// Past this, the one who came first and is not here is forgotten.
 const MAX_ROSTER: usize = 50_000;
-const MAX_PLAYER: u32 = 1_000_000;
 /// From one address, in an hour. Each takes a place in the roster for good.
 const MAX_NEWCOMERS: u32 = 1_024;
 const HOUR_TICKS: u64 = 216_000;
