@@ -8,7 +8,7 @@ use karst_core::{Error, Result};
 use karst_sim::{CameraRig, Player, PlayerId, Space, SpaceId, World};
 use mlua::{Function, Lua, Table, Value};
 
-use crate::convert::{expected, vm_error};
+use crate::convert::{ToScript, Typed, expected, vm_error};
 use crate::host::{Host, Phase};
 use crate::raw::Val;
 use crate::watchdog::spend_steps;
@@ -253,6 +253,21 @@ impl Binder<'_> {
 /// The body of a call whose arguments are checked here, and whose work and result are its sequel's.
 pub fn by_sequel<T: Default>() -> Result<T> {
     Ok(T::default())
+}
+
+/// A result that only the call's sequel sees. Scripts get nothing.
+pub struct ForSequel<T>(pub T);
+
+impl<T> Typed for ForSequel<T> {
+    fn luau_type() -> String {
+        <()>::luau_type()
+    }
+}
+
+impl<T: ToScript> ToScript for ForSequel<T> {
+    fn to_script(self, lua: &Lua) -> Result<Val> {
+        self.0.to_script(lua)
+    }
 }
 
 /// A field's name without the `r#` that Rust needs before a keyword.

@@ -4,12 +4,7 @@
 type Table = { [any]: any }
 
 local native: Table, prelude: Table = ...
-
-local function module_named(name: string): Table
-	local path, problem = native.find_module(name, "")
-	local module = prelude.run_module(path or error(problem, 0))
-	return if type(module) == "table" then module else error(`{path} does not return a table`, 0)
-end
+local module_named = prelude.module_named
 
 function prelude.edit_spawn(path: string, id: string, fields: Table, parent: number): number
 	local entry = { id = id, fields = fields }

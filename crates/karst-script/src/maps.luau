@@ -15,9 +15,7 @@ local function owners(): Table
 end
 
 local function claim(layer: string)
-	local scene = prelude.act_for(nil)
-	prelude.act_for(scene)
-	owners()[layer] = scene
+	owners()[layer] = prelude.acting.scene
 end
 
 function prelude.remove_layers_of(scene: string)

@@ -73,9 +73,7 @@ function prelude.place_scene(path: string)
 	if problem then
 		error(problem, 0)
 	end
-	local owner = prelude.act_for(nil)
-	prelude.act_for(owner)
-	kept.placed[path] = owner or false
+	kept.placed[path] = prelude.acting.scene or false
 	local entities: { [string]: Entity } = {}
 	for _, entry in file.objects do
 		local parent = entities[entry.fields.parent or ""]

@@ -8,9 +8,7 @@ local native: Table, prelude: Table, sequels: Table = ...
 local kept: Table = native.runtime
 
 prelude.sequel("spaces.add", function(options: Table)
-	local scene = prelude.act_for(nil)
-	prelude.act_for(scene)
-	kept.has_spaces, kept.space_owners[options.name] = true, scene
+	kept.has_spaces, kept.space_owners[options.name] = true, prelude.acting.scene
 end)
 
 local function within(name: string, body: () -> any): any

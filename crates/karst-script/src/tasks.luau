@@ -294,8 +294,7 @@ local function begin(title: string, given: { Table }, options: Table, loops: boo
 		end
 		steps[index] = step
 	end
-	local id, scene = (kept.last_task or 0) + 1, prelude.act_for(nil)
-	prelude.act_for(scene)
+	local id, scene = (kept.last_task or 0) + 1, prelude.acting.scene
 	kept.last_task = id
 	table.insert(kept.tasks, {
 		id = id,

@@ -6,10 +6,9 @@ use karst_core::{Error, Result};
 use mlua::Table;
 
 use crate::compound::Name;
-use crate::convert::{Color, Position, ToScript, Typed, vm_error};
-use crate::declare::{Call, declare, options};
+use crate::convert::{Color, Position, vm_error};
+use crate::declare::{Call, ForSequel, declare, options};
 use crate::host::{Phase, Request};
-use crate::raw::Val;
 
 const MAX_MARKS: usize = 100_000;
 const MAX_REQUESTS: usize = 100;
@@ -59,21 +58,6 @@ options! {
     }
 }
 
-/// Whether to stop, for the sequel. Scripts get nothing.
-struct Stops(bool);
-
-impl Typed for Stops {
-    fn luau_type() -> String {
-        <()>::luau_type()
-    }
-}
-
-impl ToScript for Stops {
-    fn to_script(self, lua: &mlua::Lua) -> Result<Val> {
-        self.0.to_script(lua)
-    }
-}
-
 /// It becomes part of a file's name, on systems that ignore case too.
 fn slot_name(slot: Option<Name>) -> Result<String> {
     let Some(Name(slot)) = slot else { return Ok(String::new()) };
@@ -107,10 +91,10 @@ declare! {
     globals = "";
 
     /// In a window, stops the game here and shows the [stack, its locals and a prompt](live-coding.md#breakpoints). Elsewhere it does nothing.
-    Reads breakpoint(call) -> Stops {
+    Reads breakpoint(call) -> ForSequel<bool> {
         let stops = call.host.stops_at_breakpoints && call.host.phase != Phase::Loading;
         call.host.has_met_breakpoint |= stops;
-        Ok(Stops(stops))
+        Ok(ForSequel(stops))
     }
 }
 

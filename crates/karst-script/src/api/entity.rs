@@ -8,7 +8,7 @@ use mlua::{Lua, Table, Value};
 use super::looks::{DecalOptions, LightOptions, ProbeOptions};
 use crate::compound::Name;
 use crate::convert::{Color, Position, Scale, ToScript, Typed, vm_error};
-use crate::declare::{Call, by_sequel, declare, options};
+use crate::declare::{Call, ForSequel, by_sequel, declare, options};
 use crate::host::Phase;
 use crate::raw::Val;
 use crate::watchdog::spend_steps;
@@ -24,21 +24,6 @@ impl Typed for PlayerTable {
 impl ToScript for PlayerTable {
     fn to_script(self, _: &Lua) -> Result<Val> {
         Ok(Val::Other(Value::Table(self.0)))
-    }
-}
-
-/// What a despawn tells its sequel. Scripts get nothing.
-struct Listed(Vec<EntityId>);
-
-impl Typed for Listed {
-    fn luau_type() -> String {
-        <()>::luau_type()
-    }
-}
-
-impl ToScript for Listed {
-    fn to_script(self, lua: &Lua) -> Result<Val> {
-        self.0.to_script(lua)
     }
 }
 
@@ -195,8 +180,8 @@ declare! {
     }
 
     /// Removes it from the world, with its children and its joints.
-    Changes despawn(call, this: EntityId) -> Listed {
-        call.host.world.pose(this).map(|_| Listed(call.host.world.with_dependents(this)))
+    Changes despawn(call, this: EntityId) -> ForSequel<Vec<EntityId>> {
+        call.host.world.pose(this).map(|_| ForSequel(call.host.world.with_dependents(this)))
     }
 
     Operator __tostring(call, this: EntityId) -> String {

@@ -5,8 +5,8 @@ use karst_sim::{EntityId, SpaceId, Unwatched};
 
 use super::runtime::Natives;
 use crate::compound::{Body, Name};
-use crate::convert::{Position, ToScript, Typed, named};
-use crate::declare::{Call, declare, options};
+use crate::convert::{Position, named};
+use crate::declare::{Call, ForSequel, declare, options};
 use crate::raw::Val;
 use crate::watchdog::spend_steps;
 
@@ -31,21 +31,6 @@ options! {
         space: Name,
         /// Its place there. The same numbers by default.
         at: Option<Position>,
-    }
-}
-
-/// The joints that must go before a move, for its sequel.
-struct InTheWay(Option<Vec<EntityId>>);
-
-impl Typed for InTheWay {
-    fn luau_type() -> String {
-        <()>::luau_type()
-    }
-}
-
-impl ToScript for InTheWay {
-    fn to_script(self, lua: &mlua::Lua) -> karst_core::Result<Val> {
-        self.0.to_script(lua)
     }
 }
 
@@ -134,12 +119,12 @@ declare! {
     }
 
     /// Takes it to [another space](spaces.md#moving-between-them), with its children and any camera that follows it.
-    Changes teleport(call, this: EntityId, options: TeleportOptions) -> InTheWay {
+    Changes teleport(call, this: EntityId, options: TeleportOptions) -> ForSequel<Option<Vec<EntityId>>> {
         spend_steps(600);
         let world = &mut call.host.world;
         let (space, at) = (world.space_named(&options.space.0)?, options.at.map_or(world.pose(this)?.position, |own| own.0));
         let joints = Some(world.left_behind(this, space)?).filter(|all| !all.is_empty());
-        joints.is_none().then(|| world.move_to_space(this, space, at)).transpose().map(|_| InTheWay(joints))
+        joints.is_none().then(|| world.move_to_space(this, space, at)).transpose().map(|_| ForSequel(joints))
     }
 }
 
