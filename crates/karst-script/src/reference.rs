@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::api::sections;
 use crate::declare::{Field, Item, Kind, Options, Section};
 
-/// What no declaration covers: hooks, players, and the operators that the type checker lacks.
+/// What no declaration covers: conversations, players, and what the type checker lacks.
 const DEFINITIONS_HEAD: &str = include_str!("definitions_head.d.luau");
 
 const PLAYER: &str = "export type Player = { id: number, input: Input, camera: Camera }

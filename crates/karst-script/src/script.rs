@@ -204,12 +204,12 @@ impl Script {
         data.restore(&self.vm.lua, &[&holder], &self.vm.roots).map(|()| holder)
     }
 
-    /// Whether the game or one of its scenes has.
     /// The one that the game has chosen.
     pub fn language(&self) -> Option<String> {
         self.vm.roots.runtime.raw_get("language").ok()
     }
 
+    /// Whether the game or one of its scenes has that hook.
     pub fn has_control(&self) -> bool {
         self.call("has_hook", "control").is_ok_and(|own| own == Value::Boolean(true))
     }

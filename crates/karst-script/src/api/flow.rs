@@ -1,4 +1,4 @@
-//! Time, events, scenes and streams of random numbers. `runtime.luau` does the work of events and scenes.
+//! Time, events, scenes and streams of random numbers. `hooks.luau` delivers events, and `scenes.luau` loads scenes.
 
 use karst_core::random::Random;
 use karst_core::{Error, TICK_SECONDS};

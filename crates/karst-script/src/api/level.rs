@@ -203,7 +203,7 @@ fn spawn_options(lua: &Lua, host: &Host, level: EntityId, node: &Node) -> mlua::
     Ok(options)
 }
 
-/// For `runtime.luau`: the entities to despawn, and the names of the nodes to spawn.
+/// For `entities.luau`: the entities to despawn, and the names of the nodes to spawn.
 pub fn follow_nodes(lua: &Lua, host: &mut Host, level: EntityId) -> mlua::Result<(Table, Vec<String>)> {
     let (gone, wanted) = host.world.follow_nodes(level).unwrap_or_default();
     Ok((lua.create_sequence_from(gone.into_iter().map(Val::Entity))?, wanted))

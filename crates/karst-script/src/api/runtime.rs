@@ -1,4 +1,4 @@
-//! What `runtime.luau` and `tasks.luau` ask of the engine, beyond what any script can.
+//! What Karst's own Luau asks of the engine, beyond what any script can.
 
 use std::cell::RefCell;
 use std::rc::Rc;

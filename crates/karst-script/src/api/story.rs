@@ -1,4 +1,5 @@
-//! Dialogue, the journal, triggers, camera moves and translation. `story.luau` does the work of all but the camera's.
+//! Dialogue, the journal, triggers, camera moves and translation. `dialogue.luau` and `story.luau` do the work of
+//! all but the camera's.
 
 use crate::convert::FromScript;
 use karst_assets::Translations;

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use karst_core::{Error, Result, Text};
 use mlua::Table;
-use serde::{Deserialize, Serialize};
 
 use crate::convert::{FromScript, named, vm_error, within};
 use crate::declare::named_arguments;
@@ -13,7 +12,7 @@ use crate::raw::Val;
 const MAX_MESSAGES: usize = 200;
 
 /// What a remote player may send under one name.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Message {
     pub range: [f64; 2],
     /// 0 allows no text.
