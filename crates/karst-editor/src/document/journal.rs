@@ -71,6 +71,8 @@ pub struct Journal {
     path: PathBuf,
     /// Open once this run has written to it, with the draft that its records lead to.
     open: Option<(File, Draft)>,
+    /// Whether the file has any, from this run or an earlier one.
+    has_records: bool,
 }
 
 impl Journal {
@@ -84,17 +86,21 @@ impl Journal {
             let record = rest.split_off(..usize::try_from(u64::from_le_bytes(length)).ok()?)?;
             postcard::from_bytes(Some(record).filter(|own| xxh3_64(own) == u64::from_le_bytes(sum))?).ok()
         };
-        (Self { path, open: None }, std::iter::from_fn(next).collect())
+        let records: Vec<Record> = std::iter::from_fn(next).collect();
+        (Self { path, open: None, has_records: !records.is_empty() }, records)
     }
 
     /// Makes it lead from what is saved to the draft.
     pub fn follow(&mut self, scene: &str, saved: &Draft, draft: &Draft) -> Result<()> {
-        if self.open.as_ref().map_or(saved, |(_, written)| written).is_like(draft) {
+        if self.open.as_ref().is_some_and(|(_, written)| written.is_like(draft)) {
             return Ok(());
         } else if saved.is_like(draft) {
-            self.clear();
+            if self.has_records {
+                self.clear();
+            }
             return Ok(());
         }
+        self.has_records = true;
         let (file, written) = self.open.take().unzip();
         let record = postcard::to_allocvec(&Record::between(scene, written.as_ref().unwrap_or(saved), draft))
             .expect("it is plain data");
@@ -121,7 +127,7 @@ impl Journal {
     }
 
     pub fn clear(&mut self) {
-        self.open = None;
+        (self.open, self.has_records) = (None, false);
         _ = std::fs::remove_file(&self.path);
     }
 }

@@ -97,3 +97,17 @@ fn a_second_editor_is_turned_away() {
     let _first = folder.open();
     assert!(Document::open(&folder.files()).err().unwrap().to_string().contains("another editor"));
 }
+
+#[test]
+fn work_that_was_given_up_for_the_file_is_not_offered_back() {
+    let folder = Folder::with(SCENE);
+    let mut shop = folder.open();
+    shift(&mut shop, "crate");
+    shop.document.write_journal().unwrap();
+    folder.write("scenes/main.toml", &SCENE.replace("nobody", "somebody"));
+    shop.document.look_outside();
+    shop.document.choose(false);
+    shop.document.write_journal().unwrap();
+    drop(shop);
+    assert!(!folder.open().document.has_left_over());
+}
