@@ -141,7 +141,15 @@ impl Scene {
     }
 
     pub fn text(&self) -> String {
-        self.pieces.values().map(|piece| &*piece.0.text).collect()
+        let mut all = String::new();
+        for piece in self.pieces() {
+            // What was a file's last piece may not end its line.
+            if !(all.is_empty() || all.ends_with('\n') || piece.text.starts_with('\n')) {
+                all.push('\n');
+            }
+            all.push_str(&piece.text);
+        }
+        all
     }
 
     /// In the file's order.

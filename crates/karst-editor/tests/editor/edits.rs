@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec2, DVec3};
 use karst_editor::Workshop;
-use karst_editor::document::{Id, Key, Scene};
+use karst_editor::document::{Id, Key, Piece, Scene};
 use karst_world::store::Cover;
 use karst_world::{Brush, Stroke};
 
@@ -130,4 +130,13 @@ fn edits_outlast_going_back_to_before_them() {
     assert_ne!(places(&shop), wanted);
     shop.follow();
     assert_eq!(places(&shop), wanted);
+}
+
+#[test]
+fn a_piece_that_follows_an_unended_line_starts_its_own() {
+    let (first, second) = ("format = 1\n[objects.a]\nshape = 'box'", "[objects.b]\nshape = 'box'\n");
+    let mut scene = Scene::parse(first).unwrap();
+    assert_eq!(scene.text(), first);
+    scene.put(Piece::new(Key::Object("b".into()), second.to_owned()).unwrap());
+    assert_eq!(scene.text(), format!("{first}\n{second}"));
 }
