@@ -10,8 +10,8 @@ use std::time::SystemTime;
 
 pub use draft::{Draft, History};
 use journal::{Journal, Record};
-use karst_assets::Files;
 use karst_assets::scenes::{MAIN_SCENE, MAX_SCENE_BYTES};
+use karst_assets::{Files, is_fit_name};
 use karst_core::{Error, Result};
 use karst_game::joint_save::{self, WORK_FOLDER};
 use karst_world::store::{Lock, Writer};
@@ -67,6 +67,18 @@ impl Document {
         document.read(WORLD_FILE, true)?;
         document.open_scene(&document.scene_path.clone());
         Ok(document)
+    }
+
+    /// The path of the scene that has this name, or would have.
+    pub fn scene_named(&self, name: &str) -> Result<String> {
+        let file = format!("{name}.toml");
+        if !is_fit_name(&file) || !name.chars().all(|own| own.is_alphanumeric() || "_-".contains(own)) {
+            return Err(Error::new(format!("a scene cannot be named {name:?} on every system"))
+                .remedy("use letters, digits, `_` and `-`, and not a device's name such as `con` or `nul`"));
+        }
+        // Another letter case reads the same file, so it must write that one too.
+        let path = format!("scenes/{file}");
+        Ok(self.files.find(&path).unwrap_or(path))
     }
 
     /// In place of the one that is open, which must have been saved. It need not exist yet.

@@ -118,9 +118,8 @@ fn scenes(Editor { shop, panels, .. }: &mut Editor, ui: &mut Ui) -> bool {
             .is_some_and(|answer| answer == 1 || !shop.save());
     }
     let is_entered = text_box(ui, &mut panels.typed, "The name of a new one");
-    let is_a_name = !panels.typed.is_empty()
-        && panels.typed.chars().all(|own| own.is_alphanumeric() || "_-".contains(own));
-    let mut chosen = (is_entered && is_a_name).then(|| format!("scenes/{}.toml", panels.typed));
+    let named = (is_entered && !panels.typed.is_empty()).then(|| shop.document.scene_named(&panels.typed));
+    let mut chosen = named.and_then(|path| shop.report(path));
     for path in shop.play.files.below("scenes").into_iter().filter(|path| path.ends_with(".toml")) {
         chosen =
             ui.selectable_label(path == shop.document.scene_path, &path).clicked().then_some(path).or(chosen);

@@ -111,3 +111,13 @@ fn work_that_was_given_up_for_the_file_is_not_offered_back() {
     drop(shop);
     assert!(!folder.open().document.has_left_over());
 }
+
+#[test]
+fn a_scene_s_name_must_suit_every_system() {
+    let folder = Folder::with(SCENE);
+    let document = Document::open(&folder.files()).unwrap();
+    assert_eq!(document.scene_named("cave-2").unwrap(), "scenes/cave-2.toml");
+    for name in ["con", "NUL", "com1", "../up", "a b", ""] {
+        assert!(document.scene_named(name).is_err(), "{name}");
+    }
+}
