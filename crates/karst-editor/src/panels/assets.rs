@@ -277,7 +277,8 @@ fn copy_in(game: &Files, file: &Path) -> Result<String> {
         .chain((2..100).map(|count| format!("assets/{}-{count}", stem(&path))));
     let is_free = |home: &String| {
         contents.iter().all(|(own, bytes)| {
-            game.read(&format!("{home}/{own}"), u64::MAX).map_or(true, |old| old == *bytes)
+            let path = format!("{home}/{own}");
+            !game.exists(&path) || game.read(&path, u64::MAX).is_ok_and(|old| old == *bytes)
         })
     };
     let home = homes.into_iter().find(is_free).ok_or_else(|| {

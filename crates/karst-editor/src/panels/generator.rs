@@ -38,23 +38,22 @@ impl Generator {
         let change = |shop: &mut Workshop, text: Option<String>| {
             shop.edit_text("Change the generator", &path, |_| text.filter(|text| Recipe::parse(text).is_ok()))
         };
-        let curve = recipe.curves.get(self.chosen).or(recipe.curves.first());
+        // The recipe may have lost curves since one was chosen.
+        self.chosen = self.chosen.min(recipe.curves.len().saturating_sub(1));
+        let index = self.chosen;
+        let curve = recipe.curves.get(index);
         if let Some(curve) = curve {
             ui.horizontal(|ui| {
                 ComboBox::from_id_salt("curve").width(150.0).selected_text(&curve.name).show_ui(ui, |ui| {
-                    recipe
-                        .curves
-                        .iter()
-                        .zip(0..)
-                        .for_each(|(own, index)| _ = ui.selectable_value(&mut self.chosen, index, &own.name));
+                    recipe.curves.iter().zip(0..).for_each(|(own, number)| {
+                        _ = ui.selectable_value(&mut self.chosen, number, &own.name)
+                    });
                 });
                 ui.checkbox(&mut self.shows_result, "Map this step");
             });
             let mut points = curve.points.clone();
             self.graph(ui, &mut points);
-            (points != curve.points).then(|| {
-                change(shop, Some(recipe.with_curve(self.chosen.min(recipe.curves.len() - 1), &points)))
-            });
+            (points != curve.points).then(|| change(shop, Some(recipe.with_curve(index, &points))));
             ui.weak("Drag a point, click to add, right-click to remove.");
         }
         let step = curve.filter(|_| self.shows_result).map_or(&*whole, |curve| {
