@@ -43,11 +43,13 @@ impl Shell {
         Self { play: Some(play), editor: None, render: settings.render, camera, ticks: 0 }
     }
 
+    /// On an error it still has the game.
     pub fn open(&mut self) -> Result<()> {
         let document = Document::open(&self.play().files)?;
+        self.play_mut().session.game.world_mut().lend_authored(document.authored())?;
         let mut play = self.play.take().expect("it is opened once");
         play.hold();
-        self.editor = Some(Editor::new(Workshop::new(play, document)?, self.render));
+        self.editor = Some(Editor::new(Workshop::new(play, document), self.render));
         Ok(())
     }
 
@@ -140,11 +142,11 @@ impl Show for Shell {
         }
         match &mut self.editor {
             Some(editor) => editor.come_back(),
-            None => match self.open() {
-                Ok(()) => {}
-                Err(error) if self.play.is_some() => self.play_mut().session.setback = Some(error),
-                Err(error) => return Err(error),
-            },
+            None => {
+                if let Err(error) = self.open() {
+                    self.play_mut().session.setback = Some(error);
+                }
+            }
         }
         Ok(())
     }

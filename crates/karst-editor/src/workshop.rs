@@ -36,8 +36,8 @@ pub struct Workshop {
 }
 
 impl Workshop {
-    pub fn new(mut play: Play, document: Document) -> Result<Self> {
-        play.session.game.world_mut().lend_authored(document.authored())?;
+    /// The game's world must have been lent the document's ground.
+    pub fn new(play: Play, document: Document) -> Self {
         let mut shop = Self {
             eye: Eye::new(play.camera()),
             play,
@@ -54,7 +54,7 @@ impl Workshop {
         };
         shop.document.include(SETTINGS_FILE, "format = 1\n");
         shop.lend_scene();
-        Ok(shop)
+        shop
     }
 
     /// The game's next start will place the scene as it is now.

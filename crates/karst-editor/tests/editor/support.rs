@@ -77,8 +77,9 @@ impl Folder {
         let subject = Subject { name: "trial".to_owned(), files: self.files(), model: None };
         let document = Document::open(&subject.files).unwrap();
         let options = PlayOptions { is_attended: true, ..PlayOptions::default() };
-        let play = Play::new(&subject, &Settings::default(), options).unwrap();
-        let mut shop = Workshop::new(play, document).unwrap();
+        let mut play = Play::new(&subject, &Settings::default(), options).unwrap();
+        play.session.game.world_mut().lend_authored(document.authored()).unwrap();
+        let mut shop = Workshop::new(play, document);
         shop.play.start().unwrap();
         shop.settle();
         shop
