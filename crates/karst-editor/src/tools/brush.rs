@@ -22,7 +22,7 @@ pub trait Dab {
     fn help(&self) -> &'static str;
 
     /// Whether it is all or nothing, and so has no strength and no falloff.
-    fn is_flat(&self) -> bool {
+    fn is_hard(&self) -> bool {
         false
     }
 
@@ -48,7 +48,7 @@ impl<D: Dab + 'static> Brushing<D> {
     fn dab(&mut self, work: &mut Work, at: DVec2) {
         let Shared { radius_m, strength, falloff, .. } = *work.shared;
         let brush = Brush { at, radius_m, hardness: 1.0 - falloff, strength: 0.6 * strength };
-        let (name, stroke) = if work.hand.keys.shift && !self.dab.is_flat() {
+        let (name, stroke) = if work.hand.keys.shift && !self.dab.is_hard() {
             ("Smooth", Some(Stroke::Smooth))
         } else {
             (self.dab.name(), self.dab.stroke(radius_m, work.hand.keys.ctrl))
@@ -72,7 +72,7 @@ impl<D: Dab + 'static> Tool for Brushing<D> {
     }
 
     fn options(&mut self, ui: &mut Ui, work: Work) {
-        options(ui, work.shared, !self.dab.is_flat());
+        options(ui, work.shared, !self.dab.is_hard());
         self.dab.options(ui, work.shop);
     }
 
@@ -102,7 +102,7 @@ impl<D: Dab + 'static> Tool for Brushing<D> {
     }
 
     fn sketch(&mut self, work: Work, sketch: &Sketch) {
-        work.ground().into_iter().for_each(|at| cursor(&work, at, !self.dab.is_flat(), sketch));
+        work.ground().into_iter().for_each(|at| cursor(&work, at, !self.dab.is_hard(), sketch));
     }
 }
 

@@ -20,7 +20,7 @@ impl Dab for Hole {
         "Drag to cut the ground away. Ctrl closes it again."
     }
 
-    fn is_flat(&self) -> bool {
+    fn is_hard(&self) -> bool {
         true
     }
 

@@ -48,7 +48,7 @@ impl Dab for Plants {
         "Drag to plant. Ctrl erases all that grows."
     }
 
-    fn is_flat(&self) -> bool {
+    fn is_hard(&self) -> bool {
         true
     }
 
