@@ -173,6 +173,10 @@ impl Show for Visit {
         self.show.ticks()
     }
 
+    fn has_quit(&self) -> bool {
+        self.show.has_quit()
+    }
+
     fn mouse(&self) -> MouseUse {
         self.show.mouse()
     }
