@@ -1,5 +1,6 @@
 //! The thread that draws frames into the window, and keeps its surface alive.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
@@ -63,7 +64,11 @@ impl Painter {
                 canvas.is_configured &=
                     std::mem::replace(&mut canvas.configuration.present_mode, mode) == mode;
                 canvas.surface = new_surface.or(canvas.surface);
-                let outcome = canvas.paint(&mut frame, size);
+                // The window waits for this frame, and would otherwise never draw another.
+                let outcome = catch_unwind(AssertUnwindSafe(|| canvas.paint(&mut frame, size)))
+                    .unwrap_or_else(|_| {
+                        Err(Error::new("the renderer has failed").remedy("report it as a bug in Karst"))
+                    });
                 is_lost.store(canvas.surface.is_none(), Ordering::Relaxed);
                 // This fails only when the loop has ended, and then no frame is wanted.
                 let _ = replies.send_event(Painted { frame, outcome });
