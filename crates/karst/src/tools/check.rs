@@ -134,21 +134,18 @@ impl Findings {
                 warnings.push(placed(warning.remedy("keep it in `state`, unless it is only a cache"), line));
             }
         }
-        for finding in analyse(files)?.lines() {
+        for finding in analyse(files)? {
             match finding.strip_prefix("warning: ") {
                 Some(warning) => warnings.push(warning.to_owned()),
-                None if finding.starts_with(' ') && !errors.is_empty() => {
-                    errors.last_mut().into_iter().for_each(|last| *last += &format!("\n{finding}"))
-                }
-                None => errors.push(finding.to_owned()),
+                None => errors.push(finding),
             }
         }
         Ok(scripts.len())
     }
 }
 
-/// The type checker's findings, one to a line.
-fn analyse(files: &Files) -> Result<String> {
+/// The type checker's findings.
+fn analyse(files: &Files) -> Result<Vec<String>> {
     let analyzer = super::companion("karst-analyze");
     let folder = Some(files.display("")).filter(|folder| !folder.is_empty()).unwrap_or(".".to_owned());
     let output = Command::new(&analyzer)
@@ -163,5 +160,14 @@ fn analyse(files: &Files) -> Result<String> {
             .in_file(analyzer.display())
             .remedy("keep `karst` and `karst-analyze` in one folder")
     };
-    output.map(|output| String::from_utf8_lossy(&output.stderr).into_owned()).ok_or_else(error)
+    let output = output.ok_or_else(error)?;
+    let mut findings: Vec<String> = Vec::new();
+    for line in String::from_utf8_lossy(&output.stderr).lines() {
+        // A finding's later lines are indented.
+        match findings.last_mut() {
+            Some(last) if line.starts_with(' ') => last.extend(["\n", line]),
+            _ => findings.push(line.to_owned()),
+        }
+    }
+    Ok(findings)
 }
