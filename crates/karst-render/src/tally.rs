@@ -83,7 +83,10 @@ impl Tally {
             for (id, first) in asked {
                 let drawn =
                     levels.iter_mut().filter(|level| level.id == id).flat_map(|level| &mut level.drawn);
-                drawn.zip(&words[first as usize..]).for_each(|(is_drawn, word)| *is_drawn = *word != 0);
+                // A level that came while culling was frozen has no words.
+                drawn
+                    .zip(words.iter().skip(first as usize))
+                    .for_each(|(is_drawn, word)| *is_drawn = *word != 0);
             }
         }
         self.readable.unmap();

@@ -76,6 +76,11 @@ pub struct Occlusion {
 }
 
 impl Occlusion {
+    /// A test binds five storage buffers, and Vulkan promises only four.
+    pub fn suits(gpu: &Gpu) -> bool {
+        gpu.device.limits().max_storage_buffers_per_shader_stage >= 5
+    }
+
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let written = setup::buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });
         let layout = |bindings: &[(u32, wgpu::BindingType)]| {
