@@ -5,7 +5,6 @@ override FILTER: u32 = 0u;
 override IS_LIT: bool = false;
 override BLENDS_LINEAR: bool = false;
 
-const PAGE_TEXELS = 2048.0;
 const ATLAS_STEP = 16.0;
 const LAST_LEVEL = 4.0;
 // Lights may overlap to this much more than white.
@@ -37,6 +36,8 @@ struct Quad {
 @group(0) @binding(3) var atlas: texture_2d_array<f32>;
 @group(0) @binding(4) var atlas_sampler: sampler;
 @group(0) @binding(5) var light: texture_2d<f32>;
+// As a share of the atlas's sides, in x and y.
+@group(0) @binding(6) var<uniform> texel_size: vec4f;
 
 fn linear_from_srgb(srgb: vec3f) -> vec3f {
     return select(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, srgb <= vec3(0.04045));
@@ -69,7 +70,7 @@ fn level_for(px_per_texel: vec2f) -> f32 {
 fn sample_region(region: vec4f, page: u32, place: vec2f, px_per_texel: vec2f, level: f32) -> vec4f {
     var texel = place;
     if FILTER == 2u {
-        return textureSampleLevel(atlas, atlas_sampler, (region.xy + clamp(texel, vec2(0.5), region.zw - 0.5)) / PAGE_TEXELS, page, 0.0);
+        return textureSampleLevel(atlas, atlas_sampler, (region.xy + clamp(texel, vec2(0.5), region.zw - 0.5)) * texel_size.xy, page, 0.0);
     }
     if FILTER == 0u {
         // Two texels are mixed by how much of the pixel each one covers.
@@ -78,5 +79,5 @@ fn sample_region(region: vec4f, page: u32, place: vec2f, px_per_texel: vec2f, le
     }
     let step = exp2(ceil(level));
     texel = clamp(texel, vec2(step / 2.0), ceil(region.zw / step) * step - step / 2.0);
-    return textureSampleLevel(atlas, atlas_sampler, (region.xy + texel) / PAGE_TEXELS, page, level);
+    return textureSampleLevel(atlas, atlas_sampler, (region.xy + texel) * texel_size.xy, page, level);
 }

@@ -86,6 +86,7 @@ impl Flat {
             (FRAGMENT, setup::TEXTURE_ARRAY),
             (FRAGMENT, setup::SAMPLER),
             (FRAGMENT, setup::TEXTURE),
+            (VERTEX | FRAGMENT, setup::UNIFORM),
         ];
         Self {
             output,
@@ -236,6 +237,7 @@ impl Flat {
             BindingResource::TextureView(&self.atlas.view),
             BindingResource::Sampler(&self.samplers[usize::from(frame.filter != Filter::Nearest)]),
             BindingResource::TextureView(&self.lights.map),
+            self.atlas.texel_size.as_entire_binding(),
         ];
         let group = setup::bind(gpu, &self.layouts[0], &resources);
 

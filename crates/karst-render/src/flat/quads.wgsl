@@ -103,7 +103,7 @@ fn bare_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) own: 
     let pixel = quad.corner + crowd_offset(quad, index) + quad.across * share.x + quad.down * share.y;
     // A hair inside its region, so that rounding reads no neighbour.
     let texel = region_of(quad).xy + mix(vec2(0.002), region_of(quad).zw - 0.002, share);
-    return Bare(clip_of(pixel), texel / PAGE_TEXELS, ink(unpack4x8unorm(quad.color), quad.style), quad.style);
+    return Bare(clip_of(pixel), texel * texel_size.xy, ink(unpack4x8unorm(quad.color), quad.style), quad.style);
 }
 
 @fragment
