@@ -12,7 +12,6 @@ const BRIGHTEST = 1.5;
 
 // As `Quad` in `karst-core`.
 const KIND = 7u << 8u;
-const BOX = 1u << 8u;
 const ELLIPSE = 2u << 8u;
 const TRIANGLE = 3u << 8u;
 const PUFF = 4u << 8u;

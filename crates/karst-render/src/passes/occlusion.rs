@@ -21,7 +21,7 @@ use crate::tally::Tally;
 use crate::view::Lens;
 use crate::{Gpu, setup};
 
-/// As in `occlusion.wgsl`.
+/// Of the pyramid. `occlusion.wgsl` is written for this many.
 const LEVELS: u32 = 4;
 
 /// After a cut, the world is drawn from front to back in bands that end at these distances, each hiding the next.

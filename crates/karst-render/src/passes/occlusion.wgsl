@@ -2,8 +2,6 @@
 //
 // import view.wgsl
 
-// As in occlusion.rs. Each level's tiles are four times as wide as those of the one below.
-const LEVELS = 4u;
 const NONE = 0xffffffffu;
 
 // In `was_seen`, beside a bit for each view: it is in the depth buffer, so it must be drawn or it could leave a hole.
@@ -78,6 +76,7 @@ struct Command {
 @group(2) @binding(6) var<storage> spheres: array<vec4f>;
 @group(2) @binding(7) var<storage, read_write> placed: array<array<vec4u, 5>>;
 
+// The tiles of each of the pyramid's four levels are four times as wide as those of the one below.
 fn tiles(index: u32) -> vec2u {
     return (vec2u(view.size_px) + (4u << (2u * index)) - 1u) >> vec2(2u * index + 2u);
 }
