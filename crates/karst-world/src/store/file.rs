@@ -12,8 +12,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::block::locked;
-use super::{Tile, TileKey};
+use super::{Tile, TileKey, locked};
 
 pub const DAMAGED: &str = "the file is damaged: ";
 /// Small pages waste less beside tiles of 2 kB.

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use karst_core::{Error, Result};
 
-use super::block::locked;
 use super::file::{DAMAGED, PAGE_BYTES, damaged, previous_path};
 use super::writer::{Stamp, replace, unwritable};
-use super::{Layer, Lock, Parts, Summary, Tile, TileKey, WorldFile, Writer};
+use super::{Layer, Lock, Parts, Summary, Tile, TileKey, WorldFile, Writer, locked};
 
 /// The part of a save that can be made again from the rest.
 const DISPENSABLE: &str = "physics";

@@ -10,9 +10,9 @@ use karst_core::{Error, Result};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::block::{Block, Recent, locked};
+use super::block::Block;
 use super::tile::{FAN, LAST_SAMPLED_LEVEL, SAMPLES};
-use super::{Cover, SIDE, Tile, TileKey, WorldFile};
+use super::{Cover, Recent, SIDE, Tile, TileKey, WorldFile, locked};
 
 /// What is known of a layer without reading its tiles.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

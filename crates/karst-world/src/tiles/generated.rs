@@ -1,17 +1,16 @@
 //! The tiles that a side-view recipe makes.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 use karst_core::sheet::Cell;
 use karst_core::{Error, Result};
-use rustc_hash::FxHashMap;
 
 use crate::generator::SideView;
-use crate::store::SIDE;
+use crate::store::{Recent, SIDE};
 
 /// A kilobyte each.
-const MOST_KEPT: usize = 2_048;
+const GENERATION: usize = 1_024;
 
 pub struct Generated {
     pub view: SideView,
@@ -21,7 +20,7 @@ pub struct Generated {
     /// By a rule's number.
     cells: Vec<Cell>,
     /// Physics and autotiling read a chunk many times over.
-    kept: Mutex<FxHashMap<IVec2, Arc<[u8]>>>,
+    kept: Recent<IVec2, Arc<[u8]>>,
 }
 
 impl Generated {
@@ -46,7 +45,7 @@ impl Generated {
                     .map_err(|error| Error { line: rule.line, ..error })?,
             ));
         }
-        Ok(Self { view, layer: index, tile_m, cells, kept: Mutex::default() })
+        Ok(Self { view, layer: index, tile_m, cells, kept: Recent::new(GENERATION) })
     }
 
     pub(super) fn cell(&self, rule: u8) -> Cell {
@@ -65,16 +64,10 @@ impl Generated {
     }
 
     pub(super) fn chunk(&self, chunk: IVec2) -> Arc<[u8]> {
-        let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = kept().get(&chunk) {
-            return Arc::clone(known);
-        }
-        let [columns, rows] =
-            (chunk * SIDE).to_array().map(|first| (first..first + SIDE).collect::<Vec<_>>());
-        let (rules, mut kept) = (Arc::from(self.rules(&columns, &rows)), kept());
-        if kept.len() >= MOST_KEPT {
-            kept.clear();
-        }
-        Arc::clone(kept.entry(chunk).or_insert(rules))
+        self.kept.get_or_make(chunk, || {
+            let [columns, rows] =
+                (chunk * SIDE).to_array().map(|first| (first..first + SIDE).collect::<Vec<_>>());
+            Arc::from(self.rules(&columns, &rows))
+        })
     }
 }
