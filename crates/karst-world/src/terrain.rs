@@ -20,7 +20,12 @@ pub const WORLD_FILE: &str = "world.karst";
 pub const AUTHORED_MAP: u32 = 0;
 /// No tile is in it.
 const EMPTY_MAP: u32 = 15;
-pub(crate) const FIRST_PLAYED_MAP: u32 = 16;
+const FIRST_PLAYED_MAP: u32 = 16;
+
+/// The map for the edits of whatever `key` names.
+pub(crate) fn map_of(key: &impl serde::Serialize) -> u32 {
+    (xxh3_64(&encode(key)) as u32).max(FIRST_PLAYED_MAP)
+}
 
 /// What a game's `world.karst` holds.
 #[derive(Clone, Default)]
@@ -74,10 +79,9 @@ type Places<'a> = (&'a [f64], &'a [f64]);
 impl Terrain {
     /// `name` is a preset's or a recipe's. Edits belong to it and the seed, whatever the recipe comes to say. The empty name is imported land alone.
     pub fn new(name: &str, generator: Generator, authored: Authored, edits: Layer) -> Self {
-        let hash = |bytes: Vec<u8>| xxh3_64(&bytes);
-        let map = (hash(encode(&(name, generator.seed))) as u32).max(FIRST_PLAYED_MAP);
+        let map = map_of(&(name, generator.seed));
         let text: String = generator.recipe.text.split_whitespace().collect();
-        let below = hash(encode(&(GENERATOR_VERSION, text, generator.seed, authored.land)));
+        let below = xxh3_64(&encode(&(GENERATOR_VERSION, text, generator.seed, authored.land)));
         Self {
             unders: [below, below ^ authored.layer.summary.digest],
             is_land_alone: name.is_empty(),

@@ -8,7 +8,7 @@ use karst_core::blocks::SIDE;
 use super::sky::Roofs;
 use super::{Dungeon, Stamp};
 use crate::generator::{Catalog, Generator, Kind, Lattice};
-use crate::store::{Recent, Runs, encode};
+use crate::store::{Recent, Runs};
 
 /// In larger cells than this, structures are left out.
 const COARSEST_STRUCTURES: i32 = 8;
@@ -31,8 +31,7 @@ impl Source {
     /// Edits belong to `name` and the seed. `stamps` has an entry for each of the recipe's structures.
     pub fn new(name: &str, generator: Generator, stamps: Vec<Option<Stamp>>) -> Self {
         Self {
-            map: (xxhash_rust::xxh3::xxh3_64(&encode(&("blocks", name, generator.seed))) as u32)
-                .max(crate::terrain::FIRST_PLAYED_MAP),
+            map: crate::terrain::map_of(&("blocks", name, generator.seed)),
             generator,
             stamps: stamps
                 .into_iter()

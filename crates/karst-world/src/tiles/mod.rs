@@ -124,8 +124,7 @@ fn split(place: IVec2) -> (IVec2, usize) {
 impl Grid {
     /// Edits belong to these two names.
     pub fn map_named(map: &str, layer: &str) -> u32 {
-        (xxhash_rust::xxh3::xxh3_64(&crate::store::encode(&("tiles", map, layer))) as u32)
-            .max(crate::terrain::FIRST_PLAYED_MAP)
+        crate::terrain::map_of(&("tiles", map, layer))
     }
 
     /// The id of a kind that a script declares.
