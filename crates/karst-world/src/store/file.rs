@@ -1,7 +1,6 @@
 //! Reads a world or a save: an SQLite database of named parts and of tiles, each compressed and checksummed.
 
 use std::fs::{File, TryLockError};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -12,6 +11,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::header::Header;
 use super::{Tile, TileKey, locked};
 
 pub const DAMAGED: &str = "the file is damaged: ";
@@ -25,6 +25,8 @@ pub const MAX_PART_BYTES: usize = 1_000_000_000;
 pub struct WorldFile {
     pub(super) database: Mutex<Connection>,
     pub path: PathBuf,
+    /// After the connection, so that it is dropped after it.
+    _header: Header,
 }
 
 /// The save before the last.
@@ -63,22 +65,20 @@ pub fn connect(path: &Path) -> rusqlite::Result<Connection> {
 }
 
 /// SQLite sees only a file that is Karst's and of this format, since it would change some.
-fn check_header(path: &Path) -> Result<()> {
-    let mut header = [0; 100];
+fn checked_header(path: &Path) -> Result<Header> {
     let refused = |cause: String, remedy| Err(Error::new(cause).in_file(path.display()).remedy(remedy));
-    match path.is_file().then(|| File::open(path)) {
-        Some(Ok(mut file)) => _ = file.read_exact(&mut header),
+    let header = match path.is_file().then(|| Header::read(path)) {
+        Some(Ok(header)) => header,
         Some(Err(error)) => return refused(format!("cannot be read: {error}"), "check its permissions"),
         None => return refused("there is no such file".to_owned(), "name a world or a save"),
-    }
-    if !header.starts_with(b"SQLite format 3\0")
-        || header[68..72] != APPLICATION_ID
-        || header[18..20] != [1, 1]
+    };
+    let bytes = header.bytes;
+    if !bytes.starts_with(b"SQLite format 3\0") || bytes[68..72] != APPLICATION_ID || bytes[18..20] != [1, 1]
     {
         return Err(damaged(path, "it does not begin as a Karst world or save does"));
     }
-    match u32::from_be_bytes([header[60], header[61], header[62], header[63]]) {
-        FORMAT => Ok(()),
+    match u32::from_be_bytes([bytes[60], bytes[61], bytes[62], bytes[63]]) {
+        FORMAT => Ok(header),
         0 => Err(damaged(path, "it has no format")),
         newer => {
             refused(format!("it has format {newer}, and this Karst reads {FORMAT}"), "use a newer Karst")
@@ -88,10 +88,11 @@ fn check_header(path: &Path) -> Result<()> {
 
 impl WorldFile {
     pub fn open(path: &Path) -> Result<Self> {
-        check_header(path)?;
+        let header = checked_header(path)?;
         Ok(Self {
             database: Mutex::new(connect(path).map_err(|error| damaged(path, error))?),
             path: path.to_owned(),
+            _header: header,
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod block;
 mod file;
+mod header;
 mod inspect;
 mod layer;
 mod recent;

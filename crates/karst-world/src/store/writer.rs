@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::file::{
     APPLICATION_ID, FORMAT, MAX_PART_BYTES, PAGE_BYTES, connect, damaged, journal_path, previous_path,
 };
+use super::header::Header;
 use super::{Layer, TileKey, WorldFile};
 
 const TABLES: &str = "CREATE TABLE parts (name TEXT PRIMARY KEY, size INTEGER, checksum INTEGER, data BLOB);
@@ -194,6 +195,7 @@ fn copy_whole(from: &Path, to: &Path) -> Result<(), Failure> {
 }
 
 fn in_place(path: &Path, fill: impl FnOnce(&Connection) -> Result<(), Failure>) -> Result<(), Failure> {
+    let _keeps_locks = Header::read(path)?;
     let mut database = connect(path)?;
     let transaction = database.transaction()?;
     fill(&transaction)?;
