@@ -44,7 +44,7 @@ impl PartialEq for Version {
 struct Base {
     file: Option<WorldFile>,
     roots: BTreeSet<TileKey>,
-    /// Of tiles that have been edited since, which a save may overwrite.
+    /// Of tiles that have been edited since, which a save may overwrite. Those that were not there are listed too.
     originals: Mutex<FxHashMap<TileKey, Version>>,
     recent: Recent<TileKey, Option<Arc<Tile>>>,
     damage: Mutex<Option<Error>>,
@@ -69,15 +69,16 @@ impl Base {
         if let Some(known) = self.recent.get(key) {
             return known;
         }
-        let is_listed = key.parent().map_or(self.roots.contains(&key), |(parent, bit)| {
-            self.get(parent).is_some_and(|parent| parent.children & bit != 0)
-        });
-        // A save of an undone edit asks for these while it has the file locked, and would wait for itself.
-        let is_kept = locked(&self.originals).contains_key(&key);
-        let read = (is_listed && !is_kept).then(|| file.tile(key));
+        let original = || locked(&self.originals).get(&key).cloned();
+        let is_listed = || {
+            key.parent().map_or(self.roots.contains(&key), |(parent, bit)| {
+                self.get(parent).is_some_and(|parent| parent.children & bit != 0)
+            })
+        };
+        // A save of an undone edit asks for originals while it has the file locked, and would wait for itself.
+        let read = (original().is_none() && is_listed()).then(|| file.tile(key));
         // Asked again, since a save may have come between.
-        let original = locked(&self.originals).get(&key).cloned();
-        let tile = original
+        let tile = original()
             .map_or_else(|| self.sound(read?).map(Arc::new), |original| self.unpacked(key, &original));
         self.recent.put(key, tile.clone());
         tile
@@ -254,10 +255,8 @@ impl Layer {
     fn set(&mut self, key: TileKey, tile: Option<Arc<Tile>>) {
         let version = |tile: Option<Arc<Tile>>| Version(tile.map(|tile| Block::new(key, tile)));
         if self.file().is_some() && !self.changed.contains_key(&key) {
-            let original = self.base.get(key).map(Some).map(version);
-            original
-                .into_iter()
-                .for_each(|original| _ = locked(&self.base.originals).entry(key).or_insert(original));
+            let original = version(self.base.get(key));
+            locked(&self.base.originals).entry(key).or_insert(original);
         }
         self.changed.insert(key, version(tile));
     }

@@ -17,6 +17,9 @@ use super::{Layer, TileKey, WorldFile};
 const TABLES: &str = "CREATE TABLE parts (name TEXT PRIMARY KEY, size INTEGER, checksum INTEGER, data BLOB);
     CREATE TABLE tiles (map INTEGER, level INTEGER, x INTEGER, z INTEGER, data BLOB, PRIMARY KEY (map, level, x, z))";
 
+/// SQLite shuts readers out from when a write first overflows its cache, and otherwise only while it commits.
+const WRITE_CACHE_KIB: u32 = 64 * 1_024;
+
 /// By name.
 pub type Parts = Vec<(String, Vec<u8>)>;
 type Failure = Box<dyn std::error::Error>;
@@ -197,6 +200,7 @@ fn copy_whole(from: &Path, to: &Path) -> Result<(), Failure> {
 fn in_place(path: &Path, fill: impl FnOnce(&Connection) -> Result<(), Failure>) -> Result<(), Failure> {
     let _keeps_locks = Header::read(path)?;
     let mut database = connect(path)?;
+    database.execute_batch(&format!("PRAGMA cache_size = -{WRITE_CACHE_KIB}"))?;
     let transaction = database.transaction()?;
     fill(&transaction)?;
     Ok(transaction.commit()?)
@@ -253,4 +257,26 @@ fn put_tiles(
         )?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_can_be_read_while_a_large_write_is_under_way() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("save");
+        Writer::new(&path, false).write(&Vec::new(), &Layer::default()).unwrap();
+        let reader = connect(&path).unwrap();
+        reader.busy_timeout(std::time::Duration::ZERO).unwrap();
+        let fill = |database: &Connection| -> Result<(), Failure> {
+            put_tiles(database, &mut (0..4_000).map(|x| TileKey::chunk(0, x, 0)), |_| {
+                Ok(Some(vec![7; 2_000]))
+            })?;
+            assert_eq!(reader.query_row("SELECT count(*) FROM tiles", (), |row| row.get::<_, i64>(0))?, 0);
+            Ok(())
+        };
+        in_place(&path, fill).unwrap();
+    }
 }
