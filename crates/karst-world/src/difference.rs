@@ -40,7 +40,9 @@ impl Difference {
         let changed = |key: &TileKey| match (keys.len() <= MAX_COMPARED)
             .then(|| [old, new].map(|layer| layer.get(*key)))
         {
-            Some([Some(old), Some(new)]) if old.placed == new.placed => {
+            Some([Some(old), Some(new)])
+                if old.placed == new.placed && old.heights_m.len() == new.heights_m.len() =>
+            {
                 let differs = |index: &usize| {
                     (old.heights_m[*index], old.coat(*index), old.cover(*index))
                         != (new.heights_m[*index], new.coat(*index), new.cover(*index))

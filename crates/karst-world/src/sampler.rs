@@ -43,7 +43,7 @@ impl<'a> Sampler<'a> {
     #[inline]
     pub fn in_chunk(&mut self, place: [i64; 2]) -> Option<(&Tile, usize)> {
         let (key, index) = TileKey::holding(self.map, 0, place);
-        Some((self.tile(key)?, index))
+        Some((self.tile(key).filter(|tile| !tile.heights_m.is_empty())?, index))
     }
 
     /// From the coarsest tile that has it, so that a far view reads few.

@@ -356,7 +356,7 @@ impl Tile {
         };
         let is_height = |height: &f32| height.abs() <= MAX_HEIGHT_M || (key.level > 0 && height.is_nan());
         let is_placed = |it: &Placed| {
-            it.position.abs().max_element() <= karst_core::WORLD_LIMIT_M
+            it.position.abs().cmple(DVec3::splat(karst_core::WORLD_LIMIT_M)).all()
                 && it.rotation.is_normalized()
                 && (1e-3..=1e3).contains(&it.scale)
         };

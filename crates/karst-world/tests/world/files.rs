@@ -4,7 +4,7 @@ use glam::DVec2;
 use karst_world::store::{
     Layer, Lock, Tile, TileKey, WorldFile, Writer, check, compact, previous_path, repair,
 };
-use karst_world::{Stroke, Terrain, grid};
+use karst_world::{Authored, Difference, Land, Stroke, Terrain, grid};
 
 use crate::cases;
 use crate::edits::{brush, scribble};
@@ -129,4 +129,20 @@ fn more_edits_than_memory_keeps_come_back_whole() {
     (0..12_000)
         .for_each(|x| layer.put(key(x), Some(Tile { heights_m: vec![x as f32; 1_024], ..Tile::default() })));
     assert!((0..12_000).all(|x| layer.get(key(x)).unwrap().heights_m[9] == x as f32));
+}
+
+#[test]
+fn a_chunk_of_cells_among_ground_counts_as_no_ground() {
+    let cells = || Some(Tile { cells: vec![1; 1_024], ..Tile::default() });
+    let mut old = Terrain::preset("flat", 0).unwrap();
+    old.stroke(brush(DVec2::splat(16.0), 4.0), Stroke::Raise(3.0));
+    let mut new = old.clone();
+    new.edits.put(TileKey::chunk(new.map, 0, 0), cells());
+    assert!(Difference::between(&old, &new).touches([DVec2::splat(16.0); 2], 0.0));
+
+    let land = Land { size: [2, 2], metres_per_sample: DVec2::ONE, lowest_m: 5.0, has_overview: false };
+    let mut layer = Layer::default();
+    layer.put(TileKey::chunk(1, 0, 0), cells());
+    let terrain = Terrain::new("", old.generator, Authored { layer, land: Some(land) }, Layer::default());
+    assert_eq!(terrain.height_m(DVec2::ZERO), 5.0);
 }
