@@ -202,7 +202,9 @@ impl Animator {
 
     /// Runs one tick. Returns how far root motion carries the model, in its own space.
     pub(crate) fn advance(&mut self, step_s: f64) -> Vec3 {
-        self.tracks.retain(|track| track.weights[1] > 0.0 || !track.is_leaving);
+        // A save or a server may have given any weight.
+        self.tracks
+            .retain(|track| track.weights[1].is_finite() && (track.weights[1] > 0.0 || !track.is_leaving));
         self.has_run = true;
         for track in &mut self.tracks {
             let (Playing { speed, weight, fade_s, loops, .. }, [_, time_s], [_, now]) =

@@ -215,6 +215,9 @@ impl World {
     }
 
     pub fn scatter(&mut self, space: SpaceId, mut scatter: Scatter) -> Result<()> {
+        if !scatter.is_sound() {
+            return Err(Error::new("a scatter rule is damaged"));
+        }
         let count = self.space(space).scatters.len();
         if count >= MAX_SCATTERS {
             return Err(Error::new(format!("there are already {MAX_SCATTERS} scatter rules"))

@@ -53,7 +53,7 @@ impl Particles {
     pub fn emit(&mut self, mut burst: Burst, tick: f64) -> Result<()> {
         self.emitted += 1;
         burst.count = (burst.count + Random::keyed(&[self.emitted]).fraction()).floor();
-        if self.alive + burst.count as u64 > MAX_PARTICLES {
+        if self.alive.saturating_add(burst.count as u64) > MAX_PARTICLES {
             return Err(Error::new(format!("there would be more than {MAX_PARTICLES} particles"))
                 .remedy("emit fewer, or shorten their life"));
         }
@@ -70,6 +70,11 @@ impl Particles {
         self.bursts[self.bursts.partition_point(|own| own.2 <= last)..]
             .iter()
             .map(|(burst, tick, _)| (burst, *tick))
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        let counts = self.bursts.iter().map(|(burst, ..)| burst.count as u64);
+        self.alive <= MAX_PARTICLES && counts.fold(0, u64::saturating_add) == self.alive
     }
 
     pub(crate) fn expire(&mut self, tick: f64) {

@@ -114,12 +114,20 @@ impl WorldSnapshot {
     /// Refuses what no game could have made.
     fn check(&self) -> Result<()> {
         let ids = || self.entities.iter().map(|entity| entity.id);
-        let exists = |id: EntityId| self.entities.binary_search_by_key(&id, |entity| entity.id).is_ok();
+        let space_of = |id: EntityId| {
+            let index = self.entities.binary_search_by_key(&id, |entity| entity.id).ok()?;
+            Some(self.entities[index].identity.space)
+        };
+        let exists = |id: EntityId| space_of(id).is_some();
         let is_space = |id: SpaceId| self.spaces.get(id.0 as usize).is_some_and(|own| own.name.is_some());
         let is_sound = |entity: &EntitySnapshot| {
             let Pose { position, rotation, scale } = entity.pose;
+            let joint = entity.more.as_ref().and_then(|more| more.joint.as_ref());
             is_space(entity.identity.space)
                 && position.abs().cmple(DVec3::splat(WORLD_LIMIT_M)).all()
+                && joint.is_none_or(|joint| {
+                    joint.ends().filter_map(space_of).all(|own| own == entity.identity.space)
+                })
                 && rotation.is_finite()
                 && scale.is_finite()
                 && entity.velocities.iter().all(|velocity| velocity.is_finite())
@@ -140,6 +148,8 @@ impl WorldSnapshot {
             && self.spaces.len() <= crate::spaces::MAX_SPACES
             && self.sounds.loops.values().all(|own| (own.space.0 as usize) < self.spaces.len())
             && self.layers.len() <= 32
+            && self.flow.is_sound()
+            && self.spaces.iter().all(|space| space.particles.is_sound())
             && self.players.values().chain([&self.lobby]).all(sees);
         if is_ordered && is_whole && self.entities.iter().all(is_sound) {
             Ok(())
@@ -390,5 +400,19 @@ impl World {
             .for_each(|ragdoll| self.add(id, ragdoll));
         self.unshown.poses.insert(id);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_that_runs_backward_is_refused() {
+        let mut world = World::new(karst_assets::Files::embedded("game", Vec::new()), 0);
+        let mut snapshot = world.snapshot();
+        assert!(world.restore(&snapshot, Internals::None).is_ok());
+        snapshot.flow.scale = -1.0;
+        assert!(world.restore(&snapshot, Internals::None).is_err());
     }
 }

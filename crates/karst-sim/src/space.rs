@@ -36,6 +36,18 @@ pub struct Scatter {
     pub solid_radius_m: f64,
 }
 
+impl Scatter {
+    /// Whether its copies are few enough to make, and of a size that physics can take.
+    pub(crate) fn is_sound(&self) -> bool {
+        let ScatterRule { spacing_m, scale, .. } = self.rule;
+        let least_m = if self.solid_radius_m > 0.0 { 1.0 } else { 0.1 };
+        (least_m..=1e4).contains(&spacing_m)
+            && f64::from(self.style.view_distance_m) <= 501.0 * spacing_m
+            && self.solid_radius_m <= 2.0
+            && scale.iter().all(|own| (1e-3..=1e3).contains(own))
+    }
+}
+
 pub(crate) struct LoadedScatter {
     pub scatter: Scatter,
     pub model: ModelId,

@@ -36,6 +36,10 @@ impl Flow {
     pub fn rate(&self) -> f64 {
         if self.paused { 0.0 } else { self.scale }
     }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        (0.0..=4.0).contains(&self.scale) && self.elapsed.iter().all(|own| own.is_finite())
+    }
 }
 
 pub struct World {

@@ -196,7 +196,7 @@ impl Vehicle {
         };
         // Less lock at speed, or a key would be all or nothing.
         let wanted_rad = -driving.steer * self.lock_rad / (1.0 + (speed / 15.0).abs());
-        let most_rad = self.lock_rad * step_s / STEERING_S;
+        let most_rad = (self.lock_rad * step_s / STEERING_S).max(0.0);
         self.steering_rad += (wanted_rad - self.steering_rad).clamp(-most_rad, most_rad);
         let headroom = (1.0 - speed * driving.throttle.signum() / self.top_speed).clamp(0.0, 0.2) / 0.2;
         let push_n =

@@ -157,9 +157,7 @@ impl World {
     /// With the world's time. It comes after the entities that the camera follows.
     pub fn mirror_player(&mut self, id: PlayerId, bytes: &[u8]) -> Result<()> {
         let (tick, flow, mut player): (u64, Flow, Player) = read(bytes)?;
-        let is_timely = tick < 1 << 60
-            && (0.0..=4.0).contains(&flow.scale)
-            && flow.elapsed.iter().all(|own| own.is_finite());
+        let is_timely = tick < 1 << 60 && flow.is_sound();
         (is_timely && player.rigs().all(|rig| (rig.space.0 as usize) < self.spaces.len()))
             .then_some(())
             .ok_or_else(damaged)?;
