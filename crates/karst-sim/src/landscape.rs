@@ -256,7 +256,13 @@ impl World {
     fn edit<T>(&mut self, id: SpaceId, change: impl FnOnce(&mut Terrain) -> T) -> Result<T> {
         let mut terrain = Terrain::clone(self.terrain(id)?);
         terrain.edits = self.edits.clone();
-        let outcome = if self.grounds.is_authoring { terrain.author(change) } else { change(&mut terrain) };
+        let outcome = if self.grounds.is_authoring {
+            // Tiles, blocks or another terrain may have been authored since this one was made.
+            terrain.authored = self.authored()?;
+            terrain.author(change)
+        } else {
+            change(&mut terrain)
+        };
         self.check_ground()?;
         if self.grounds.is_authoring {
             self.grounds.authored = Some((terrain.authored.clone(), None));
@@ -280,7 +286,9 @@ impl World {
             .physics
             .reshape_ground(&difference, |place| [&old, &new].map(|terrain| terrain.height_m(place)));
         // Elsewhere a character comes up by itself, but near a hole it might be in a cave.
-        for entity in self.ids_with::<crate::Character>() {
+        let mut characters = self.ids_with::<crate::Character>();
+        characters.retain(|entity| self.identity(*entity).is_ok_and(|own| own.space == id));
+        for entity in characters {
             let Some(feet) = self
                 .pose(entity)
                 .ok()
@@ -342,12 +350,59 @@ impl World {
                     .terrain_from(&origin)
                     .map(|terrain| self.swap_terrain(id, terrain))
                     .and_then(|()| self.load_placed(id))?,
-                None if has_new_world => self.lay_imported_land()?,
+                None if has_new_world && id == SpaceId::default() => self.lay_imported_land()?,
                 None => {}
             }
         }
         has_new_recipe.then(|| self.regenerate_layers()).transpose()?;
         (has_new_recipe || has_new_world).then(|| self.remake_blocks()).transpose()?;
         Ok(has_new_recipe || has_new_world)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{DVec3, IVec3};
+
+    use super::*;
+    use crate::blocks::BlockSpec;
+    use crate::{Spawn, Unwatched};
+
+    const MAIN: SpaceId = SpaceId(0);
+
+    fn level_world() -> World {
+        let mut world = World::new(Files::embedded("game", Vec::new()), 0);
+        world.set_terrain(MAIN, Some(Origin::new("flat", 0))).unwrap();
+        world
+    }
+
+    fn brush(x: f64) -> Brush {
+        Brush { at: DVec2::X * x, radius_m: 4.0, hardness: 0.0, strength: 1.0 }
+    }
+
+    #[test]
+    fn rising_ground_lifts_only_those_in_its_own_space() {
+        let mut world = level_world();
+        let other = world.add_space("other".to_owned(), Unwatched::Runs).unwrap();
+        let characters = [MAIN, other].map(|space| {
+            let mut spawn = Spawn { character: Some(Default::default()), ..Spawn::at(DVec3::ZERO) };
+            spawn.identity.space = space;
+            world.spawn(spawn).unwrap()
+        });
+        world.stroke(MAIN, brush(20.0), Stroke::Cover(Cover::HOLE, 0)).unwrap();
+        world.stroke(MAIN, brush(0.0), Stroke::Raise(5.0)).unwrap();
+        assert_eq!(characters.map(|id| world.pose(id).unwrap().position.y), [5.0, 0.0]);
+    }
+
+    #[test]
+    fn authoring_terrain_keeps_the_blocks_that_were_authored_before() {
+        let mut world = level_world();
+        world
+            .set_blocks(MAIN, Some(BlockSpec { origin: Origin::new("hills", 0), view_distance_m: 64.0 }))
+            .unwrap();
+        world.set_authoring(true);
+        world.edit_blocks(MAIN, [IVec3::ZERO; 2], |_| Some(1)).unwrap();
+        world.stroke(MAIN, brush(0.0), Stroke::Raise(5.0)).unwrap();
+        assert_eq!(world.revert_blocks(MAIN).unwrap(), 1);
     }
 }
