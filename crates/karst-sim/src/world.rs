@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::entity::{Appearance, Motion};
 use crate::landscape::Grounds;
 use crate::models::Models;
-use crate::physics::Body;
+use crate::physics::{Body, Ragdoll};
 use crate::unshown::Unshown;
 use crate::{Attachment, Contact, EntityId, Identity, Player, PlayerId, Pose, Sounds, Space, SpaceId};
 use karst_world::store::Layer;
@@ -252,13 +252,13 @@ impl World {
         self.hold_in_place(id)
     }
 
-    /// Sets many positions at once. It stops at an entity that has gone.
+    /// Sets many positions at once. It fails if an entity has gone, with only some of them set.
     pub fn set_positions(&mut self, moves: impl Iterator<Item = (EntityId, DVec3)>) -> Result<()> {
         let mut entangled = Vec::new();
         let has_flat_bodies = self.spaces.iter().any(|space| space.flat.is_some());
         let flat_body = |id| self.spaces.iter().any(|space| space.physics.has_flat_body(id));
-        let mut parts =
-            self.entities.view_mut::<(&mut Motion, hecs::Satisfies<hecs::Or<&Body, &Attachment>>)>();
+        type Entangled<'a> = hecs::Or<&'a Body, hecs::Or<&'a Attachment, &'a Ragdoll>>;
+        let mut parts = self.entities.view_mut::<(&mut Motion, hecs::Satisfies<Entangled>)>();
         for (id, position) in moves {
             match self.handles.get(&id).and_then(|handle| parts.get_mut(*handle)) {
                 Some((motion, false)) if !has_flat_bodies || !flat_body(id) => {
