@@ -189,7 +189,7 @@ impl World {
                 .iter_mut()
                 .for_each(|own| own.shift(shift.truncate()));
             self.record_move(*member, pose);
-            self.skip_journey(*member);
+            self.cut_motion(*member);
             self.unshown.remove_entity(*member);
             self.unshown.poses.insert(*member);
             self.show_again(*member);

@@ -358,7 +358,7 @@ impl World {
     }
 
     /// Its move in this tick is not drawn as one.
-    pub(crate) fn skip_journey(&mut self, id: EntityId) {
+    pub(crate) fn cut_motion(&mut self, id: EntityId) {
         self.entities.query_one_mut::<&mut Motion>(self.handles[&id]).expect("every entity has a pose").cut();
     }
 

@@ -64,7 +64,7 @@ impl World {
             self.move_to(id, |pose| pose.position = crate::family::within_world(pose.position + shift))?;
             self.entity(id)?.get::<&mut Platform>().iter_mut().for_each(|own| own.shift(shift.truncate()));
             self.bring_children(id);
-            self.with_dependents(id).into_iter().for_each(|member| self.skip_journey(member));
+            self.with_dependents(id).into_iter().for_each(|member| self.cut_motion(member));
         }
         for (id, mut joint) in joints.into_iter().filter(|(_, joint)| joint.to.is_none()) {
             let Some(laps) = laps.get(&self.forebear(joint.entity)) else { continue };

@@ -124,7 +124,7 @@ impl World {
         Ok(id)
     }
 
-    /// `change` is told the kind, which decides the units.
+    /// `motor` is told the kind, which decides the units.
     pub fn set_motor(&mut self, id: EntityId, motor: impl FnOnce(JointKind) -> Option<Motor>) -> Result<()> {
         let joint = self
             .entity(id)?

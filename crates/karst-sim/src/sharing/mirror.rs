@@ -120,7 +120,7 @@ impl World {
             None => self.move_to(id, |own| *own = pose)?,
         }
         if cuts {
-            self.skip_journey(id);
+            self.cut_motion(id);
         }
         Ok(())
     }

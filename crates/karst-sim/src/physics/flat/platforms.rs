@@ -100,7 +100,7 @@ impl World {
             self.move_to(id, |pose| pose.position = crate::family::within_world(to.extend(pose.position.z)))?;
             if returns {
                 self.cues.push((id, "platform_returned".into()));
-                self.skip_journey(id);
+                self.cut_motion(id);
                 self.rebuild_body(id, self.velocities(id)?);
             }
         }
