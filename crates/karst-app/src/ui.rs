@@ -120,6 +120,7 @@ pub fn deliver(
         let corner = delta.pos.map(|corner| corner.map(|place| place as u32));
         frame.changes.push(Change::UpdateAtlas(AtlasUpdate { atlas: atlas(id), corner, image }));
     }
+    frame.changes.extend(textures.free.iter().map(|id| Change::RemoveAtlas(atlas(*id))));
     textures.clear();
     for clipped in shapes {
         if let Primitive::Mesh(mesh) = &clipped.primitive {

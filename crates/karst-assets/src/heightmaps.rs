@@ -191,6 +191,11 @@ fn tiff(file: BufReader<File>) -> Result<([u32; 2], Rows), Box<dyn std::error::E
         let (first, within) = (row / chunk_height.max(1) * across, (row % chunk_height.max(1)) as usize);
         if within == 0 {
             band.clear();
+            let sample_bytes = usize::from(decoder.colortype()?.bit_depth()).div_ceil(8);
+            let texels = size[0] as usize * chunk_height.min(size[1]) as usize;
+            if texels * sample_bytes * usize::from(decoder.colortype()?.num_samples()) > MAX_HELD_BYTES {
+                return Err("one row of its tiles is over 600 MiB".into());
+            }
             for chunk in first..first + across {
                 band.push((decoder.read_chunk(chunk)?, decoder.chunk_data_dimensions(chunk)));
             }

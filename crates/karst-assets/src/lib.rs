@@ -43,7 +43,7 @@ pub use guide::{blank_guide, read_guide};
 pub use heightmaps::Heightmap;
 pub use images::{decode_image, load_image, placeholder, squared};
 pub use limits::FONT_FILE_BYTES as MAX_FONT_BYTES;
-pub use load::{file_of, load_model};
+pub use load::{file_of, is_model, load_model};
 pub use lods::add_lods;
 pub use scripts::{MAIN_SCRIPT, MAX_SCRIPT_BYTES, is_author_s_own, module_path};
 pub use shapes::{Shape, shape_model};

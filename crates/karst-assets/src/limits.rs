@@ -37,6 +37,8 @@ pub const SEARCHED_ENTRIES: usize = 20_000;
 /// Later warnings about the same model are dropped.
 pub const WARNINGS: usize = 100;
 
+pub const GAME_ENTRIES: Limit =
+    Limit::new(500_000, "files and folders in a game", "move those that it does not use out of its folder");
 pub const PATH_BYTES: Limit = Limit::new(4096, "bytes in a path", "use a shorter path");
 pub const NAME_BYTES: Limit = Limit::new(4096, "bytes in a material name", "use a shorter name");
 pub const IMAGE_SIDE: Limit = Limit::new(16_384, "pixels along a side", SCALE_DOWN);
@@ -77,6 +79,7 @@ pub const ARCHIVES: usize = 512;
 pub const ARCHIVE_ENTRIES: Limit = Limit::new(MILLION, "files in an archive", "split the archive");
 pub const UNPACKED_BYTES: Limit = Limit::new(4 * GIB, "bytes unpacked for one map", SCALE_DOWN);
 pub const LIGHTMAPS: Limit = Limit::new(1_024, "lightmaps", "compile the map with coarser ones");
+pub const MAP_FACES: Limit = Limit::new(32 * MILLION, "faces in all entities together", SPLIT_MAP);
 pub const BRUSH_SIDES: Limit = Limit::new(1_024, "sides on a brush", "split the brush");
 pub const MTL_FILES: Limit = Limit::new(256, "MTL files", "merge them");
 

@@ -17,6 +17,11 @@ pub fn file_of(path: &str) -> (&str, Option<&str>) {
     path.rsplit_once('#').filter(is_map).map_or((path, None), |(file, map)| (file, Some(map)))
 }
 
+/// Whether its name is that of a model that Karst reads. A map is not one.
+pub fn is_model(path: &str) -> bool {
+    ["gltf", "glb", "fbx", "obj", "vox"].contains(&&*paths::extension(path))
+}
+
 pub fn is_map(path: &str) -> bool {
     ["pk3", "bsp"].contains(&&*paths::extension(file_of(path).0))
 }

@@ -37,6 +37,9 @@ struct Written {
     sky: Option<Spanned<Table>>,
     plants: BTreeMap<Spanned<String>, Table>,
     objects: BTreeMap<Spanned<String>, Table>,
+    /// Other tables are the author's own, but these can only be slips.
+    #[serde(alias = "plant")]
+    object: Option<Spanned<Value>>,
 }
 
 impl SceneFile {
@@ -58,6 +61,10 @@ impl SceneFile {
             let error = Error::new(format!("this Karst reads scenes of format {FORMAT}"))
                 .at_line(line_at(format.span().start));
             return Err(error.remedy("use a newer Karst"));
+        }
+        if let Some(slip) = written.object {
+            let error = Error::new("a scene has no `object` or `plant`").at_line(line_at(slip.span().start));
+            return Err(error.remedy("write `[objects.NAME]` or `[plants.NAME]`"));
         }
         let entries = |all: BTreeMap<Spanned<String>, Table>| {
             let entry = |(id, fields): (Spanned<String>, _)| Entry {

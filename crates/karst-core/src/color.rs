@@ -8,3 +8,7 @@ pub fn linear_from_srgb(srgb: f32) -> f32 {
 pub fn srgb_from_linear(linear: f32) -> f32 {
     if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
+
+pub fn srgb_bytes(linear: glam::Vec3) -> [u8; 3] {
+    linear.to_array().map(|own| (srgb_from_linear(own) * 255.0).round() as u8)
+}

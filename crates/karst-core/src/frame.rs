@@ -248,6 +248,7 @@ pub enum Change {
     /// In the order of `GROUND_LAYERS`.
     SetGround(Vec<GroundLayer>),
     UpdateAtlas(AtlasUpdate),
+    RemoveAtlas(u32),
     Flat(crate::flat::FlatChange),
     Blocks(crate::blocks::BlockChange),
 }

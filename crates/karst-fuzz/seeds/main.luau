@@ -10,7 +10,8 @@ local function bodies(state)
 	world.spawn { shape = "box", size_m = V(40, 2, 40), at = P(0, -1, 0) }
 	state.hero = world.spawn { model = "hero.glb", character = true, at = P(3, 0.1, 0), tags = "hero" }
 	animation.play(state.hero, { clip = "walk" })
-	local crate = world.spawn { model = "crate.glb", body = "dynamic", at = P(0, 1, 0), light = { lumens = 9 } }
+	local crate =
+		world.spawn { model = "crate.glb", body = "dynamic", at = P(0, 1, 0), light = { lumens = 9 } }
 	physics.joint { kind = "rope", entity = crate, anchor = P(0, 5, 0) }
 	world.spawn { shape = "sphere", parent = crate }
 	world.spawn { shape = "box", at = P(9, 1, 0), vehicle = { wheels = { { offset = V(0, -0.4, 0) } } } }

@@ -19,7 +19,7 @@ pub use crash_replay::CrashReplay;
 pub use game::{Game, Inputs, Keyframe, copy_inputs};
 pub use karst_script::{Edit, Editing, Frame, PRINTED, Profiler, Script, Sent, TestStep};
 pub use karst_sim::{PlayerId, check_recipe, read_recipe};
-pub use recording::{Header, JOINED, MAX_INPUT_BYTES, MAX_PLAYER, Playback, Recorder, send};
+pub use recording::{Header, MAX_INPUT_BYTES, MAX_PLAYER, Playback, Recorder, send};
 pub use saves::SavePlace;
 pub use session::{CHECKPOINT, Checkpoint, Fault, Resume, Roster, Session, SessionOptions};
 pub use settings::Settings;

@@ -5,15 +5,12 @@ use std::fmt::Write;
 
 use karst_core::{Error, Result};
 use karst_script::Sent;
-use karst_sim::{Input, PlayerId, check_action, quoted};
+use karst_sim::{Input, JOINED, PlayerId, check_action, quoted};
 
 use crate::Inputs;
 
 const FORMAT: u32 = 1;
 const FIRST_LINE: &str = "# karst recording, format ";
-
-/// The action that brings a player in, at 1, or takes them out, at 0.
-pub const JOINED: &str = "joined";
 
 /// The highest number that a player can have.
 pub const MAX_PLAYER: u32 = 1_000_000;

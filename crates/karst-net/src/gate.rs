@@ -2,9 +2,8 @@
 //! predicts what the server will do.
 
 use karst_core::{TICK_SECONDS, Text};
-use karst_game::JOINED;
 use karst_script::network::{Message, Rules};
-use karst_sim::{Input, LAG, LOOK_PITCH, LOOK_YAW, POINTER_X, POINTER_Y, check_action};
+use karst_sim::{Input, JOINED, LAG, LOOK_PITCH, LOOK_YAW, POINTER_X, POINTER_Y, check_action};
 use rustc_hash::FxHashMap;
 
 use crate::wire::inputs::{MAX_ACTIONS, rounded};

@@ -29,9 +29,7 @@ impl Terms {
             let is_aside = path == SETTINGS_FILE || karst_assets::is_author_s_own(path);
             !is_aside && DECISIVE.iter().any(|ending| path.ends_with(ending))
         };
-        let mut paths: Vec<String> = files.below("").into_iter().filter(is_decisive).collect();
-        paths.sort_unstable();
-        for path in paths {
+        for path in files.all()?.into_iter().filter(is_decisive) {
             let text = files.read_text(&path, MAX_TEXT_BYTES).unwrap_or_default();
             [&*path]
                 .into_iter()

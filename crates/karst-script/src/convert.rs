@@ -1,7 +1,7 @@
 //! The types that script calls take and return. Each knows its Luau type and what it refuses.
 
 use glam::{DQuat, DVec3, Vec3};
-use karst_core::color::{linear_from_srgb, srgb_from_linear};
+use karst_core::color::{linear_from_srgb, srgb_bytes};
 use karst_core::{Error, Result, Text, WORLD_LIMIT_M};
 use karst_sim::EntityId;
 use mlua::{Lua, Table, Value};
@@ -339,8 +339,7 @@ impl FromScript for Color {
 
 impl ToScript for Color {
     fn to_script(self, lua: &Lua) -> Result<Val> {
-        let [red, green, blue] =
-            self.0.to_array().map(|linear| (srgb_from_linear(linear) * 255.0).round() as u8);
+        let [red, green, blue] = srgb_bytes(self.0);
         format!("#{red:02x}{green:02x}{blue:02x}").to_script(lua)
     }
 }

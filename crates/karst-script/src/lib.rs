@@ -28,7 +28,7 @@ pub use api::{Edit, Editing};
 pub use data::{Datum, ScriptData, TableData};
 pub use debugger::{Frame, Goal, Inquiry, Report, inquire};
 pub use host::{ALL_PRINTS, Host, Request, SaveInfo, Sent, TestStep};
-pub use lints::{module_writes, named_files};
+pub use lints::{module_writes, named_files, stray_jumps};
 pub use loops::order_loops;
 pub use profiler::Profiler;
 pub use reference::{definitions, reference};

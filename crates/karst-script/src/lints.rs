@@ -172,6 +172,26 @@ pub fn named_files(source: &str, own_path: &str) -> Vec<(usize, String)> {
     (0..tokens.spans.len()).filter_map(named).collect()
 }
 
+/// In a conversation's module, each line with a plain `jump` to a node that is defined nowhere in it.
+pub fn stray_jumps(source: &str) -> Vec<(usize, String)> {
+    let tokens = Tokens::new(source);
+    let all = || 0..tokens.spans.len();
+    let plain = |index: usize| tokens.text(index).strip_prefix(['"', '\''])?.strip_suffix(['"', '\'']);
+    let key = |index: usize| match [1, 2].map(|steps| tokens.text(index + steps)) {
+        ["=", _] => Some(tokens.text(index)),
+        ["]", "="] => plain(index),
+        _ => None,
+    };
+    let keys: std::collections::BTreeSet<&str> = all().filter_map(key).collect();
+    let is_talk = keys.contains("speaker") || keys.contains("choices") || source.contains(": Conversation");
+    let stray = |index: usize| {
+        let is_whole = tokens.text(index) == "jump" && tokens.text(index + 3) != ".";
+        let node = plain(index + 2).filter(|_| is_talk && is_whole && tokens.text(index + 1) == "=")?;
+        (!keys.contains(node)).then(|| (tokens.line(index), node.to_owned()))
+    };
+    all().filter_map(stray).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -202,6 +222,13 @@ mod tests {
             .map(|(_, number)| number)
             .collect();
         assert_eq!(module_writes(source).into_iter().map(|(line, _)| line).collect::<Vec<_>>(), marked);
+    }
+
+    #[test]
+    fn only_a_jump_to_no_node_is_found() {
+        let talk = "return { a = { { speaker = 'A', jump = 'b c' }, { jump = 'x' .. 1 } },\n['b c'] = { { jump = 'a' }, { jump = 'd' } } }";
+        assert_eq!(stray_jumps(talk), [(2, "d".into())]);
+        assert_eq!(stray_jumps("return { jump = 'Space' }"), []);
     }
 
     #[test]

@@ -161,7 +161,9 @@ local function move(task: Task, step: Table, rate: number): boolean
 	local entity: Entity = step.move
 	if not entity.exists then
 		return true
-	elseif not native.is_character(entity) then
+	end
+	local is_flat = native.is_walker(entity)
+	if not is_flat and not native.is_character(entity) then
 		task.begun = task.begun or entity.position
 		local ticks = step.ticks or task.begun:distance(step.to) / step.speed * 60
 		local share = if task.spent + SLACK >= ticks then 1 else task.spent / ticks
@@ -169,7 +171,8 @@ local function move(task: Task, step: Table, rate: number): boolean
 			between(task.begun, step.to, if share == 1 then 1 else EASES[step.ease or "linear"](share))
 		return share == 1
 	end
-	local way: any = (step.to - entity.position) * vector.create(1, 0, 1)
+	local way: any = (step.to - entity.position)
+		* vector.create(1, if is_flat and native.is_top_down(entity) then 1 else 0, 1)
 	local distance_m = vector.magnitude(way)
 	task.begun = task.begun or step.speed or distance_m / math.max(step.ticks, 1) * 60
 	if distance_m < 0.05 or (step.ticks and task.spent >= 2 * step.ticks) then
@@ -177,7 +180,9 @@ local function move(task: Task, step: Table, rate: number): boolean
 	end
 	-- Slowing as it arrives lets one with little acceleration stop there.
 	entity:walk(way / distance_m * math.min(task.begun, distance_m * 12 / math.max(rate, 1)))
-	entity.rotation = rotation { yaw_deg = math.deg(math.atan2(-way.x, -way.z)) }
+	if not is_flat then
+		entity.rotation = rotation { yaw_deg = math.deg(math.atan2(-way.x, -way.z)) }
+	end
 	return false
 end
 

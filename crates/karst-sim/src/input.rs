@@ -20,6 +20,9 @@ pub const POINTER_Y: &str = "pointer_y";
 /// For a player who is elsewhere, and so never 0: how many ticks behind the game their screen is.
 pub const LAG: &str = "lag_ticks";
 
+/// In an input file: 1 brings a player in, and 0 takes them out.
+pub const JOINED: &str = "joined";
+
 /// Counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub u32);
@@ -172,6 +175,18 @@ pub fn check_action(name: &str) -> Result<()> {
     }
     Err(Error::new(format!("{} is not an action's name", quoted(name)))
         .remedy("begin it with a letter, and use up to 100 letters, digits, `_`, `-` and `.`"))
+}
+
+/// For an action that a control or a widget is to send. It leaves room for the ending that a widget adds.
+pub fn check_own_action(name: &str) -> Result<()> {
+    check_action(name)?;
+    if [JOINED, LAG, LOOK_YAW, LOOK_PITCH].contains(&name) || name.ends_with(Input::SENT) {
+        Err(Error::new("Karst sends this action itself").remedy("choose another name"))
+    } else if name.len() > 90 {
+        Err(Error::new("this action's name is over 90 bytes").remedy("shorten it"))
+    } else {
+        Ok(())
+    }
 }
 
 /// Short and harmless enough for a terminal, whatever the file held.

@@ -40,8 +40,8 @@ pub use family::Attachment;
 pub use figure::Figure;
 pub use fixtures::Fixtures;
 pub use input::{
-    Input, LAG, LOOK_PITCH, LOOK_YAW, Mouse, POINTER_X, POINTER_Y, Player, PlayerId, check_action,
-    control_named, controls, quoted,
+    Input, JOINED, LAG, LOOK_PITCH, LOOK_YAW, Mouse, POINTER_X, POINTER_Y, Player, PlayerId, check_action,
+    check_own_action, control_named, controls, quoted,
 };
 pub use landscape::{Origin, check_recipe, read_recipe};
 pub use levels::{LevelSettings, POOL, Sited, show_level, show_water};

@@ -8,7 +8,8 @@ use karst_core::{Error, Result};
 use karst_game::MAX_INPUT_BYTES;
 use karst_game::settings::Conditions;
 use karst_game::ui::{GameUi, Gesture, Lens, Outcome, Pane, Surface};
-use karst_game::{JOINED, Playback, Settings, TestStep};
+use karst_game::{Playback, Settings, TestStep};
+use karst_sim::JOINED;
 use karst_sim::PlayerId;
 use karst_world::Pace;
 

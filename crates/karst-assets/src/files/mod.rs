@@ -111,16 +111,28 @@ impl Files {
         Self { stamps: Some(stamps.clone()), ..self.clone() }
     }
 
-    /// The path of every file below `folder` that is not hidden, sorted.
+    /// The path of every file below `folder` that is not hidden, sorted. Past the limit, the rest are left out.
     pub fn below(&self, folder: &str) -> Vec<String> {
-        let (mut found, mut folders, mut left) =
-            (Vec::new(), vec![folder.to_owned()], limits::SEARCHED_ENTRIES);
+        let mut found = Vec::new();
+        _ = self.list(folder, &mut found);
+        found.sort();
+        found
+    }
+
+    /// As `below("")`, for whoever must miss none.
+    pub fn all(&self) -> Result<Vec<String>> {
+        let mut found = Vec::new();
+        self.list("", &mut found).map_err(|error| error.in_file(self.display("")))?;
+        found.sort();
+        Ok(found)
+    }
+
+    fn list(&self, folder: &str, found: &mut Vec<String>) -> Result<()> {
+        let (mut folders, entries) = (vec![folder.to_owned()], limits::Budget::new(limits::GAME_ENTRIES));
         while let Some(folder) = folders.pop() {
-            for name in
-                self.root.store.names_in(&folder).into_iter().filter(|name| !name.starts_with('.')).take(left)
-            {
+            for name in self.root.store.names_in(&folder).into_iter().filter(|name| !name.starts_with('.')) {
                 let path = paths::join(&folder, &name);
-                left -= 1;
+                entries.spend(1)?;
                 match self.root.store.kind(&path) {
                     Some(Kind::Folder) => folders.push(path),
                     Some(Kind::File) => found.push(path),
@@ -128,8 +140,7 @@ impl Files {
                 }
             }
         }
-        found.sort();
-        found
+        Ok(())
     }
 
     /// The path as it is stored, or why there is no such file.

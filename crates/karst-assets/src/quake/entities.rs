@@ -58,6 +58,7 @@ pub fn add(entities: &[Entity], bsp: &Bsp, surfaces: &mut Surfaces, builder: &mu
     others.sort_by_key(|entity| {
         SPAWNS.iter().position(|spawn| *spawn == class(entity)).unwrap_or(SPAWNS.len())
     });
+    let visited = limits::Budget::new(limits::MAP_FACES);
     for entity in others {
         let (class, mut extras) = (class(entity), json!(entity));
         // These keys mean something else to Karst.
@@ -83,6 +84,7 @@ pub fn add(entities: &[Entity], bsp: &Bsp, surfaces: &mut Surfaces, builder: &mu
                 );
             }
             Some(model) => {
+                visited.spend(model.faces.range().len() + model.brushes.range().len())?;
                 extras["solid"] = json!(
                     bsp.brushes[model.brushes.range()]
                         .iter()

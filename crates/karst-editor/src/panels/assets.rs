@@ -10,6 +10,7 @@ use egui::{
     pos2, vec2,
 };
 use karst_assets::Files;
+use karst_assets::is_model;
 use karst_core::{Error, Result};
 use toml::Table;
 
@@ -20,7 +21,6 @@ use crate::objects::{stem, table};
 
 const TILE: egui::Vec2 = vec2(78.0, 92.0);
 const LOOK_EVERY: Duration = Duration::from_secs(2);
-const MODEL_ENDINGS: [&str; 5] = [".glb", ".gltf", ".fbx", ".obj", ".vox"];
 
 #[derive(Clone)]
 struct Asset {
@@ -43,10 +43,6 @@ pub struct Assets {
     pending: usize,
     /// For a screenshot, which should have them all.
     pub waits: bool,
-}
-
-fn is_model(path: &str) -> bool {
-    MODEL_ENDINGS.iter().any(|ending| path.to_lowercase().ends_with(ending))
 }
 
 /// An image, or the sheet that is beside it.

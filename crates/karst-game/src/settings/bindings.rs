@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use karst_core::{Error, Result};
-use karst_sim::{LAG, LOOK_PITCH, LOOK_YAW, check_action, control_named};
+use karst_sim::{check_own_action, control_named};
 use toml::Value;
 
 use super::values::wrong;
-use crate::JOINED;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Binding {
@@ -58,10 +57,7 @@ impl Bindings {
     }
 
     pub fn bind(&mut self, action: &str, names: &[impl AsRef<str>]) -> Result<()> {
-        check_action(action)?;
-        if [JOINED, LAG, LOOK_YAW, LOOK_PITCH].contains(&action) {
-            return Err(Error::new("Karst sends this action itself").remedy("choose another name"));
-        }
+        check_own_action(action)?;
         self.change().insert(
             action.to_owned(),
             names.iter().map(|name| binding(name.as_ref())).collect::<Result<_>>()?,

@@ -60,6 +60,10 @@ impl Overlay {
         .build(gpu)
     }
 
+    pub fn remove_atlas(&mut self, atlas: u32) {
+        self.atlases.remove(&atlas);
+    }
+
     pub fn update_atlas(&mut self, gpu: &Gpu, AtlasUpdate { atlas, corner, image }: &AtlasUpdate) {
         if corner.is_none() {
             let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;

@@ -197,9 +197,6 @@ declare! {
 
     /// Replaces the [controls](settings.md#input) of an action, in this run and later ones.
     Changes bind(call, action: Action, controls: Names) -> () {
-        if ["joined", karst_sim::LAG, karst_sim::LOOK_YAW, karst_sim::LOOK_PITCH].contains(&&*action.0) {
-            return Err(karst_core::Error::new("`action`: Karst sends this action itself").remedy("choose another name"));
-        }
         controls.0.iter().try_for_each(|control| karst_sim::control_named(control.trim_start_matches('-')).map(drop))?;
         call.host.known_actions.insert(action.0.to_string());
         request(call, Request::Bind { player: call.player_id, action: action.0.to_string(), controls: controls.strings() })

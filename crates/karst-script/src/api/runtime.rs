@@ -31,6 +31,9 @@ pub fn add_runtime_functions(
     })?;
     natives
         .add("is_character", move |_, host, entity: Val| Ok(host.world.as_character(id(entity)).is_some()))?;
+    natives.add("is_top_down", move |_, host, entity: Val| {
+        Ok(host.world.as_walker(id(entity)).is_some_and(|own| own.is_top_down()))
+    })?;
     natives.add("is_walker", move |_, host, entity: Val| Ok(host.world.as_walker(id(entity)).is_some()))?;
     natives.add("is_level", move |_, host, entity: Val| Ok(host.world.level(id(entity)).is_ok()))?;
     natives.add("changed_levels", |lua, host, ()| {

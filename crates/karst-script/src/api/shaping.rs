@@ -1,7 +1,7 @@
 //! The arguments of the calls that edit terrain.
 
 use glam::{DQuat, Vec3Swizzles};
-use karst_core::color::srgb_from_linear;
+use karst_core::color::srgb_bytes;
 use karst_core::terrain::GROUND_LAYERS;
 use karst_core::{Error, Result};
 use karst_world::store::{Coat, Cover, Placed};
@@ -139,9 +139,7 @@ pub fn flatten(call: &mut Call, options: FlattenOptions) -> Result<()> {
 }
 
 pub fn paint(call: &mut Call, options: PaintOptions) -> Result<()> {
-    let tint = options
-        .color
-        .map(|color| color.0.to_array().map(|linear| (srgb_from_linear(linear) * 255.0).round() as u8));
+    let tint = options.color.map(|color| srgb_bytes(color.0));
     let stroke = Stroke::Paint(Coat::of(options.ground.map(|layer| layer.0), tint));
     apply(call, (options.at, options.radius_m), or(options.hardness, 0.5), options.strength, stroke)
 }

@@ -4,12 +4,16 @@ use karst_core::{Error, Result};
 use karst_sim::PlayerId;
 use mlua::Table;
 
-use super::ui::Action;
 use crate::compound::{Body, Name};
 use crate::convert::{Coordinate, Count, Distance, Fraction, Reach, Ticks, vm_error, within};
 use crate::declare::{Call, by_sequel, declare, options};
 use crate::host::{Sent, TestStep};
 use crate::raw::Val;
+
+/// A test may also send those that are Karst's own.
+fn checked(action: String) -> Result<String> {
+    karst_sim::check_action(&action).map(|()| action)
+}
 
 options! {
     struct ScreenshotOptions {
@@ -74,18 +78,18 @@ declare! {
     Changes step_until(_, is_met: Body, most: Option<Ticks>) -> f64 { Ok(most.map_or(600.0, |most| most.0)) }
 
     /// Sets an action until it is changed. `joined` brings a player in.
-    Changes hold(call, action: Action, value: Coordinate, number: Option<Count>) -> () {
-        ask(call, TestStep::Hold { player: player(number)?, action: action.0.to_string(), value: value.0 })
+    Changes hold(call, action: String, value: Coordinate, number: Option<Count>) -> () {
+        ask(call, TestStep::Hold { player: player(number)?, action: checked(action)?, value: value.0 })
     }
 
     /// Presses an action for one tick, and runs that tick.
-    Changes press(call, action: Action, number: Option<Count>) -> () {
-        ask(call, TestStep::Send { player: player(number)?, action: action.0.to_string(), value: Sent::Number(1.0) })
+    Changes press(call, action: String, number: Option<Count>) -> () {
+        ask(call, TestStep::Send { player: player(number)?, action: checked(action)?, value: Sent::Number(1.0) })
     }
 
     /// Sends a value as a widget does, and runs a tick.
-    Changes send(call, action: Action, value: Sent, number: Option<Count>) -> () {
-        ask(call, TestStep::Send { player: player(number)?, action: action.0.to_string(), value })
+    Changes send(call, action: String, value: Sent, number: Option<Count>) -> () {
+        ask(call, TestStep::Send { player: player(number)?, action: checked(action)?, value })
     }
 
     /// Presses the button that `draw` gives this text, and runs a tick.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use karst_core::Text;
 use karst_core::{Error, Result};
-use karst_sim::check_action;
+use karst_sim::check_own_action;
 use mlua::Value;
 
 use super::style::{Style, ThemeOptions, style};
@@ -45,7 +45,7 @@ impl ToScript for Sent {
     }
 }
 
-/// A name that an input file can hold.
+/// One that a control or a widget may send.
 pub struct Action(pub Text);
 
 impl Typed for Action {
@@ -56,7 +56,7 @@ impl Typed for Action {
 
 impl FromScript for Action {
     fn from_script(value: Val) -> Result<Self> {
-        Text::from_script(value).and_then(|name| check_action(&name).map(|()| Self(name)))
+        Text::from_script(value).and_then(|name| check_own_action(&name).map(|()| Self(name)))
     }
 }
 

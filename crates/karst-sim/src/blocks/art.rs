@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{IVec3, Vec3};
 use karst_assets::{Files, Voxels};
 use karst_core::blocks::{BlockLooks, FaceLook};
-use karst_core::color::{linear_from_srgb, srgb_from_linear};
+use karst_core::color::{linear_from_srgb, srgb_bytes};
 use karst_core::material::Image;
 use karst_core::random::Random;
 use karst_core::{Error, Result};
@@ -64,7 +64,7 @@ fn fitted(image: &Image, side: u32) -> Image {
     if !side.is_multiple_of(image.width) && image.width > PLAIN_SIDE || image.width != image.height {
         return karst_assets::squared(image, side);
     }
-    let [red, green, blue] = srgb(mean(image));
+    let [red, green, blue] = srgb_bytes(mean(image));
     let pixel = |x: u32, y: u32| {
         image.pixels[(y * image.width / side * image.width + x * image.width / side) as usize]
     };
@@ -79,10 +79,6 @@ fn mean(image: &Image) -> Vec3 {
     };
     let sum: glam::DVec4 = image.pixels.iter().map(weighted).sum();
     (sum.truncate() / sum.w.max(1.0)).as_vec3().map(linear_from_srgb)
-}
-
-fn srgb(linear: Vec3) -> [u8; 3] {
-    linear.to_array().map(|own| (srgb_from_linear(own) * 255.0).round() as u8)
 }
 
 impl Palette {
@@ -129,7 +125,9 @@ impl Palette {
             })
         };
         let color = |kind: &KindSpec| {
-            srgb(linear(kind.color) * (means[numbers[&kind.faces[0]]] + means[numbers[&kind.faces[2]]]) / 2.0)
+            srgb_bytes(
+                linear(kind.color) * (means[numbers[&kind.faces[0]]] + means[numbers[&kind.faces[2]]]) / 2.0,
+            )
         };
         Ok(Self {
             colors: kinds.all.iter().map(color).collect(),

@@ -49,8 +49,8 @@ impl Findings {
 
     /// Returns the number of its scripts.
     fn add_game(&mut self, files: &Files) -> Result<usize> {
-        for path in files
-            .below("")
+        let all = files.all()?;
+        for path in all
             .iter()
             .filter(|path| [".glb", ".gltf"].iter().any(|ending| path.to_lowercase().ends_with(ending)))
         {
@@ -60,7 +60,7 @@ impl Findings {
             }
         }
         let Self { errors, warnings } = self;
-        let (mut gallery, all) = (Gallery::new(files), files.below(""));
+        let mut gallery = Gallery::new(files);
         errors.extend(
             all.iter()
                 .filter(|path| is_tiled_map(files, path))
@@ -100,11 +100,8 @@ impl Findings {
                 );
             }
         }
-        let scripts: Vec<String> = files
-            .below("")
-            .into_iter()
-            .filter(|path| path.ends_with(".luau") && !path.ends_with(".d.luau"))
-            .collect();
+        let scripts: Vec<String> =
+            all.into_iter().filter(|path| path.ends_with(".luau") && !path.ends_with(".d.luau")).collect();
         for path in &scripts {
             let source = files.read_text(path, MAX_SCRIPT_BYTES)?;
             let placed = |error: Error, line: usize| {
@@ -123,6 +120,10 @@ impl Findings {
                         .err()
                         .map(|error| placed(error.within(format_args!("`{named}`")), line)),
                 );
+            }
+            for (line, node) in karst_script::stray_jumps(&source) {
+                let warning = Error::new(format!("this conversation has no node `{node}` to jump to"));
+                warnings.push(placed(warning.remedy("add it, or correct the name"), line));
             }
             for (line, name) in karst_script::module_writes(&source)
                 .into_iter()

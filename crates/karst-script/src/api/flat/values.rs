@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, UVec2, Vec2, Vec3Swizzles};
-use karst_core::color::srgb_from_linear;
+use karst_core::color::srgb_bytes;
 use karst_core::{Error, Result, WORLD_LIMIT_M};
 use mlua::Table;
 
@@ -60,7 +60,7 @@ values! {
     /// A column or a row.
     Index(i32) = "number", value => whole(within(f64::from_script(value)?, -WORLD_LIMIT_M, WORLD_LIMIT_M)?)? as i32;
     /// As a file holds it.
-    Bytes([u8; 3]) = "string", value => Color::from_script(value)?.0.to_array().map(|own| (srgb_from_linear(own) * 255.0).round() as u8);
+    Bytes([u8; 3]) = "string", value => srgb_bytes(Color::from_script(value)?.0);
 }
 
 /// A table by name.

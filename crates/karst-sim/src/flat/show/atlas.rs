@@ -10,7 +10,7 @@ use karst_core::frame::Change;
 use karst_core::sheet::Frame;
 use rustc_hash::FxHashMap;
 
-/// 21 MB each.
+/// Up to 21 MB each.
 const MAX_PAGES: usize = 64;
 /// What has not been drawn for this many frames gives way before a page is added.
 const IDLE_FRAMES: u64 = 2;

@@ -15,7 +15,6 @@ use super::prepare::{Piece, Preparer};
 /// The kinds that a game can read. Any other goes only if one of these names it.
 const KINDS: &str = "luau toml csv wgsl json glb gltf fbx obj mtl vox bsp pk3 shader bake png jpg jpeg tga bmp webp \
     tmx tmj tsx tsj tx tj wav ogg mp3 flac ttf otf";
-const MODELS: [&str; 5] = ["glb", "gltf", "fbx", "obj", "vox"];
 /// The author's own notices, at the top of the folder, go beside the program.
 const NOTICES: [&str; 4] = ["licence", "license", "credits", "copying"];
 
@@ -32,7 +31,7 @@ fn kind_of(path: &str) -> String {
 
 impl Contents {
     pub fn of(files: &Files, has_plain_textures: bool) -> Result<Self> {
-        let all: Vec<String> = files.below("").into_iter().filter(|path| !is_author_s_own(path)).collect();
+        let all: Vec<String> = files.all()?.into_iter().filter(|path| !is_author_s_own(path)).collect();
         let is_beside = |path: &&String| {
             *path == WORLD_FILE
                 || (!path.contains('/') && NOTICES.iter().any(|own| path.to_lowercase().starts_with(own)))
@@ -102,7 +101,7 @@ fn read(
             Some((Some(entry.line), karst_assets::file_of(entry.fields.get("model")?.as_str()?).0.to_owned()))
         });
         return Ok(models.collect());
-    } else if MODELS.contains(&&*kind) {
+    } else if karst_assets::is_model(path) {
         let model = karst_assets::load_model(&files.noting(stamps), path)?.model;
         // A level is cut into pieces of its own as it loads.
         let is_level = kind.starts_with("gl") && Level::load_if_marked(files, path)?.is_some();
