@@ -60,6 +60,7 @@ fn packet(bytes: &[u8]) -> bool {
         let answer = relay.route(from, bytes).filter(|own| own.0 == from);
         assert!(answer.is_none_or(|own| own.1.len() <= bytes.len()), "the relay amplifies");
     });
+    Sample::read(bytes);
     [
         Turns::read(bytes).is_some(),
         Picture::default().with_difference(bytes).is_some(),
@@ -69,7 +70,6 @@ fn packet(bytes: &[u8]) -> bool {
         messages::read::<ToClient>(bytes).is_some(),
         Aside::read(bytes).is_some(),
         Joiner::default().add(bytes).is_some(),
-        Sample::read(bytes).is_some(),
     ]
     .contains(&true)
 }

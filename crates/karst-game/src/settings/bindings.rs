@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use karst_core::{Error, Result};
+use karst_core::Result;
 use karst_sim::{check_own_action, control_named};
 use toml::Value;
 

@@ -94,10 +94,6 @@ fn toward(from: DVec2, to: DVec2, most: Option<f64>) -> DVec2 {
 }
 
 impl Walker {
-    pub fn is_top_down(&self) -> bool {
-        self.settings.is_top_down
-    }
-
     pub fn new(shared: CharacterSettings, settings: WalkerSettings, drawn_m: DVec2, velocity: DVec2) -> Self {
         let size_m = DVec2::new(
             shared.radius_m.map_or(drawn_m.x, |own| 2.0 * own),
