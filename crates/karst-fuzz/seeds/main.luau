@@ -17,7 +17,7 @@ local function bodies(state)
 	world.spawn { shape = "box", at = P(9, 1, 0), vehicle = { wheels = { { offset = V(0, -0.4, 0) } } } }
 	particles.emit { at = P(0, 1, 0), count = 3 }
 	sound.play { file = "thud.wav", loops = true }
-	nav.go(state.hero, { to = P(-5, 0, 5) })
+	nav.go(state.hero, { to = P(-5, 0, 5), speed = 3 })
 end
 
 local function ground(state)

@@ -302,7 +302,7 @@ fn a_ladder_leads_through_a_hole_that_one_is_not_in_the_middle_of() {
 fn a_sequence_walks_a_character_as_far_as_a_wall_lets_it() {
     flat_law(
         "",
-        "world.spawn { shape = 'box', size_m = V(40, 1), at = P(0, -0.5) } world.spawn { shape = 'box', size_m = V(1, 9), at = P(4.5, 4) }
+        "canvas.set {} world.spawn { shape = 'box', size_m = V(40, 1), at = P(0, -0.5) } world.spawn { shape = 'box', size_m = V(1, 9), at = P(4.5, 4) }
         s.near, s.far = hero(-6, 0), hero(0, 0)
         sequence.start { { move = s.near, to = P(-3, 0), speed = 3 } } sequence.start { { move = s.far, to = P(9, 0), speed = 3 } }",
         "",
