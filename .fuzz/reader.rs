@@ -24,4 +24,6 @@ fn start() {
     }
 }
 
-libfuzzer_sys::fuzz_target!(init: start(), |bytes: &[u8]| _ = (READER.read)(bytes));
+libfuzzer_sys::fuzz_target!(init: start(), |bytes: &[u8]| {
+    (READER.read)(bytes);
+});
