@@ -17,6 +17,11 @@ pub fn file_of(path: &str) -> (&str, Option<&str>) {
     path.rsplit_once('#').filter(is_map).map_or((path, None), |(file, map)| (file, Some(map)))
 }
 
+/// Whether its name is that of a model that Karst reads. A map is not one.
+pub fn is_model(path: &str) -> bool {
+    ["gltf", "glb", "fbx", "obj", "vox"].contains(&&*paths::extension(path))
+}
+
 pub fn is_map(path: &str) -> bool {
     ["pk3", "bsp"].contains(&&*paths::extension(file_of(path).0))
 }
@@ -34,12 +39,14 @@ pub fn read(files: &Files, path: &str, as_level: bool) -> Result<Builder> {
 }
 
 fn read_model(files: &Files, path: &str, builder: &mut Builder) -> Result<()> {
-    let bytes = files.read(path, limits::MODEL_FILE_BYTES)?;
+    let extension = paths::extension(path);
+    let limit_bytes = if extension == "vox" { limits::VOX_FILE_BYTES } else { limits::MODEL_FILE_BYTES };
+    let bytes = files.read(path, limit_bytes)?;
     if bytes.starts_with(b"version https://git-lfs") {
         return Err(Error::new("this is a Git LFS pointer, not the model").remedy("run `git lfs pull`"));
     }
     let references = References::new(files, path);
-    match paths::extension(path).as_str() {
+    match extension.as_str() {
         "gltf" | "glb" => crate::gltf::read(&bytes, &references, builder),
         "fbx" => crate::fbx::read(&bytes, &references, builder),
         "obj" => crate::obj::read(&bytes, &references, builder),

@@ -1,21 +1,19 @@
 //! Input files: lines of `TICK ACTION VALUE…`. A recording is one with a header.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use karst_core::{Error, Result};
 use karst_script::Sent;
-use karst_sim::{Input, PlayerId, check_action, quoted};
+use karst_sim::{Input, JOINED, PlayerId, check_action, quoted};
 
 use crate::Inputs;
 
 const FORMAT: u32 = 1;
 const FIRST_LINE: &str = "# karst recording, format ";
 
-/// The action that brings a player in, at 1, or takes them out, at 0.
-pub const JOINED: &str = "joined";
-
-const MAX_PLAYERS: u32 = 1_000_000;
+/// The highest number that a player can have.
+pub const MAX_PLAYER: u32 = 1_000_000;
 const MAX_ACTIONS: usize = 100_000;
 const MAX_VALUE: f64 = 1e9;
 pub const MAX_INPUT_BYTES: u64 = 256 << 20;
@@ -136,13 +134,14 @@ impl Playback {
 
     /// Who is there from the start: the first player and all who are named, unless they join later.
     pub fn first_players(&self) -> Vec<PlayerId> {
-        let mut players: BTreeSet<PlayerId> = self.events.iter().map(|event| event.player).collect();
-        players.insert(PlayerId::FIRST);
-        players.retain(|player| {
-            let first = self.events.iter().find(|event| event.player == *player && event.action == JOINED);
-            first.is_none_or(|event| (event.tick == 0) == (event.value != Sent::Number(0.0)))
-        });
-        players.into_iter().collect()
+        let mut is_there: BTreeMap<PlayerId, Option<bool>> = BTreeMap::from([(PlayerId::FIRST, None)]);
+        for event in &self.events {
+            let own = is_there.entry(event.player).or_default();
+            if own.is_none() && event.action == JOINED {
+                *own = Some((event.tick == 0) == (event.value != Sent::Number(0.0)));
+            }
+        }
+        is_there.into_iter().filter(|(_, own)| own.unwrap_or(true)).map(|(id, _)| id).collect()
     }
 
     pub fn delayed(mut self, ticks: u64) -> Self {
@@ -232,11 +231,10 @@ fn parse_header(text: &str) -> Result<Vec<(String, String)>> {
 
 fn parse_action(word: &str) -> Result<(PlayerId, &str)> {
     let (player, action) = word.split_once(':').unwrap_or(("1", word));
-    let player =
-        player.parse().ok().filter(|player| (1..=MAX_PLAYERS).contains(player)).ok_or_else(|| {
-            Error::new(format!("{} is not a player", quoted(player)))
-                .remedy(format!("put a number from 1 to {MAX_PLAYERS} before the colon, as in `2:jump`"))
-        })?;
+    let player = player.parse().ok().filter(|player| (1..=MAX_PLAYER).contains(player)).ok_or_else(|| {
+        Error::new(format!("{} is not a player", quoted(player)))
+            .remedy(format!("put a number from 1 to {MAX_PLAYER} before the colon, as in `2:jump`"))
+    })?;
     check_action(action)?;
     Ok((PlayerId(player), action))
 }
@@ -245,6 +243,7 @@ fn parse_action(word: &str) -> Result<(PlayerId, &str)> {
 pub struct Recorder {
     header: Header,
     pub(crate) lines: String,
+    actions: BTreeSet<String>,
     last: Inputs,
     first_tick: u64,
     ticks: u64,
@@ -253,7 +252,8 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(header: Header, first_players: &[PlayerId], first_tick: u64) -> Self {
         let last = first_players.iter().map(|id| (*id, Input::default())).collect();
-        let mut recorder = Self { header, lines: String::new(), last, first_tick, ticks: 0 };
+        let actions = BTreeSet::from([JOINED.to_owned()]);
+        let mut recorder = Self { header, lines: String::new(), actions, last, first_tick, ticks: 0 };
         if first_players != [PlayerId::FIRST] {
             for id in first_players.iter().chain([&PlayerId::FIRST]).collect::<BTreeSet<_>>() {
                 write_line(&mut recorder.lines, 0, *id, JOINED, u8::from(first_players.contains(id)));
@@ -263,9 +263,30 @@ impl Recorder {
     }
 
     pub fn record(&mut self, tick: u64, inputs: &Inputs) {
-        if self.lines.len() > FULL_BYTES {
+        if self.is_full() {
             return;
         }
+        for input in inputs.values() {
+            for action in input.actions().chain(input.texts.keys().map(String::as_str)) {
+                if !self.actions.contains(action) {
+                    self.actions.insert(action.to_owned());
+                }
+            }
+        }
+        if !self.is_full() {
+            self.write_changes(tick, inputs);
+        }
+        if self.is_full() {
+            tracing::warn!("the recording is full, and ends at tick {tick}");
+        }
+    }
+
+    /// Whether it has ended, because any more could not be read back.
+    pub(crate) fn is_full(&self) -> bool {
+        self.lines.len() > FULL_BYTES || self.actions.len() > MAX_ACTIONS
+    }
+
+    fn write_changes(&mut self, tick: u64, inputs: &Inputs) {
         self.ticks = tick + 1 - self.first_tick;
         if *inputs == self.last && inputs.values().all(|input| input.texts.is_empty()) {
             return;
@@ -288,9 +309,6 @@ impl Recorder {
             }
         }
         self.last.clone_from(inputs);
-        if self.lines.len() > FULL_BYTES {
-            tracing::warn!("the recording is full, and ends at tick {tick}");
-        }
     }
 
     /// Forgets `tick` and all after it. `last` are the inputs of the tick before.

@@ -21,7 +21,7 @@ use crate::tally::Tally;
 use crate::view::Lens;
 use crate::{Gpu, setup};
 
-/// As in `occlusion.wgsl`.
+/// Of the pyramid. `occlusion.wgsl` is written for this many.
 const LEVELS: u32 = 4;
 
 /// After a cut, the world is drawn from front to back in bands that end at these distances, each hiding the next.
@@ -76,6 +76,11 @@ pub struct Occlusion {
 }
 
 impl Occlusion {
+    /// A test binds five storage buffers, and Vulkan promises only four.
+    pub fn suits(gpu: &Gpu) -> bool {
+        gpu.device.limits().max_storage_buffers_per_shader_stage >= 5
+    }
+
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let written = setup::buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });
         let layout = |bindings: &[(u32, wgpu::BindingType)]| {

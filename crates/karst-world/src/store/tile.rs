@@ -87,7 +87,7 @@ impl TileKey {
     }
 
     /// So that a tile under another's key fails its checksum.
-    fn seed(self) -> u64 {
+    pub fn seed(self) -> u64 {
         let words = [self.map, self.level.into(), self.x as u32, self.z as u32].map(u32::to_le_bytes);
         xxh3_64_with_seed(words.as_flattened(), u64::from(self.y as u32))
     }
@@ -356,7 +356,7 @@ impl Tile {
         };
         let is_height = |height: &f32| height.abs() <= MAX_HEIGHT_M || (key.level > 0 && height.is_nan());
         let is_placed = |it: &Placed| {
-            it.position.abs().max_element() <= karst_core::WORLD_LIMIT_M
+            it.position.abs().cmple(DVec3::splat(karst_core::WORLD_LIMIT_M)).all()
                 && it.rotation.is_normalized()
                 && (1e-3..=1e3).contains(&it.scale)
         };

@@ -49,8 +49,8 @@ impl Findings {
 
     /// Returns the number of its scripts.
     fn add_game(&mut self, files: &Files) -> Result<usize> {
-        for path in files
-            .below("")
+        let all = files.all()?;
+        for path in all
             .iter()
             .filter(|path| [".glb", ".gltf"].iter().any(|ending| path.to_lowercase().ends_with(ending)))
         {
@@ -60,7 +60,7 @@ impl Findings {
             }
         }
         let Self { errors, warnings } = self;
-        let (mut gallery, all) = (Gallery::new(files), files.below(""));
+        let mut gallery = Gallery::new(files);
         errors.extend(
             all.iter()
                 .filter(|path| is_tiled_map(files, path))
@@ -100,11 +100,8 @@ impl Findings {
                 );
             }
         }
-        let scripts: Vec<String> = files
-            .below("")
-            .into_iter()
-            .filter(|path| path.ends_with(".luau") && !path.ends_with(".d.luau"))
-            .collect();
+        let scripts: Vec<String> =
+            all.into_iter().filter(|path| path.ends_with(".luau") && !path.ends_with(".d.luau")).collect();
         for path in &scripts {
             let source = files.read_text(path, MAX_SCRIPT_BYTES)?;
             let placed = |error: Error, line: usize| {
@@ -124,6 +121,10 @@ impl Findings {
                         .map(|error| placed(error.within(format_args!("`{named}`")), line)),
                 );
             }
+            for (line, node) in karst_script::stray_jumps(&source) {
+                let warning = Error::new(format!("this conversation has no node `{node}` to jump to"));
+                warnings.push(placed(warning.remedy("add it, or correct the name"), line));
+            }
             for (line, name) in karst_script::module_writes(&source)
                 .into_iter()
                 .filter(|_| !karst_assets::is_author_s_own(path))
@@ -134,21 +135,18 @@ impl Findings {
                 warnings.push(placed(warning.remedy("keep it in `state`, unless it is only a cache"), line));
             }
         }
-        for finding in analyse(files)?.lines() {
+        for finding in analyse(files)? {
             match finding.strip_prefix("warning: ") {
                 Some(warning) => warnings.push(warning.to_owned()),
-                None if finding.starts_with(' ') && !errors.is_empty() => {
-                    errors.last_mut().into_iter().for_each(|last| *last += &format!("\n{finding}"))
-                }
-                None => errors.push(finding.to_owned()),
+                None => errors.push(finding),
             }
         }
         Ok(scripts.len())
     }
 }
 
-/// The type checker's findings, one to a line.
-fn analyse(files: &Files) -> Result<String> {
+/// The type checker's findings.
+fn analyse(files: &Files) -> Result<Vec<String>> {
     let analyzer = super::companion("karst-analyze");
     let folder = Some(files.display("")).filter(|folder| !folder.is_empty()).unwrap_or(".".to_owned());
     let output = Command::new(&analyzer)
@@ -163,5 +161,14 @@ fn analyse(files: &Files) -> Result<String> {
             .in_file(analyzer.display())
             .remedy("keep `karst` and `karst-analyze` in one folder")
     };
-    output.map(|output| String::from_utf8_lossy(&output.stderr).into_owned()).ok_or_else(error)
+    let output = output.ok_or_else(error)?;
+    let mut findings: Vec<String> = Vec::new();
+    for line in String::from_utf8_lossy(&output.stderr).lines() {
+        // A finding's later lines are indented.
+        match findings.last_mut() {
+            Some(last) if line.starts_with(' ') => last.extend(["\n", line]),
+            _ => findings.push(line.to_owned()),
+        }
+    }
+    Ok(findings)
 }
