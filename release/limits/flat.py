@@ -56,7 +56,7 @@ def maps() -> Cases:
     )
     yield from edge(row, "nesting", 100, lambda n: tiled("<group>" * (n - 1) + "</group>" * (n - 1)), INFO)
     yield from edge(row, "layers", 1_024, layers, INFO)
-    yield from edge(row, "cells", 128, lambda n: layers(n, 1_000, 1_000), INFO, "128000000")
+    yield from edge(row, "cells", 128, lambda n: layers(n, 984, 984), INFO, "128000000")
     yield from edge(row, "tilesets", 1_024, tilesets, INFO)
 
 

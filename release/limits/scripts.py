@@ -43,7 +43,7 @@ def steps() -> Cases:
 
     row = "Steps that an engine"
     yield costs(row, "most", 40, 'input.held("jump")')
-    yield costs(row, "spawn", 200, "world.spawn {}")
+    yield costs(row, "spawn", 650, "world.spawn {}")
     yield costs(row, "print", 500, 'print(string.rep("x", 100))')
 
     row, given = (

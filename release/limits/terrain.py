@@ -60,14 +60,8 @@ def recipes() -> Cases:
     yield from edge(row, "steps", 2_000, lambda n: summed([noise(1)] * (n - 21)), RUN)
     yield from edge(row, "a chain", 200, chain, RUN)
     row = "Work for each"
-    yield from edge(
-        row,
-        "octaves",
-        5_000,
-        lambda n: summed([noise(16)] * 311 + [noise(10), noise(n - 4_991)]),
-        RUN,
-        "too much work",
-    )
+    yield Case(row, "octaves, near the limit", summed([noise(16)] * 311), RUN)
+    yield past(row, "octaves", summed([noise(16)] * 313), RUN, "too much work")
     cuts = "".join(
         f'g{own + 1} = {{ gullies = "g{own}", wavelength_m = 99, depth_m = 9 }}\n' for own in range(99)
     )

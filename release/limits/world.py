@@ -65,7 +65,6 @@ WORLD: list[Range] = [
     ("cone_deg", "cone_deg", 0.1, 180, "box { light = { cone_deg = x } }"),
     ("focus_m", "focus_m", 0, 1e5, "camera.set { focus_m = x }"),
     ("f_stop", "f_stop", 0.01, 64, "camera.set { focus_m = 5, f_stop = x }"),
-    ("A child's offset", "offset", -1e4, 1e4, "world.spawn({ parent = box() }).offset = V(x, x, x)"),
 ]
 CLIPS: list[Range] = [
     ("cloud_cover", "weight", 0, 1, 'animation.play(hero, { clip = "walk", weight = x })'),

@@ -28,7 +28,8 @@ pub(crate) struct Builder {
     /// Each mesh's material, until the mesh is packed.
     unpacked: Vec<usize>,
     /// How many nodes have had each name.
-    names: FxHashMap<Box<str>, u32>,
+    /// By their hashes, since names may fill most of memory.
+    names: FxHashMap<u128, u32>,
     mesh_bounds: Vec<Bounds>,
     placeholder: Option<usize>,
     /// What has been made from each normal map and height map.
@@ -192,12 +193,13 @@ impl Builder {
 
     /// Numbered as Blender would, if it is taken.
     fn unique(&mut self, name: &str) -> Box<str> {
-        let mut own: Box<str> = name.into();
-        while self.names.contains_key(&own) {
-            let count = self.names.entry(name.into()).and_modify(|count| *count += 1).or_default();
+        let (mut own, key): (Box<str>, _) =
+            (name.into(), |name: &str| xxhash_rust::xxh3::xxh3_128(name.as_bytes()));
+        while self.names.contains_key(&key(&own)) {
+            let count = self.names.entry(key(name)).and_modify(|count| *count += 1).or_default();
             own = format!("{name}.{count:03}").into();
         }
-        self.names.insert(own.clone(), 0);
+        self.names.insert(key(&own), 0);
         own
     }
 

@@ -117,7 +117,7 @@ end
 
 -- Up to its next line. A function may stop it, or start another.
 local function run(talk: Talk)
-	for _ = 1, MOST_SILENT_STEPS do
+	for _ = 0, MOST_SILENT_STEPS do
 		if kept.talk ~= talk then
 			return
 		end

@@ -96,7 +96,7 @@ local function merged(options: Table, depth: number): Table
 		return options
 	end
 	if depth > 32 then
-		error("world.spawn: a blueprint is made from itself", 0)
+		error("world.spawn: a blueprint is made from itself, or from over 32 others", 0)
 	end
 	local all = table.clone(merged(blueprint, depth + 1))
 	local data = if type(all.data) == "table" then copy(all.data, {}) else nil
@@ -159,7 +159,7 @@ sequels["world.spawn"] = function(call: Call): Call
 			end)
 		end
 		if problem or depth > 32 then
-			return nil, problem or "world.spawn: a blueprint is among its own children"
+			return nil, problem or "world.spawn: a blueprint is among its own children, or they are over 32 deep"
 		end
 		if options.trigger then
 			prelude.add_trigger(entity, options.trigger)

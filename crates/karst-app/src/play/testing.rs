@@ -118,7 +118,7 @@ fn say(line: String) {
 impl Trial<'_> {
     fn run(&mut self, path: &str, name: &str) -> Result<()> {
         let mut problem = None;
-        for _ in 0..MAX_STEPS {
+        for _ in 0..=MAX_STEPS {
             if self.play.session.game.script()?.resume_test(path, name, problem)? {
                 // An error in `draw` would show on a player's screen, so it fails a test too.
                 return self.lay_out().map(drop);

@@ -4,6 +4,7 @@ mod output;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::DVec3;
@@ -21,6 +22,8 @@ use output::Output;
 const MAX_VOICES: usize = 128;
 /// A larger file is decoded as it plays, like music.
 const MAX_DECODED_FILE_BYTES: usize = 8 << 20;
+/// 512 MiB, or 23 minutes. A small file can unpack to far more.
+const MAX_DECODED_FRAMES: usize = 64 << 20;
 /// The share of its range within which a sound is at full volume.
 const NEAR_SHARE: f32 = 0.1;
 /// A sound at one side is still heard a little at the other.
@@ -233,13 +236,14 @@ impl Mixer {
             };
         }
         if !self.decoded.contains_key(&sound.file) {
-            let bytes = read_sound(&self.files, &sound.file)?;
+            let bytes: Arc<[u8]> = read_sound(&self.files, &sound.file)?.into();
+            let stream = StreamingSoundData::from_cursor(Cursor::new(Arc::clone(&bytes)));
             // A buffer is filled faster than a decoder's thread could keep up with.
-            if (sound.streams || bytes.len() > MAX_DECODED_FILE_BYTES)
-                && !matches!(self.output, Output::Buffer(_))
+            let is_live = !matches!(self.output, Output::Buffer(_));
+            if (is_live && (sound.streams || bytes.len() > MAX_DECODED_FILE_BYTES))
+                || stream.as_ref().is_ok_and(|own| own.num_frames() > MAX_DECODED_FRAMES)
             {
-                let data = StreamingSoundData::from_cursor(Cursor::new(bytes))
-                    .map_err(|error| undecodable(&error))?;
+                let data = stream.map_err(|error| undecodable(&error))?;
                 check(data.num_frames(), data.duration())?;
                 return Ok(self.output.play(set_up!(data)).map(Handle::Streamed));
             }

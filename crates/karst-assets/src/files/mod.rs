@@ -259,8 +259,8 @@ impl Files {
                 store.kind(&path).map(|kind| (path, kind))
             };
             let next = step(name).or_else(|| {
-                let lowercase = name.to_lowercase();
-                step(&store.names_in(&found).into_iter().find(|other| other.to_lowercase() == lowercase)?)
+                let folded = paths::folded(name);
+                step(&store.names_in(&found).into_iter().find(|other| paths::folded(other) == folded)?)
             });
             match next {
                 None => return Err(Miss::Absent { folder: found, name: name.to_owned() }),

@@ -1,5 +1,7 @@
 //! Paths inside a root, as text, so that they mean the same on every platform.
 
+use unicode_normalization::UnicodeNormalization;
+
 pub const SLASHES: [char; 2] = ['/', '\\'];
 
 /// On any platform, not only this one.
@@ -40,4 +42,9 @@ pub fn file_name(path: &str) -> &str {
 /// In lower case, and empty if there is none.
 pub fn extension(path: &str) -> String {
     file_name(path).rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_ascii_lowercase())
+}
+
+/// Equal for names that some system takes as one: in any letter case, and with accents joined or, as on macOS, apart.
+pub fn folded(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
 }

@@ -21,12 +21,12 @@ const LONGEST_TAIL: usize = 16;
 pub struct References<'a> {
     pub files: &'a Files,
     pub model_folder: &'a str,
-    paths_by_lowercase_name: OnceCell<FxHashMap<String, String>>,
+    paths_by_folded_name: OnceCell<FxHashMap<String, String>>,
 }
 
 impl<'a> References<'a> {
     pub fn new(files: &'a Files, model_path: &'a str) -> Self {
-        Self { files, model_folder: paths::folder_of(model_path), paths_by_lowercase_name: OnceCell::new() }
+        Self { files, model_folder: paths::folder_of(model_path), paths_by_folded_name: OnceCell::new() }
     }
 
     /// The path and bytes of what a file in `folder` calls `written`. The caller names that file in
@@ -91,8 +91,8 @@ impl<'a> References<'a> {
     }
 
     fn find_anywhere(&self, path: &str) -> Option<String> {
-        let paths_by_name = self.paths_by_lowercase_name.get_or_init(|| self.list_project());
-        paths_by_name.get(&paths::file_name(path).to_lowercase()).cloned()
+        let paths_by_name = self.paths_by_folded_name.get_or_init(|| self.list_project());
+        paths_by_name.get(&paths::folded(paths::file_name(path))).cloned()
     }
 
     /// Breadth first, below the model and then from the root, so that the nearest file wins a name.
@@ -101,7 +101,7 @@ impl<'a> References<'a> {
         let mut found = FxHashMap::default();
         for start in [self.model_folder, ""] {
             let mut folders = VecDeque::from([start.to_owned()]);
-            let mut entries_left = limits::SEARCHED_ENTRIES / 2;
+            let mut entries_left = limits::SEARCHED_ENTRIES;
             while entries_left > 0
                 && let Some(folder) = folders.pop_front()
             {
@@ -112,7 +112,7 @@ impl<'a> References<'a> {
                     match store.kind(&path) {
                         Some(Kind::Folder) => folders.push_back(path),
                         Some(Kind::File) => {
-                            found.entry(name.to_lowercase()).or_insert(path);
+                            found.entry(paths::folded(&name)).or_insert(path);
                         }
                         _ => {}
                     }

@@ -294,7 +294,7 @@ fn check_depth(text: &str) -> Result<()> {
             (Some(b'!' | b'?'), _) | (_, Some(b'/')) => {}
             _ => depth += 1,
         }
-        count += 1;
+        count += usize::from(tag.first() != Some(&b'/'));
         limits::TILED_DEPTH.check(depth).and(limits::TILED_ELEMENTS.check(count))?;
     }
     Ok(())

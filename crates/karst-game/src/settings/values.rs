@@ -17,7 +17,7 @@ pub fn flag(value: &Value) -> Result<bool> {
 
 pub fn text(value: &Value) -> Result<String> {
     let text = value.as_str().filter(|text| !text.contains(char::is_control) && text.len() <= 4_096);
-    text.map(str::to_owned).ok_or_else(|| wrong(value, "one line of text, in quotes"))
+    text.map(str::to_owned).ok_or_else(|| wrong(value, "one line of text, in quotes, of up to 4,096 bytes"))
 }
 
 pub fn whole(value: &Value, range: RangeInclusive<i64>) -> Result<i64> {

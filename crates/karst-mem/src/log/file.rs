@@ -76,6 +76,11 @@ impl Writer {
     }
 
     fn encode(&mut self, record: &Record) -> io::Result<()> {
+        // Nearly all are short, and one copy of the whole is quicker than one for each field.
+        if let Ok(short) = postcard::to_slice(record, &mut [0; 32]) {
+            self.plain.extend_from_slice(short);
+            return Ok(());
+        }
         postcard::to_extend(record, std::mem::take(&mut self.plain))
             .map(|all| self.plain = all)
             .map_err(io::Error::other)

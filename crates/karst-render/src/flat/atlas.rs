@@ -52,7 +52,7 @@ impl Atlas {
         let size = frame.size.map(|side| side.next_multiple_of(ATLAS_STEP));
         let room =
             UVec3::new(self.texture.width(), self.texture.height(), self.texture.depth_or_array_layers());
-        let wanted = room.max((corner + size).map(u32::next_power_of_two).extend(page + 1));
+        let wanted = room.max((corner + size).extend(page + 1).map(u32::next_power_of_two));
         if wanted != room {
             self.grow(gpu, wanted);
         }

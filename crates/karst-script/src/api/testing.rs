@@ -63,7 +63,7 @@ fn ask(call: &mut Call, step: TestStep) -> Result<()> {
 
 fn player(number: Option<Count>) -> Result<PlayerId> {
     number.map_or(Ok(PlayerId::FIRST), |number| {
-        within(number.0, 1.0, 256.0).map(|number| PlayerId(number as u32))
+        within(number.0, 1.0, 1e6).map(|number| PlayerId(number as u32))
     })
 }
 

@@ -13,6 +13,8 @@ use super::mover::{Mover, SKIN_M};
 use super::{Physics, entity_of, family_of, from_rapier, groups, own_pose, to_rapier};
 use crate::{CharacterSettings, EntityId, Physique, Pose};
 
+/// Each sweep tests all the triangles of the ground under it.
+const MOST_RADIUS_M: f64 = 16.0;
 const TERMINAL_SPEED: f64 = 200.0;
 
 /// The most that it pushes with, in newtons for each of its kilograms: enough for a crate of one
@@ -189,7 +191,8 @@ impl Character {
         let scale = scale.abs().as_dvec3();
         let height_m =
             (self.height_m * scale.y * (1.0 - (1.0 - CROUCH_SHARE) * self.crouch)).max(4.0 * SKIN_M);
-        ((self.radius_m * scale.x.min(scale.z)).clamp(SKIN_M, (height_m - SKIN_M) / 2.0), height_m)
+        let radius_m = (self.radius_m * scale.x.min(scale.z)).min(MOST_RADIUS_M);
+        (radius_m.clamp(SKIN_M, (height_m - SKIN_M) / 2.0), height_m)
     }
 
     /// With its origin at the feet, which are `SKIN_M` below it.

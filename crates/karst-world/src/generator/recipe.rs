@@ -325,7 +325,7 @@ impl<'a> Builder<'a> {
                 Error::new(format!("`{name}` is made from itself")).remedy("break the circle")
             });
         }
-        if self.depth == MAX_DEPTH || self.steps.len() > MAX_STEPS {
+        if self.depth == MAX_DEPTH || self.steps.len() >= MAX_STEPS {
             return Err(Error::new(format!(
                 "there are more than {MAX_STEPS} steps, or a chain of over {MAX_DEPTH}"
             ))

@@ -105,7 +105,8 @@ fn texts_give_the_same_game_however_they_are_saved_and_wherever_it_is() {
     }
 
     let (desk, _) = stored();
-    std::fs::rename(desk.path("game/assets/wedge.obj"), desk.path("game/assets/楔é.obj")).unwrap();
+    // The file has its accent apart, as macOS writes it.
+    std::fs::rename(desk.path("game/assets/wedge.obj"), desk.path("game/assets/楔e\u{301}.obj")).unwrap();
     desk.write("game/scenes/yard.toml", desk.read("game/scenes/yard.toml").replace("wedge.obj", "楔é.obj"));
     std::fs::rename(desk.path("game"), desk.path("Spiel-für-世界")).unwrap();
     assert_ending(&desk.stats("run Spiel-für-世界 --input recording.txt"));
