@@ -14,8 +14,6 @@ static READER: LazyLock<&Reader> = LazyLock::new(|| {
 });
 
 fn start() {
-    // libFuzzer's own hook would count the panics of libraries that Karst catches.
-    drop(std::panic::take_hook());
     LazyLock::force(&READER);
     if let Some(folder) = std::env::var_os("KARST_SEEDS").map(std::path::PathBuf::from) {
         for (index, seed) in (READER.seeds)().iter().enumerate() {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod controls;
+pub mod curve_graph;
 mod engine_shaders;
 mod headless;
 mod log;

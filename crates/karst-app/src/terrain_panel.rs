@@ -1,15 +1,14 @@
 //! Lays out and paints the terrain panel: the recipe's steps, a map of one, and its curve.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextureId, pos2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, TextureId, pos2, vec2};
 use glam::Vec2;
-use karst_world::generator::Curve;
 
+use crate::curve_graph::CurveGraph;
 use crate::ui::{ACCENT, scale};
 
 pub const MAP_ATLAS: u32 = u32::MAX;
 const NAMES_WIDTH: f32 = 150.0;
 const GAP: f32 = 12.0;
-const GRAB: f32 = 10.0;
 
 #[derive(Clone, Default)]
 pub struct TerrainPanel {
@@ -45,13 +44,8 @@ impl TerrainPanel {
         self.screen = Vec2::from(size.map(|side| side as f32)) / self.scale;
     }
 
-    /// With room round the points to drag them into.
     pub fn show(&mut self, points: Vec<(f32, f32)>) {
-        let [min, max] = [Vec2::min, Vec2::max]
-            .map(|pick| points.iter().copied().map(Vec2::from).reduce(pick).unwrap_or_default());
-        let room =
-            Vec2::select((max - min).cmpgt(Vec2::ZERO), (max - min) * Vec2::new(0.08, 0.25), Vec2::ONE);
-        (self.points, self.range) = (points, [min - room, max + room]);
+        (self.range, self.points) = (CurveGraph::range_of(&points), points);
     }
 
     fn map_size(&self) -> egui::Vec2 {
@@ -67,11 +61,12 @@ impl TerrainPanel {
         Rect::from_min_size(self.area().min + vec2(NAMES_WIDTH + 2.0 * GAP, GAP), self.map_size())
     }
 
-    fn graph(&self) -> Rect {
-        Rect::from_min_size(
-            self.map().left_bottom() + vec2(0.0, 44.0),
-            vec2(self.map_size().x, self.screen.y * 0.336),
-        )
+    pub fn graph(&self) -> CurveGraph {
+        let size = vec2(self.map_size().x, self.screen.y * 0.336);
+        CurveGraph {
+            area: Rect::from_min_size(self.map().left_bottom() + vec2(0.0, 44.0), size),
+            range: self.range,
+        }
     }
 
     fn name(&self, index: usize) -> Rect {
@@ -82,30 +77,15 @@ impl TerrainPanel {
         )
     }
 
-    fn place_of(&self, point: (f32, f32)) -> Pos2 {
-        let share = (Vec2::from(point) - self.range[0]) / (self.range[1] - self.range[0]);
-        self.graph().lerp_inside(vec2(share.x, 1.0 - share.y))
-    }
-
-    pub fn value_at(&self, pointer: Vec2) -> Vec2 {
-        let share = (pos2(pointer.x, pointer.y) - self.graph().min) / self.graph().size();
-        self.range[0] + Vec2::new(share.x, 1.0 - share.y) * (self.range[1] - self.range[0])
-    }
-
-    pub fn part_at(&self, pointer: Vec2) -> Option<Part> {
-        let pointer = pos2(pointer.x, pointer.y);
-        let distances = self.points.iter().map(|point| self.place_of(*point).distance(pointer)).zip(0..);
-        let point = distances
-            .filter(|(distance, _)| *distance < GRAB)
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, index)| Part::Point(index));
+    pub fn part_at(&self, pointer: Pos2) -> Option<Part> {
+        let point = self.graph().point_near(&self.points, pointer).map(Part::Point);
         let name = (0..self.names.len()).find(|index| self.name(*index).contains(pointer)).map(Part::Name);
-        let graph = (!self.points.is_empty() && self.graph().contains(pointer)).then_some(Part::Graph);
+        let graph = (!self.points.is_empty() && self.graph().area.contains(pointer)).then_some(Part::Graph);
         point.or(name).or(graph).or(self.area().contains(pointer).then_some(Part::Other))
     }
 
     pub fn paint(&self, painter: &Painter) {
-        let (map, graph, faint) = (self.map(), self.graph(), Color32::from_gray(170));
+        let (map, graph, faint) = (self.map(), self.graph().area, Color32::from_gray(170));
         let write = |corner: Pos2, text: &str| {
             painter.galley(
                 corner,
@@ -146,18 +126,7 @@ impl TerrainPanel {
         if self.points.is_empty() {
             return write(graph.min, "The wheel zooms the map. Steps in yellow have a curve to drag.");
         }
-        let (curve, [min, max]) = (Curve::through(&self.points), self.range);
-        let inputs: Vec<f32> = (0..=128).map(|step| min.x + (max.x - min.x) * step as f32 / 128.0).collect();
-        let mut outputs = vec![0.0; inputs.len()];
-        curve.apply(&inputs, &mut outputs);
-        painter.rect_filled(graph, 4.0, Color32::from_black_alpha(160));
-        painter.add(Shape::line(
-            inputs.into_iter().zip(outputs).map(|point| self.place_of(point)).collect(),
-            Stroke::new(2.0_f32, ACCENT),
-        ));
-        self.points
-            .iter()
-            .for_each(|point| _ = painter.circle_filled(self.place_of(*point), 5.0, Color32::WHITE));
+        self.graph().paint(painter, &self.points, [Color32::from_black_alpha(160), ACCENT]);
         let listed: Vec<String> =
             self.points.iter().map(|(input, output)| format!("[{input}, {output}]")).collect();
         write(

@@ -17,6 +17,7 @@ pub mod light;
 pub mod material;
 pub mod mixing;
 pub mod model;
+mod panics;
 pub mod prepared;
 pub mod random;
 pub mod render;
@@ -30,6 +31,7 @@ pub mod view;
 
 pub use bounds::Bounds;
 pub use error::{Error, Result, nearest_name};
+pub use panics::caught;
 pub use text::Text;
 
 /// Simulation steps in one second of game time.

@@ -159,7 +159,8 @@ sequels["world.spawn"] = function(call: Call): Call
 			end)
 		end
 		if problem or depth > 32 then
-			return nil, problem or "world.spawn: a blueprint is among its own children, or they are over 32 deep"
+			return nil,
+				problem or "world.spawn: a blueprint is among its own children, or they are over 32 deep"
 		end
 		if options.trigger then
 			prelude.add_trigger(entity, options.trigger)

@@ -12,6 +12,7 @@ mod host;
 pub mod library;
 mod lints;
 mod loops;
+mod native;
 pub mod network;
 mod plain;
 mod portable_math;

@@ -1,6 +1,7 @@
 //! The terrain panel of a development run: a map of any step of the recipe, and its curves to drag.
 
-use glam::{DVec2, Vec2, Vec3Swizzles};
+use egui::Pos2;
+use glam::{DVec2, Vec3Swizzles};
 use karst_core::frame::{Change, FrameData};
 use karst_core::ui::AtlasUpdate;
 use karst_core::{Error, Result};
@@ -25,16 +26,10 @@ pub struct Shaper {
     widenings: i32,
     /// Of the curve, and the pointer in the panel's own units.
     held_point: Option<usize>,
-    pointer: Vec2,
+    pointer: Pos2,
     is_changed: bool,
     /// What the map was last drawn for.
     drawn: Option<(String, u64, DVec2, f64)>,
-}
-
-/// Three digits are as fine as a hand can drag, and keep the file readable.
-fn rounded(value: f32, span: f32) -> f32 {
-    let step = 10f64.powf(f64::from(span).log10().floor() - 2.0);
-    ((f64::from(value) / step).round() * step) as f32 + 0.0
 }
 
 impl Play {
@@ -44,23 +39,10 @@ impl Play {
         let (part, panel) = (shaper.panel.part_at(shaper.pointer), &mut shaper.panel);
         match (event, part) {
             (Event::Pointer(Some(pointer)), _) => {
-                shaper.pointer = *pointer / panel.scale.max(0.1);
-                let Some(index) = shaper.held_point.filter(|index| *index < panel.points.len()) else {
-                    return Ok(false);
-                };
-                let (wanted, span) = (panel.value_at(shaper.pointer), panel.range[1] - panel.range[0]);
-                let (before, after) = (
-                    index.checked_sub(1).map(|before| panel.points[before].0),
-                    panel.points.get(index + 1).map(|after| after.0),
-                );
-                // A curve that begins at 0 may be a mirrored one, which must.
-                let input = Some(rounded(wanted.x, span.x)).filter(|input| {
-                    before.is_none_or(|before| *input > before)
-                        && after.is_none_or(|after| *input < after)
-                        && (index, panel.points[0].0) != (0, 0.0)
-                });
-                (panel.points[index], shaper.is_changed) =
-                    ((input.unwrap_or(panel.points[index].0), rounded(wanted.y, span.y)), true);
+                shaper.pointer = (*pointer / panel.scale.max(0.1)).to_array().into();
+                let Some(index) = shaper.held_point else { return Ok(false) };
+                panel.graph().drag(&mut panel.points, index, shaper.pointer);
+                shaper.is_changed = true;
             }
             (Event::Control(_, "MouseLeft", 0.0), _) if shaper.held_point.take().is_some() => {
                 self.keep_recipe()?
@@ -73,10 +55,8 @@ impl Play {
                 shaper.held_point = Some(index)
             }
             (Event::Control(_, "MouseLeft", 1.0), Some(Part::Graph)) => {
-                let (wanted, span) = (panel.value_at(shaper.pointer), panel.range[1] - panel.range[0]);
-                let index = panel.points.partition_point(|point| point.0 < wanted.x);
-                panel.points.insert(index, (rounded(wanted.x, span.x), rounded(wanted.y, span.y)));
-                (shaper.held_point, shaper.is_changed) = (Some(index), true);
+                shaper.held_point = panel.graph().add(&mut panel.points, shaper.pointer);
+                shaper.is_changed |= shaper.held_point.is_some();
             }
             (Event::Control(_, "MouseRight", 1.0), Some(Part::Point(index))) if panel.points.len() > 2 => {
                 panel.points.remove(index);

@@ -6,7 +6,7 @@ use glam::{Affine3A, DVec2, DVec3, IVec3, Vec3, Vec3Swizzles};
 use karst_core::{Bounds, Error, Result};
 use rustc_hash::FxHashMap;
 
-use super::source::cube;
+use super::mover::cube;
 use super::tree::Tree;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -10,8 +10,9 @@ use karst_core::model::{Model, Part};
 use karst_core::rig::Rig;
 use rustc_hash::FxHashMap;
 
+use super::meshes::needs_attributes;
+use super::mover::{Mover, cube};
 use super::rooms::Rooms;
-use super::source::{Mover, cube, needs_attributes};
 use super::{Role, Source};
 
 /// A mesh is cut up until each cluster has no more than the first, or than the second if it is wide.

@@ -1,9 +1,10 @@
 //! The terrain's recipe: any of its steps from above, its curves to drag, and its biomes.
 
-use egui::{Color32, ComboBox, Pos2, Sense, Shape, Stroke, Ui, vec2};
+use egui::{Color32, ComboBox, Sense, Ui, vec2};
 use glam::Vec2;
+use karst_app::curve_graph::CurveGraph;
 use karst_core::terrain::GROUND_LAYERS;
-use karst_world::generator::{Curve, Recipe};
+use karst_world::generator::Recipe;
 use toml::Value;
 
 use super::fields;
@@ -11,8 +12,6 @@ use super::map::Survey;
 use super::theme::{self, ACCENT, WELL};
 use crate::Workshop;
 use crate::document::with_key;
-
-const GRAB: f32 = 10.0;
 
 #[derive(Default)]
 pub struct Generator {
@@ -89,51 +88,23 @@ impl Generator {
     fn graph(&mut self, ui: &mut Ui, points: &mut Vec<(f32, f32)>) {
         let (area, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 130.0), Sense::click_and_drag());
-        let [low, high] = self.held.map_or_else(|| corners(points), |held| held.1);
-        let placed = |point: (f32, f32)| {
-            area.lerp_inside(
-                ((Vec2::from(point) - low) / (high - low) * Vec2::new(1.0, -1.0) + Vec2::Y).to_array(),
-            )
-        };
-        let value_at = |pointer: Pos2| {
-            let (share, span) = ((pointer - area.left_bottom()) / area.size(), high - low);
-            (rounded(low.x + share.x * span.x, span.x), rounded(low.y - share.y * span.y, span.y))
-        };
-        let near = |pointer: Pos2| points.iter().position(|point| placed(*point).distance(pointer) < GRAB);
-        let (pointer, start) =
-            (response.interact_pointer_pos(), ui.input(|input| input.pointer.press_origin()));
-        self.held = self
-            .held
-            .filter(|_| response.dragged())
-            .or(start.filter(|_| response.drag_started()).and_then(near).map(|index| (index, [low, high])));
-        match (self.held, pointer.map(|own| (near(own), value_at(own)))) {
-            (Some((index, _)), Some((_, (input, output)))) if index < points.len() => {
-                // A curve that begins at 0 may be a mirrored one, which must.
-                let is_between = points[..index].last().is_none_or(|own| input > own.0)
-                    && points.get(index + 1).is_none_or(|own| input < own.0);
-                points[index] = (
-                    if is_between && (index, points[0].0) != (0, 0.0) { input } else { points[index].0 },
-                    output,
-                );
+        let range = self.held.map_or_else(|| CurveGraph::range_of(points), |held| held.1);
+        let graph = CurveGraph { area, range };
+        let start = ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started());
+        let taken = start.and_then(|start| graph.point_near(points, start)).map(|index| (index, range));
+        self.held = self.held.filter(|_| response.dragged()).or(taken);
+        if let Some(pointer) = response.interact_pointer_pos() {
+            match (self.held, graph.point_near(points, pointer)) {
+                (Some((index, _)), _) => graph.drag(points, index, pointer),
+                (_, Some(index)) if response.secondary_clicked() && points.len() > 2 => {
+                    _ = points.remove(index)
+                }
+                (_, None) if response.clicked() => _ = graph.add(points, pointer),
+                _ => {}
             }
-            (_, Some((Some(index), _))) if response.secondary_clicked() && points.len() > 2 => {
-                _ = points.remove(index)
-            }
-            (_, Some((None, point))) if response.clicked() && points.iter().all(|own| own.0 != point.0) => {
-                points.insert(points.partition_point(|own| own.0 < point.0), point)
-            }
-            _ => {}
         }
-        let inputs: Vec<f32> =
-            (0..=96u8).map(|step| low.x + (high.x - low.x) * f32::from(step) / 96.0).collect();
-        let (mut outputs, painter) = (vec![0.0; inputs.len()], ui.painter_at(area));
-        Curve::through(points).apply(&inputs, &mut outputs);
-        painter.rect_filled(area, 4.0, WELL);
-        painter.add(Shape::line(
-            inputs.into_iter().zip(outputs).map(placed).collect(),
-            Stroke::new(2.0_f32, ACCENT),
-        ));
-        points.iter().for_each(|point| _ = painter.circle_filled(placed(*point), 4.0, Color32::WHITE));
+        let painter = ui.painter_at(area);
+        graph.paint(&painter, points, [WELL, ACCENT]);
         if let Some((input, output)) = self.held.and_then(|held| points.get(held.0)) {
             painter.text(
                 area.left_top() + vec2(6.0, 4.0),
@@ -144,18 +115,4 @@ impl Generator {
             );
         }
     }
-}
-
-/// With room to drag the points into.
-fn corners(points: &[(f32, f32)]) -> [Vec2; 2] {
-    let [low, high] = [Vec2::min, Vec2::max]
-        .map(|pick| points.iter().copied().map(Vec2::from).reduce(pick).unwrap_or_default());
-    let room = Vec2::select((high - low).cmpgt(Vec2::ZERO), (high - low) * Vec2::new(0.08, 0.25), Vec2::ONE);
-    [low - room, high + room]
-}
-
-/// Three digits are as fine as a hand can drag, and keep the file readable.
-fn rounded(value: f32, span: f32) -> f32 {
-    let step = 10f64.powf(f64::from(span).log10().floor() - 2.0);
-    ((f64::from(value) / step).round() * step) as f32 + 0.0
 }

@@ -4,7 +4,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use cosmic_text::fontdb::{Database, FaceInfo, Source};
-use cosmic_text::{Attrs, Buffer, CacheKey, Family, FontSystem, Metrics, Shaping, SwashCache, SwashContent};
+use cosmic_text::{
+    Attrs, Buffer, CacheKey, Command, Family, FontSystem, Metrics, Shaping, SwashCache, SwashContent,
+    SwashImage,
+};
 use epaint_default_fonts::{HACK_REGULAR, NOTO_EMOJI_REGULAR, UBUNTU_LIGHT};
 use etagere::{AtlasAllocator, size2};
 use glam::Vec2;
@@ -13,7 +16,7 @@ use karst_core::Text;
 use karst_core::frame::{Change, FrameData};
 use karst_core::material::Image;
 use karst_core::ui::AtlasUpdate;
-use karst_core::{Error, Result};
+use karst_core::{Error, Result, caught};
 use karst_script::widgets::Align;
 use rustc_hash::FxHashMap;
 
@@ -180,7 +183,11 @@ impl Fonts {
         let mut buffer = Buffer::new_empty(Metrics::new(size_px, line_px));
         buffer.set_size(lettering.width_px.map(|width| width as f32), None);
         buffer.set_text(&lettering.text, &attributes, Shaping::Advanced, align);
-        buffer.shape_until_scroll(&mut self.system, false);
+        caught(|| buffer.shape_until_scroll(&mut self.system, false)).ok_or_else(|| {
+            let file =
+                lettering.font.as_ref().map_or("the built-in font".to_owned(), |own| files.display(own));
+            Error::new("this font is damaged").in_file(file).remedy("export it again, or use another")
+        })?;
 
         let mut shaped = Shaped { size: Vec2::new(0.0, line_px), size_px, ..Shaped::default() };
         let mut end_px = 0.0;
@@ -223,7 +230,7 @@ impl Fonts {
             [lettering.width_px.unwrap_or(1), shaped.size.y as u32].map(|side| side.clamp(1, MAX_SIDE));
         let mut pixels = vec![[255u8, 255, 255, 0]; (width * height) as usize];
         for (key, origin) in &shaped.glyphs {
-            let Some(image) = self.rasteriser.get_image_uncached(&mut self.system, *key) else { continue };
+            let Some(image) = self.rasterised(*key) else { continue };
             let (placement, channels) =
                 (image.placement, if image.content == SwashContent::Mask { 1 } else { 4 });
             for (index, own) in (0..).zip(image.data.chunks_exact(channels)) {
@@ -243,16 +250,35 @@ impl Fonts {
         Ok(Image { name: "text".to_owned(), width, height, pixels })
     }
 
+    /// A damaged font's outline can be of any size, and would take memory to match.
+    fn rasterised(&mut self, key: CacheKey) -> Option<SwashImage> {
+        let fits = |command: &Command| {
+            let points = match *command {
+                Command::MoveTo(to) | Command::LineTo(to) => [to; 3],
+                Command::QuadTo(control, to) => [control, to, to],
+                Command::CurveTo(first, second, to) => [first, second, to],
+                Command::Close => return true,
+            };
+            points.iter().all(|own| own.x.abs().max(own.y.abs()) < MAX_SIDE as f32)
+        };
+        let image = caught(|| {
+            let outline = self.rasteriser.get_outline_commands_uncached(&mut self.system, key);
+            outline
+                .iter()
+                .flatten()
+                .all(fits)
+                .then(|| self.rasteriser.get_image_uncached(&mut self.system, key))?
+        });
+        image.flatten()
+    }
+
     /// `None` for one with no pixels, or no room.
     pub fn glyph(&mut self, frame: &mut FrameData, key: CacheKey) -> Option<Glyph> {
         if let Some(known) = self.glyphs.get(&key) {
             return *known;
         }
         self.glyphs.insert(key, None);
-        let image = self
-            .rasteriser
-            .get_image_uncached(&mut self.system, key)
-            .filter(|image| !image.data.is_empty())?;
+        let image = self.rasterised(key).filter(|image| !image.data.is_empty())?;
         let (width, height) = (image.placement.width, image.placement.height);
         let room = self.atlas.as_mut()?.allocate(size2(width as i32 + 1, height as i32 + 1));
         self.is_full |= room.is_none();
@@ -285,4 +311,30 @@ fn strengthened(coverage: u8) -> u8 {
 fn upload(frame: &mut FrameData, corner: Option<[u32; 2]>, width: u32, pixels: Vec<[u8; 4]>) {
     let image = Image { name: "glyphs".to_owned(), width, height: pixels.len() as u32 / width, pixels };
     frame.changes.push(Change::UpdateAtlas(AtlasUpdate { atlas: GLYPH_ATLAS, corner, image }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_font_is_drawn_or_refused() {
+        let whole = include_bytes!("../../../../games/hopper/assets/pixels.ttf");
+        let head = whole.windows(4).position(|own| own == b"head").unwrap();
+        let units_per_em = u32::from_be_bytes(*whole[head + 8..].first_chunk().unwrap()) as usize + 18;
+        let mut random = karst_core::random::Random::keyed(&[1]);
+        for round in 0..60 {
+            let mut bytes = whole.to_vec();
+            if round < 3 {
+                bytes[units_per_em..][..2].copy_from_slice(&[0, round]);
+            } else {
+                (0..8).for_each(|_| bytes[random.below(2_000) as usize] = random.below(256) as u8);
+            }
+            let files = Files::embedded("game", Vec::new()).and("a.ttf", bytes);
+            let drawn = Fonts::new().picture(&files, Lettering::new("Karst", Some(&"a.ttf".into()), 200.0));
+            assert!(
+                drawn.is_ok() || drawn.is_err_and(|error| error.file.is_some() && error.remedy.is_some())
+            );
+        }
+    }
 }

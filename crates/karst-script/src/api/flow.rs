@@ -93,6 +93,6 @@ declare! {
             return Err(Error::new("`stream` is not one").remedy("make it with `random.new`"));
         }
         let mut random = Random(u64::from_le_bytes(stream.read_bytes(0)));
-        crate::vm::random(&mut random, low, high).inspect(|_| stream.write_bytes(0, &random.0.to_le_bytes()))
+        crate::native::random(&mut random, low, high).inspect(|_| stream.write_bytes(0, &random.0.to_le_bytes()))
     }
 }

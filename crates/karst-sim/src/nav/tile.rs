@@ -1,7 +1,5 @@
 //! One tile of a navigation mesh, built by Recast's method from the triangles that stand in it.
 
-use std::panic::catch_unwind;
-
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rerecast::{
     Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh, RegionId,
@@ -94,10 +92,9 @@ impl Grain {
         let origin = DVec3::new(corner.x, floor_m, corner.y);
         // The library's clipping overruns its buffer on some edges that lie just on a cell's, as those of built things do.
         let nudged = |share: f64| {
-            catch_unwind(|| {
+            karst_core::caught(|| {
                 self.recast(origin + DVec3::new(1.0, 0.0, 0.71) * share * self.cell_m, top_m, triangles)
             })
-            .ok()
         };
         let meshes = (!triangles.is_empty())
             .then(|| [0.0037, -0.0113].into_iter().find_map(nudged))

@@ -1,6 +1,5 @@
 //! Copies of Rapier's own state, with which a restored game goes on bit for bit.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use karst_core::terrain::ChunkKey;
@@ -141,13 +140,12 @@ impl World {
             .then(|| postcard::from_bytes(&whole).ok())??;
         // Rapier trusts its own indices, so bytes from outside must first survive a step.
         let mut trial = image.clone();
-        catch_unwind(AssertUnwindSafe(|| {
+        karst_core::caught(|| {
             trial.0.iter_mut().for_each(|physics| {
                 physics.rapier.step();
                 physics.flat.iter_mut().for_each(|flat| flat.try_out());
             })
-        }))
-        .ok()
+        })
         .map(|()| image)
     }
 
