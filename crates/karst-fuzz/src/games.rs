@@ -75,3 +75,29 @@ fn state(bytes: &[u8]) -> bool {
         ran.and_then(|()| script.run(Hook::Events)).and_then(|()| game.state_json()).is_ok()
     })
 }
+
+/// A fuzzer is slow to make one float of many extreme. MessagePack marks each, so here they are tried in turn.
+#[test]
+fn no_number_in_a_saved_world_causes_a_panic() {
+    let mut tried = 0;
+    for part in 0..PARTS {
+        let whole = karst_world::store::encode(&started(part).game.world().snapshot());
+        for (at, mark) in whole.iter().enumerate() {
+            for value in [f64::NAN, f64::INFINITY, -1e30, 0.0] {
+                let new = match mark {
+                    0xca => (value as f32).to_be_bytes().to_vec(),
+                    0xcb => value.to_be_bytes().to_vec(),
+                    _ => continue,
+                };
+                let rest = whole.get(at + 1 + new.len()..).unwrap_or_default();
+                let changed = [&whole[..=at], &new, rest].concat();
+                let snapshot =
+                    rmp_serde::from_slice::<WorldSnapshot>(&changed).ok().filter(|_| changed != whole);
+                let Some(snapshot) = snapshot else { continue };
+                world(&postcard::to_allocvec(&(part as u8, snapshot)).unwrap());
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried > 1_000, "only {tried} worlds were made");
+}

@@ -128,6 +128,7 @@ impl WorldSnapshot {
                 && joint.is_none_or(|joint| {
                     joint.ends().filter_map(space_of).all(|own| own == entity.identity.space)
                 })
+                && entity.more.iter().flat_map(|more| &more.vehicle).all(Vehicle::is_sound)
                 && rotation.is_finite()
                 && scale.is_finite()
                 && entity.velocities.iter().all(|velocity| velocity.is_finite())

@@ -150,6 +150,11 @@ impl World {
 }
 
 impl Vehicle {
+    /// Rapier panics on any other.
+    pub(crate) fn is_sound(&self) -> bool {
+        [self.suspension_m, self.grip].iter().all(|own| own.is_finite() && *own >= 0.0)
+    }
+
     /// For each wheel that is down, how fast a kinematic floor moves under it.
     fn floor_velocities(
         &self,
