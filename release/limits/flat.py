@@ -1,9 +1,10 @@
 """The section "2D, spaces and planets"."""
 
 import base64
+import json
 from dataclasses import replace
 
-from limits.case import MILLION, Cases, Files, edge
+from limits.case import MIB, MILLION, Cases, Files, Sparse, edge, past
 from limits.formats import dot, packed_zeros, png
 from limits.luau import DRAW, RUN, TEST, counted, drawn, game, sized, tests
 
@@ -15,6 +16,14 @@ LAYER = """tiles.add_layer {
 INFO = "info map.tmx"
 RULES = 'local rules = { spacing_m = 1e6, kinds = { rock = { recipe = "side.toml" } } }'
 COPIES = 'canvas.draw_many({ sprite = "dot.png" }, { buffer = buffer.create(8 * %d) })'
+
+
+def repeating_sheet(repeats: int) -> Files:
+    frame = {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}
+    tag = {"name": "run", "from": 0, "to": 999, "repeat": str(repeats)}
+    sheet = {"frames": [frame] * 1_000, "meta": {"image": "dot.png", "frameTags": [tag]}}
+    spawn = 'world.spawn { sprite = "sheet.json" }'
+    return {**game(start=f"{FLAT} {spawn}"), **DOT, "sheet.json": json.dumps(sheet)}
 
 
 def sketch(body: str) -> Files:
@@ -104,6 +113,10 @@ def cases() -> Cases:
         RUN,
         "65536",
     )
+
+    row = "Aseprite's JSON"
+    yield from edge(row, "frames in clips", 4_000, repeating_sheet, RUN, "4000000")
+    yield past(row, "size", {**repeating_sheet(1), "sheet.json": Sparse(256 * MIB + 1)}, RUN, "268435456")
 
     row = "Sprites in view"
     yield from edge(

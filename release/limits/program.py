@@ -80,7 +80,15 @@ def titled(title: str) -> Files:
     return {**EMPTY, "karst.toml": f'[window]\ntitle = "{title}"\n'}
 
 
+def crowd_the_folder(folder: Path) -> None:
+    for group in range(500):
+        (folder / str(group)).mkdir()
+        for number in range(1_000):
+            (folder / str(group) / str(number)).touch()
+
+
 def settings() -> Cases:
+    yield Case("Files and folders", "past the limit", EMPTY, "check .", 1, "500000", prepare=crowd_the_folder)
     yield from edge(
         "karst.toml", "bytes", MIB, lambda n: {**EMPTY, "karst.toml": padded("format = 1\n", n)}, RUN
     )

@@ -51,6 +51,7 @@ IN_PART: dict[str, dict[str, str]] = {
         "Players at once": "only the setting, since a test has at most 16 clients",
         "A ray's look back": "the setting; see the Rust test `a_shot_looks_no_further_back_than_the_limit`",
     },
+    "Settings and options": {"Files and folders": "at the limit"},
     "Input files": {"File": "a recording that reaches 240 MiB"},
     "GPU": {
         "Instances:": "at the limit",
