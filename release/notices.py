@@ -62,7 +62,9 @@ def texts(package: dict[str, Any]) -> list[str]:
     mit = [own for own in files if "mit" in own.name.lower() and own.parent == folder]
     if mit and "AND" not in terms:
         files = mit + [own for own in files if own.parent != folder]
-    return [own.read_text(encoding="utf-8", errors="replace") for own in files]
+    found = (own.read_text(encoding="utf-8", errors="replace") for own in files)
+    # A compiled library may have such a word in its name.
+    return [own for own in found if "\0" not in own]
 
 
 def notices(features: list[str]) -> str:

@@ -62,7 +62,10 @@ pub struct Gallery {
 
 impl Gallery {
     pub fn new(files: &Files) -> Self {
-        let stamps = Stamps::default();
+        Self::noting(files, Stamps::default())
+    }
+
+    pub fn noting(files: &Files, stamps: Stamps) -> Self {
         let (images, sheets, maps) = Default::default();
         Self { files: files.noting(&stamps), stamps, images, sheets, maps, pixels: 0 }
     }

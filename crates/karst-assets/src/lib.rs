@@ -45,7 +45,7 @@ pub use images::{decode_image, load_image, placeholder, squared};
 pub use limits::FONT_FILE_BYTES as MAX_FONT_BYTES;
 pub use load::{file_of, is_model, load_model};
 pub use lods::add_lods;
-pub use scripts::{MAIN_SCRIPT, MAX_SCRIPT_BYTES, is_author_s_own, module_path};
+pub use scripts::{MAIN_SCRIPT, MAX_SCRIPT_BYTES, is_author_s_own, looks_like_a_file, module_path};
 pub use shapes::{Shape, shape_model};
 pub use sounds::read_sound;
 pub use text::{decode_text, read_text_file};

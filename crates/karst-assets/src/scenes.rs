@@ -8,6 +8,7 @@ use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
 use crate::text::excerpt;
+use crate::{file_of, looks_like_a_file, module_path};
 
 /// Every game has this one placed, if it is there.
 pub const MAIN_SCENE: &str = "scenes/main.toml";
@@ -42,7 +43,33 @@ struct Written {
     object: Option<Spanned<Value>>,
 }
 
+impl Entry {
+    /// The files and modules that it needs.
+    pub fn named_files(&self) -> Vec<String> {
+        fn add(key: &str, value: &Value, found: &mut Vec<String>) {
+            match (key, value) {
+                ("name" | "parent" | "text" | "tags" | "data", _) => {}
+                ("blueprint" | "behaviour", Value::String(name)) => found.extend(module_path(name, "").ok()),
+                (_, Value::String(text)) => {
+                    let path = file_of(text).0;
+                    found.extend((key == "model" || looks_like_a_file(path)).then(|| path.to_owned()));
+                }
+                (_, Value::Array(all)) => all.iter().for_each(|own| add(key, own, found)),
+                (_, Value::Table(all)) => all.iter().for_each(|(key, own)| add(key, own, found)),
+                _ => {}
+            }
+        }
+        let mut found = Vec::new();
+        self.fields.iter().for_each(|(key, own)| add(key, own, &mut found));
+        found
+    }
+}
+
 impl SceneFile {
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.objects.iter().chain(&self.plants).chain(&self.sky)
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
         let ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
         let line_at = |offset: usize| ends.partition_point(|end| *end < offset) + 1;

@@ -27,3 +27,12 @@ pub fn module_path(name: &str, from: &str) -> Result<String> {
 pub fn is_author_s_own(path: &str) -> bool {
     ["tests/", "editor/"].iter().any(|folder| path.starts_with(folder)) || path.ends_with(".d.luau")
 }
+
+/// Whether a plain string in a script or a scene is taken for the path of a file.
+pub fn looks_like_a_file(text: &str) -> bool {
+    const KINDS: &str = "toml glb gltf fbx obj vox bsp pk3 png jpg jpeg tga bmp webp wav ogg mp3 flac ttf otf wgsl \
+        json tmx tmj tsx tsj";
+    let is_known = |kind: &str| KINDS.split(' ').any(|known| known.eq_ignore_ascii_case(kind));
+    !text.contains('%')
+        && text.rsplit_once('.').is_some_and(|(stem, kind)| !stem.is_empty() && is_known(kind))
+}

@@ -6,9 +6,15 @@ use karst_core::Result;
 
 use crate::files::read_within;
 
-/// UTF-8, or UTF-16 after a byte order mark. Bad bytes become U+FFFD and every line ends in LF.
+/// UTF-8 or UTF-16. Bad bytes become U+FFFD and every line ends in LF.
 pub fn decode_text(bytes: &[u8]) -> String {
-    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    // A byte order mark overrides this. With none, UTF-16 shows in the zeros of its first ASCII letters.
+    let encoding = match bytes {
+        [1..=0x7f, 0] | [1..=0x7f, 0, _, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=0x7f] | [0, 1..=0x7f, 0, _, ..] => encoding_rs::UTF_16BE,
+        _ => encoding_rs::UTF_8,
+    };
+    let (text, _, _) = encoding.decode(bytes);
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
 }
 

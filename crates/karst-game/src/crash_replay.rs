@@ -11,7 +11,6 @@ use karst_sim::PlayerId;
 use crate::recording::FULL_BYTES;
 use crate::{CHECKPOINT, Header, Inputs, Recorder, Session};
 
-const FILE: &str = "replay.txt";
 /// The header keeps room for so many, and is written over.
 const TICK_DIGITS: usize = 10;
 
@@ -26,9 +25,11 @@ pub struct CrashReplay {
 }
 
 impl CrashReplay {
+    pub const FILE: &str = "replay.txt";
+
     pub fn begin(folder: &Path, header: Header, session: &mut Session, players: &[PlayerId]) -> Result<Self> {
         let (recorder, path, start) =
-            (Recorder::new(header, players, 0), folder.join(FILE), folder.join(CHECKPOINT));
+            (Recorder::new(header, players, 0), folder.join(Self::FILE), folder.join(CHECKPOINT));
         let heading = format!("{}# from: {CHECKPOINT}\n# ticks: ", recorder.heading());
         let text = format!("{heading}{:<TICK_DIGITS$}\n{}", 0, recorder.lines);
         _ = std::fs::remove_file(&start);

@@ -216,8 +216,10 @@ fn words(mut line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn parse_header(text: &str) -> Result<Vec<(String, String)>> {
+    let spaced = |words: &str| words.split_whitespace().collect::<Vec<_>>().join(" ");
     let mut lines = text.lines().map(str::trim);
-    let Some(format) = lines.next().and_then(|line| line.strip_prefix(FIRST_LINE)) else {
+    let first = spaced(lines.next().unwrap_or_default());
+    let Some(format) = first.strip_prefix(FIRST_LINE) else {
         return Ok(Vec::new());
     };
     if format != FORMAT.to_string() {
@@ -225,8 +227,8 @@ fn parse_header(text: &str) -> Result<Vec<(String, String)>> {
             Error::new(format!("the recording has format {}, and this Karst reads {FORMAT}", quoted(format)));
         return Err(error.at_line(1).remedy("play it with a newer Karst"));
     }
-    let fields = lines.map_while(|line| line.strip_prefix("# ")?.split_once(": "));
-    Ok(fields.map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
+    let fields = lines.map_while(|line| line.strip_prefix('#')?.split_once(':'));
+    Ok(fields.map(|(key, value)| (spaced(key), value.trim().to_owned())).collect())
 }
 
 fn parse_action(word: &str) -> Result<(PlayerId, &str)> {

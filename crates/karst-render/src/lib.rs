@@ -34,6 +34,7 @@ mod textures;
 mod view;
 
 pub use gpu::Gpu;
+pub use passes::check_shader;
 pub use picture::Picture;
 pub use programs::SHADER_FILES;
 pub use renderer::{FrameStats, Renderer};

@@ -2,7 +2,6 @@
 
 use crate::loops::tokens;
 
-const FILE_KINDS: &str = "toml glb gltf fbx obj vox bsp pk3 png jpg jpeg tga bmp webp wav ogg mp3 flac ttf otf wgsl json tmx tmj tsx tsj";
 const CHANGERS: [&str; 5] = ["insert", "remove", "clear", "sort", "move"];
 
 struct Tokens<'a> {
@@ -153,9 +152,6 @@ pub fn named_files(source: &str, own_path: &str) -> Vec<(usize, String)> {
                 && (back(2) == "add_behaviour"
                     || (back(4) == "scene" && ["load", "add"].contains(&back(2)))));
         let text = karst_assets::file_of(text).0;
-        let is_file = text.rsplit_once('.').is_some_and(|(stem, kind)| {
-            !stem.is_empty() && FILE_KINDS.split(' ').any(|known| known.eq_ignore_ascii_case(kind))
-        });
         let callback =
             text.rsplit_once('.').filter(|_| back(1) == "=" && ["call", "wait_until"].contains(&back(2)));
         let path = if back(1) == "require" || (back(1) == "(" && back(2) == "require") {
@@ -165,7 +161,7 @@ pub fn named_files(source: &str, own_path: &str) -> Vec<(usize, String)> {
         } else if is_module {
             karst_assets::module_path(text, "").ok()?
         } else {
-            (is_file && !text.contains('%')).then(|| text.to_owned())?
+            karst_assets::looks_like_a_file(text).then(|| text.to_owned())?
         };
         Some((tokens.line(index), path))
     };

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 /// The oldest go, past this many.
 const MOST_KEPT: usize = 10;
+pub const LOG: &str = "log.txt";
 
 pub struct CrashFolder(pub PathBuf);
 
@@ -39,6 +40,19 @@ impl CrashFolder {
 
     pub fn advice(place: &str) -> String {
         format!("The game's author can use what is in {place}")
+    }
+
+    pub fn has_replay(&self) -> bool {
+        self.0.join(karst_game::CrashReplay::FILE).exists()
+    }
+
+    /// Only the last is kept, so that mistyped options push out no crash.
+    pub fn keep_as_failed_start(self) {
+        let place = self.0.with_file_name("failed-start");
+        _ = std::fs::remove_dir_all(&place);
+        // Windows moves no folder that has an open file, so the log is copied.
+        _ = std::fs::create_dir(&place).and_then(|()| std::fs::copy(self.0.join(LOG), place.join(LOG)));
+        self.remove();
     }
 
     pub fn remove(self) {

@@ -12,6 +12,9 @@ use karst_game::settings::Chosen;
 use crate::crash::CrashFolder;
 use crate::options::{RunArguments, SetArguments};
 
+/// An export looks for this in the program that it copies.
+pub const PLAYER_MARK: &str = concat!("<plays the packs of Karst ", env!("CARGO_PKG_VERSION"), ">");
+
 #[derive(Parser)]
 #[command(version, about = "Plays the game", long_about = None)]
 struct PlayerArguments {
@@ -25,6 +28,7 @@ pub fn own_pack() -> Option<PathBuf> {
 
 /// The exported game beside this program, or else the one in `folder`.
 pub fn play(folder: &Path) -> Result<()> {
+    std::hint::black_box(PLAYER_MARK);
     let arguments = PlayerArguments::parse().run;
     let Some(pack) = own_pack() else {
         let absent = |_| {
@@ -43,12 +47,16 @@ pub fn play(folder: &Path) -> Result<()> {
     let game = Subject { name, files, model: None };
     let mut settings = chosen_settings(&game, &arguments)?;
     let crash = CrashFolder::make(&game.name);
-    settings.log.copy = crash.as_ref().map(|own| own.0.join("log.txt"));
+    settings.log.copy = crash.as_ref().map(|own| own.0.join(crate::crash::LOG));
     let outcome = settle(&game, settings, &arguments.set).and_then(|settings| {
         let crash_folder = crash.as_ref().map(|own| own.0.clone());
         karst_app::run(&game, &settings, &RunOptions { crash_folder, ..arguments.into() })
     });
     match (outcome, crash) {
+        (Err(error), Some(crash)) if !crash.has_replay() => {
+            crash.keep_as_failed_start();
+            Err(error)
+        }
         (Err(error), Some(crash)) => {
             Err(Error::new(format!("{error}\n{}", CrashFolder::advice(&crash.0.display().to_string()))))
         }
@@ -64,7 +72,11 @@ pub fn own_settings(subject: &Subject) -> Result<Settings> {
 pub fn chosen_settings(subject: &Subject, arguments: &RunArguments) -> Result<Settings> {
     let file =
         karst_app::places::settings(&subject.name).filter(|_| !arguments.headless && subject.model.is_none());
-    Chosen::kept_in(file).applied_to(own_settings(subject)?)
+    let own = own_settings(subject)?;
+    Ok(Chosen::kept_in(file).applied_to(own.clone()).unwrap_or_else(|error| {
+        eprintln!("warning: {error}");
+        own
+    }))
 }
 
 /// Applies `--set`, and starts the logs that the settings then describe.

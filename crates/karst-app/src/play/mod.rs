@@ -390,6 +390,9 @@ impl Show for Play {
     }
 
     fn finish(&mut self, went_well: bool) -> Result<()> {
+        // The crash that is being replayed may have been in `draw`.
+        let is_undrawn = went_well && self.options.playback.has_checkpoint() && !self.options.has_window;
+        let drawn = is_undrawn.then(|| self.lay_out().map(drop)).transpose();
         self.budget.look();
         self.menu.close();
         self.witness = Default::default();
@@ -403,6 +406,11 @@ impl Show for Play {
             .as_ref()
             .zip(self.recorder.as_ref().map(|recorder| recorder.text().into_bytes()));
         let sound = self.options.sound.as_ref().zip(self.mixer.as_mut().map(Mixer::wav));
-        recording.into_iter().chain(sound).try_for_each(|(path, bytes)| write_file(path, &bytes)).and(saved)
+        recording
+            .into_iter()
+            .chain(sound)
+            .try_for_each(|(path, bytes)| write_file(path, &bytes))
+            .and(saved)
+            .and(drawn.map(drop))
     }
 }

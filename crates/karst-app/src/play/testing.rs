@@ -7,10 +7,9 @@ use karst_core::material::Image;
 use karst_core::{Error, Result};
 use karst_game::MAX_INPUT_BYTES;
 use karst_game::settings::Conditions;
-use karst_game::ui::{GameUi, Gesture, Lens, Outcome, Pane, Surface};
+use karst_game::ui::{Gesture, Outcome, Surface};
 use karst_game::{Playback, Settings, TestStep};
 use karst_sim::JOINED;
-use karst_sim::PlayerId;
 use karst_world::Pace;
 
 use super::test_clients::Clients;
@@ -18,7 +17,6 @@ use super::{Network, Play, PlayOptions};
 use crate::Subject;
 use crate::headless::Studio;
 use crate::picture::write_picture;
-use crate::run::DEFAULT_PICTURE;
 use crate::show::Show;
 
 /// An hour of game time.
@@ -121,7 +119,7 @@ impl Trial<'_> {
         for _ in 0..=MAX_STEPS {
             if self.play.session.game.script()?.resume_test(path, name, problem)? {
                 // An error in `draw` would show on a player's screen, so it fails a test too.
-                return self.lay_out().map(drop);
+                return self.play.lay_out().map(drop);
             }
             let step = self.play.session.game.host_mut().test_step.take();
             problem = step.and_then(|step| self.take(step).err()).map(|error| error.to_string());
@@ -171,7 +169,7 @@ impl Trial<'_> {
                 return self.step(1);
             }
             TestStep::ExpectText(text) => {
-                let surface = self.lay_out()?;
+                let surface = self.play.lay_out()?;
                 return surface
                     .texts()
                     .any(|own| own.contains(&text))
@@ -195,28 +193,8 @@ impl Trial<'_> {
         Ok(())
     }
 
-    /// Runs the first player's `draw`.
-    fn lay_out(&mut self) -> Result<&mut Surface> {
-        let (play, player) = (&mut self.play, PlayerId::FIRST);
-        let view = play.fitted_viewpoints(1.0, DEFAULT_PICTURE)[0];
-        let lens = Lens::new(
-            view.camera,
-            if play.is_flat() { view.area } else { [0.0, 0.0, 1.0, 1.0] },
-            DEFAULT_PICTURE,
-        );
-        let pane = Pane {
-            screen: play.session.draw(player, play.seats.surface(player).viewer(lens.aspect()))?,
-            lens,
-            marks: Vec::new(),
-            curtain: 0.0,
-            bindings: play.session.bindings(player),
-        };
-        let surface = play.seats.surface(player);
-        GameUi::new(&play.files).add(&mut Default::default(), surface, &pane).map(|()| surface)
-    }
-
     fn click(&mut self, text: &str) -> Result<()> {
-        let surface = self.lay_out()?;
+        let surface = self.play.lay_out()?;
         let middle =
             surface.find_button(text).ok_or_else(|| missing("button that can be pressed", text, surface))?;
         [Gesture::Point(Some(middle)), Gesture::Press, Gesture::Release, Gesture::Point(None)]

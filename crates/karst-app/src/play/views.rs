@@ -4,13 +4,14 @@ use glam::{UVec2, Vec2};
 use karst_core::Result;
 use karst_core::frame::FrameData;
 use karst_core::view::Camera;
-use karst_game::ui::{Lens, Pane};
+use karst_game::ui::{GameUi, Lens, Pane, Surface};
 use karst_mem::{Scratch, Subsystem, stage};
 use karst_script::widgets::Viewer;
 use karst_sim::flat::Shot;
 use karst_sim::{POINTER_X, POINTER_Y, Player, PlayerId, Viewpoint, World};
 
 use super::Play;
+use crate::run::DEFAULT_PICTURE;
 use crate::show::Moment;
 
 /// Of a split screen.
@@ -115,6 +116,26 @@ impl Play {
             input.set(POINTER_X, share.x);
             input.set(POINTER_Y, -share.y);
         }
+    }
+
+    /// Runs the first player's `draw`, with no picture.
+    pub(super) fn lay_out(&mut self) -> Result<&mut Surface> {
+        let player = PlayerId::FIRST;
+        let view = self.fitted_viewpoints(1.0, DEFAULT_PICTURE)[0];
+        let lens = Lens::new(
+            view.camera,
+            if self.is_flat() { view.area } else { [0.0, 0.0, 1.0, 1.0] },
+            DEFAULT_PICTURE,
+        );
+        let pane = Pane {
+            screen: self.session.draw(player, self.seats.surface(player).viewer(lens.aspect()))?,
+            lens,
+            marks: Vec::new(),
+            curtain: 0.0,
+            bindings: self.session.bindings(player),
+        };
+        let surface = self.seats.surface(player);
+        GameUi::new(&self.files).add(&mut Default::default(), surface, &pane).map(|()| surface)
     }
 
     pub(super) fn fill_views(

@@ -12,14 +12,14 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use karst_core::{Error, Result, nearest_name};
+use karst_core::{Error, Result};
 
 use crate::text::excerpt;
 use crate::{decode_text, limits};
 pub use pack::{Archiver, PACK_FILE, is_export_archive, is_fit_name, prepared_path};
 pub(crate) use references::{References, as_cause};
 pub use stamps::Stamps;
-use store::{Kind, Store, unreadable};
+use store::{Kind, Store, nearest_file, unreadable};
 pub(crate) use store::{Stream, check_size, read_within};
 
 /// The files that a game or a lone model may read. Cheap to clone.
@@ -285,7 +285,7 @@ impl Files {
             Miss::NotAFile => not_a_file(),
             Miss::Absent { folder, name } => {
                 let names = self.root.store.names_in(&folder);
-                let nearest = nearest_name(&name, names.iter().map(String::as_str));
+                let nearest = nearest_file(&name, &names);
                 no_such_file(nearest.map(|nearest| paths::join(&folder, nearest)).as_deref())
             }
         }

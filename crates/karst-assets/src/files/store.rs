@@ -127,7 +127,27 @@ pub fn unreadable(path: &Path, error: &io::Error) -> Error {
     }
     let names = path.parent().map(|folder| names_on_disk(&Path::new(".").join(folder))).unwrap_or_default();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    no_such_file(nearest_name(&name, names.iter().map(String::as_str)))
+    no_such_file(nearest_file(&name, &names))
+}
+
+/// One that could stand in its place: a picture for a picture, say, and never for the model that it is named after.
+pub fn nearest_file<'a>(name: &str, names: &'a [String]) -> Option<&'a str> {
+    const KINDS: [&str; 8] = [
+        "png jpg jpeg tga bmp webp",
+        "glb gltf fbx obj vox",
+        "wav ogg mp3 flac",
+        "ttf otf",
+        "tmx tmj tsx tsj json",
+        "luau lua",
+        "mtl",
+        "txt",
+    ];
+    let kind = |name: &str| {
+        let ending = super::paths::extension(name);
+        KINDS.iter().position(|own| own.split(' ').any(|own| own == ending))
+    };
+    let wanted = kind(name);
+    nearest_name(name, names.iter().map(String::as_str).filter(|own| wanted.is_none() || kind(own) == wanted))
 }
 
 fn names_on_disk(folder: &Path) -> Vec<String> {

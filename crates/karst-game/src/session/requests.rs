@@ -106,7 +106,7 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn write_profile(&mut self) -> Result<()> {
+    pub fn write_profile(&mut self) -> Result<()> {
         self.profile.table = Some(self.game.script()?.profile()?);
         self.profile.volumes.clone_from(&self.game.world().sounds.volumes);
         self.saves.write_profile(&self.profile);

@@ -26,9 +26,17 @@ impl Chosen {
         Self { path, changes: Vec::new() }
     }
 
+    /// A file that is refused is moved aside, so that the player can choose again.
     pub fn applied_to(&self, settings: Settings) -> Result<Settings> {
         let Some(path) = &self.path else { return Ok(settings) };
-        settings.with(&text_of(path)?).map_err(|error| error.in_file(path.display()))
+        text_of(path).and_then(|text| settings.with(&text)).map_err(|error| {
+            let aside = path.with_added_extension("refused");
+            let remedy = match std::fs::rename(path, &aside) {
+                Ok(()) => format!("the game's own settings are used, and this is now {}", aside.display()),
+                Err(_) => "the game's own settings are used until it is corrected or deleted".to_owned(),
+            };
+            error.in_file(path.display()).remedy(remedy)
+        })
     }
 
     pub fn set(&mut self, settings: &mut Settings, key: &'static str, value: impl Into<Value>) -> Result<()> {

@@ -82,6 +82,10 @@ pub struct Fonts {
     glyphs: FxHashMap<CacheKey, Option<Glyph>>,
 }
 
+pub fn check_font(files: &Files, path: &str) -> Result<()> {
+    Fonts::new().face(files, &Some(karst_core::text::shared(path))).map(drop)
+}
+
 impl Fonts {
     pub fn new() -> Self {
         let mut database = Database::new();

@@ -19,6 +19,7 @@ use karst_script::widgets::Screen;
 use crate::settings::Bindings;
 use canvas::Canvas;
 use fonts::Fonts;
+pub use fonts::check_font;
 pub use interaction::{Gesture, Outcome, Surface};
 pub use lens::Lens;
 use pictures::Pictures;

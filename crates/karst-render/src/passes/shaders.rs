@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use wgpu::naga;
 
 use crate::Gpu;
-use crate::programs::Built;
+use crate::programs::{Built, Linked, Sources};
 
 const FILE: &str = "passes/meshes.wgsl";
 
@@ -28,20 +28,26 @@ impl MeshShaders {
 
     /// Checks first and swaps second, so that a mistake leaves the picture as it was.
     pub fn set(&mut self, gpu: &Gpu, id: ShaderId, source: &str) -> Result<()> {
-        check(gpu, source)?;
+        check(&gpu.programs.link(source, FILE), source)?;
         self.sources.insert(id, source.to_owned());
         self.modules.forget(|known| *known == id);
         Ok(())
     }
 }
 
-fn check(gpu: &Gpu, source: &str) -> Result<()> {
+/// Compiles a surface shader, with no GPU.
+pub fn check_shader(source: &str) -> Result<()> {
+    check(&Sources::default().link(source, FILE), source)
+}
+
+fn check(linked: &Linked, source: &str) -> Result<()> {
     let fault = |cause: &str, place: Option<usize>| match place {
         Some(place) => Error::new(cause).at_line(source[..place].matches('\n').count() + 1),
         None => Error::new(cause)
             .remedy("define `fn paint(point: Point, material: Paint) -> Paint`, and close every bracket"),
     };
-    let (module, uses) = (gpu.programs.link(source, FILE).compile())
+    let (module, uses) = linked
+        .compile()
         .map_err(|(cause, places)| fault(&cause, places.into_iter().rfind(|place| *place <= source.len())))?;
     let own =
         |span: naga::Span| span.to_range().map(|range| range.start).filter(|place| *place < source.len());

@@ -53,6 +53,14 @@ fn analyzer_with(definitions: &str) -> NativeAnalyzer {
     analyzer
 }
 
+/// The checker aborts on a zero byte.
+fn source(files: &Files, path: &str) -> Result<String> {
+    let text = files.read_text(path, MAX_SCRIPT_BYTES)?;
+    let Some(line) = text.lines().position(|line| line.contains('\0')) else { return Ok(text) };
+    let error = Error::new("it has a zero byte").in_file(files.display(path)).at_line(line + 1);
+    Err(error.remedy("remove it, or in a string write `\\0`"))
+}
+
 fn check(folder: &Path, definitions: &str) -> Result<Vec<String>> {
     let files = Files::game(folder)?;
     let mut paths = BTreeSet::new();
@@ -65,8 +73,8 @@ fn check(folder: &Path, definitions: &str) -> Result<Vec<String>> {
     let mut analyzer = analyzer_with(definitions);
     let mut findings = Vec::new();
     for path in paths {
-        files.read_text(&path, MAX_SCRIPT_BYTES)?;
-        let read = |path: &str| files.read_text(path, MAX_SCRIPT_BYTES).ok();
+        source(&files, &path)?;
+        let read = |path: &str| source(&files, path).ok();
         let resolve = |from: &str, name: &str| module_path(name, from).ok();
         let found = analyzer.check(&path, read, resolve);
         // Outside strict mode a wrong type is reported as a lint is. It is what remains with lints off.

@@ -37,6 +37,7 @@ pub enum Command {
     },
     /// Opens a game in the editor
     Edit {
+        /// The game's folder
         path: PathBuf,
         #[command(flatten)]
         options: RunArguments,
@@ -54,6 +55,7 @@ pub enum Command {
     Export(crate::tools::export::Arguments),
     /// Runs a game's tests
     Test {
+        /// The game's folder
         path: PathBuf,
         /// Runs only the tests whose file or name holds this
         filter: Option<String>,
@@ -110,6 +112,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Place {
+    /// A file, or where the command takes one, a game's folder
     pub path: PathBuf,
     /// The map to take from a .pk3 archive
     #[arg(long, value_name = "NAME")]
@@ -120,6 +123,7 @@ pub struct Place {
 pub enum Bench {
     /// Plays a game, with one frame for each tick, until it quits
     Game {
+        /// The game's folder
         path: PathBuf,
         /// Plays a file of `TICK ACTION VALUE` lines
         #[arg(long, value_name = "F")]
@@ -210,6 +214,7 @@ impl BenchArguments {
 
 #[derive(Args)]
 pub struct ServeArguments {
+    /// The game's folder
     pub path: PathBuf,
     /// Where to listen, as HOST:PORT; 0.0.0.0 lets other machines in [default: 127.0.0.1:47800]
     #[arg(long, value_name = "ADDRESS")]

@@ -1,5 +1,6 @@
 //! `karst check`: finds faults in a game without running it.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use karst_app::Subject;
@@ -11,6 +12,8 @@ use karst_core::{Error, Result};
 use karst_game::Settings;
 use karst_game::settings::SETTINGS_FILE;
 use karst_world::WORLD_FILE;
+
+use super::opening::{is_sheet, open};
 
 /// Prints each finding, and returns a summary. Warnings do not fail it.
 pub fn check(Subject { files, model, .. }: &Subject) -> Result<String> {
@@ -79,25 +82,23 @@ impl Findings {
                 .map_or_else(|error| vec![error.cause], |findings| findings.faults);
             errors.extend(faults.iter().map(|fault| format!("{}: {fault}", files.display(WORLD_FILE))));
         }
+        // A sheet that no plain string names may be named by one that is put together.
+        let mut needed: BTreeSet<String> = all.iter().filter(|own| is_sheet(files, own)).cloned().collect();
         for path in files.below("scenes").iter().filter(|path| path.ends_with(".toml")) {
             let scene = files.read_text(path, MAX_SCENE_BYTES).and_then(|text| SceneFile::parse(&text));
             let scene = scene
                 .map_err(|error| errors.push(error.in_file(files.display(path)).to_string()))
                 .unwrap_or_default();
-            for entry in scene.objects.iter().chain(&scene.plants) {
-                let Some(Err(error)) = entry
-                    .fields
-                    .get("model")
-                    .and_then(|model| Some(files.find(karst_assets::file_of(model.as_str()?).0)))
-                else {
-                    continue;
-                };
-                errors.push(
-                    Error::new(format!("`{}`: {error}", entry.id))
-                        .at_line(entry.line)
-                        .in_file(files.display(path))
-                        .to_string(),
-                );
+            for entry in scene.entries() {
+                for named in entry.named_files() {
+                    match files.find(&named) {
+                        Ok(found) => _ = needed.insert(found),
+                        Err(error) => {
+                            let error = Error::new(format!("`{}`: `{named}`: {error}", entry.id));
+                            errors.push(error.at_line(entry.line).in_file(files.display(path)).to_string());
+                        }
+                    }
+                }
             }
         }
         let scripts: Vec<String> =
@@ -114,12 +115,10 @@ impl Findings {
                     && files.exists(&named))
                 .then(|| karst_game::check_recipe(files, &named));
                 errors.extend(recipe.and_then(Result::err).map(|error| error.to_string()));
-                errors.extend(
-                    files
-                        .find(&named)
-                        .err()
-                        .map(|error| placed(error.within(format_args!("`{named}`")), line)),
-                );
+                match files.find(&named) {
+                    Ok(found) => _ = needed.insert(found),
+                    Err(error) => errors.push(placed(error.within(format_args!("`{named}`")), line)),
+                }
             }
             for (line, node) in karst_script::stray_jumps(&source) {
                 let warning = Error::new(format!("this conversation has no node `{node}` to jump to"));
@@ -135,6 +134,8 @@ impl Findings {
                 warnings.push(placed(warning.remedy("keep it in `state`, unless it is only a cache"), line));
             }
         }
+        let faults = needed.iter().filter_map(|path| open(files, path, &Default::default()).err());
+        errors.extend(faults.map(|error| error.to_string()));
         for finding in analyse(files)? {
             match finding.strip_prefix("warning: ") {
                 Some(warning) => warnings.push(warning.to_owned()),

@@ -8,6 +8,7 @@ mod export;
 mod guide;
 mod info;
 mod mem;
+mod opening;
 mod samples;
 mod subject;
 mod world;

@@ -54,9 +54,15 @@ pub fn copy(name: &str, folder: &Path) -> Result<String> {
     all.iter()
         .filter(|(path, _)| !folder.join(path).exists())
         .try_for_each(|(path, bytes)| write_file(&folder.join(path), bytes))?;
+    let (name, script) = (folder.display().to_string(), folder.join("main.luau"));
+    let is_plain = name.chars().all(|own| own.is_alphanumeric() || "/\\._-:".contains(own));
+    let word = match (is_plain, cfg!(windows)) {
+        (true, _) => name.clone(),
+        (_, true) => format!("\"{name}\""),
+        _ => format!("'{}'", name.replace('\'', "'\\''")),
+    };
     Ok(format!(
-        "Made {0}. Play it with `karst run {0}`, and edit {1} while it runs.\n",
-        folder.display(),
-        folder.join("main.luau").display()
+        "Made {name}. Play it with `karst run {word}`, and edit {} while it runs.\n",
+        script.display()
     ))
 }

@@ -116,10 +116,58 @@ fn a_missing_file_or_a_wrong_letter_case_stops_the_export() {
         ("--out .", "not an export"),
         ("--out out --name a/b", "--name"),
         ("--out out --player game/main.luau", "not a 64-bit program"),
+        ("--out out --player /bin/sh", "does not play the games of Karst"),
     ] {
         let (_, error) = texts(desk.command(&format!("export game {words}")).output().unwrap(), 1);
         assert!(error.contains(said), "{error}");
     }
+}
+
+#[test]
+fn a_file_that_would_fail_later_in_the_game_stops_the_export() {
+    let sheet = |image: &str| {
+        format!(r#"{{ "frames": [{{ "frame": {{ "w": 1, "h": 1 }} }}], "meta": {{ "image": "{image}" }} }}"#)
+    };
+    let tileset = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="2" tileheight="2">
+        <tileset firstgid="1" name="a" tilewidth="2" tileheight="2" tilecount="1" columns="1">
+        <image source="Wood.png" width="2" height="2"/></tileset></map>"#;
+    let pointer = "version https://git-lfs.github.com/spec/v1".to_owned();
+    for (file, content, is_named, said) in [
+        ("a.png", pointer.clone(), true, "not a PNG"),
+        ("a.wav", pointer.clone(), true, "not a WAV"),
+        ("a.ttf", String::new(), true, "not a TTF"),
+        ("a.wgsl", "junk".into(), true, "a.wgsl:1"),
+        ("a.json", sheet("oak.png"), false, "oak.png"),
+        ("a.json", sheet("Wood.png"), false, "another letter case"),
+        ("a.tmx", tileset.into(), false, "another letter case"),
+        ("scenes/a.toml", "[objects.a]\nblueprint = 'bat'".into(), false, "bat.luau"),
+        ("scenes/a.toml", "[objects.a]\nsprite = { image = 'oak.png' }".into(), false, "oak.png"),
+        ("a.luau", "return '\0'".into(), false, "a.luau:1: it has a zero byte"),
+    ] {
+        let desk = Desk::with(&format!("return {{ later = '{}' }}", if is_named { file } else { "" }));
+        image::RgbImage::new(2, 2).save(desk.path("game/wood.png")).unwrap();
+        desk.write(&format!("game/{file}"), content);
+        let (_, error) = texts(desk.command("export game").output().unwrap(), 1);
+        assert!(error.contains(said) && !desk.path("dist/game").exists(), "{file}: {error}");
+    }
+    let desk = Desk::with("return {}");
+    desk.write("game/unnamed.png", pointer);
+    assert!(desk.run("export game").1.contains("warning: game/unnamed.png"));
+    assert!(!desk.read("dist/game/THIRD-PARTY-LICENCES.txt").contains('\0'));
+}
+
+#[test]
+fn a_failed_start_pushes_out_no_crash_and_a_crash_in_draw_replays_with_no_picture() {
+    let desk = Desk::with("return { draw = function() error('in draw') end }");
+    desk.run("export game --out out");
+    texts(exported(&desk, "--headless --size 16x16 --screenshot a.png").output().unwrap(), 1);
+    let [crash] = &crashes(&desk)[..] else { panic!("there should be one") };
+    for _ in 0..12 {
+        texts(exported(&desk, "--headless --set nope=1").output().unwrap(), 1);
+    }
+    assert_eq!(crashes(&desk).len(), 2);
+    let mut replay = desk.command(&format!("run game --headless --input {}/replay.txt", crash.display()));
+    assert!(texts(replay.output().unwrap(), 1).1.contains("in draw"));
 }
 
 #[test]

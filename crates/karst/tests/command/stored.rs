@@ -83,17 +83,13 @@ fn texts_give_the_same_game_however_they_are_saved_and_wherever_it_is() {
         format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
     };
     type Saving<'a> = &'a dyn Fn(&str) -> Vec<u8>;
-    let ways: [(&str, Saving); 7] = [
+    let ways: [(&str, Saving); 8] = [
         ("CRLF", &|text| text.replace('\n', "\r\n").into()),
         ("a BOM", &|text| format!("\u{feff}{text}").into()),
         ("UTF-16 LE", &|text| wide(&text.replace('\n', "\r\n"), u16::to_le_bytes)),
         ("UTF-16 BE", &|text| wide(text, u16::to_be_bytes)),
-        ("tabs", &|text| {
-            text.lines()
-                .map(|own| if own.starts_with('#') { own.to_owned() } else { own.replace(' ', "\t") } + "\n")
-                .collect::<String>()
-                .into()
-        }),
+        ("UTF-16 with no mark", &|text| text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        ("tabs", &|text| text.replace(' ', "\t").into()),
         ("trailing spaces", &|text| text.replace('\n', "  \n").into()),
         ("no last line end", &|text| text.trim_end().into()),
     ];

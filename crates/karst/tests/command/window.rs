@@ -178,3 +178,24 @@ fn the_ready_made_menu_pauses_and_what_is_chosen_in_it_lasts() {
     screen.xdotool("key Return");
     assert_eq!({ game }.process.0.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn damaged_choices_are_set_aside_and_a_new_one_is_kept_at_once_and_f5_works_in_the_menu() {
+    let script =
+        "return { start = function() canvas.set {} print('began') end, draw = function() print('drew') end }";
+    let (desk, screen) = (Desk::with(script), Screen::new());
+    desk.write("karst/settings/game.toml", "garbage[");
+    let game = Playing::start(&desk, &screen, "run game");
+    game.wait_for_frames();
+    assert_eq!(desk.read("karst/settings/game.toml.refused"), "garbage[");
+    for key in "Escape Down Return Up Return".split(' ') {
+        screen.xdotool(&format!("key {key}"));
+        game.wait_for_frames();
+    }
+    (0..500)
+        .take_while(|_| !desk.path("karst/settings/game.toml").exists())
+        .for_each(|_| game.wait_for_frames());
+    assert!(desk.read("karst/settings/game.toml").contains("scale = 1.25"));
+    screen.xdotool("key F5");
+    game.wait_for("began");
+}

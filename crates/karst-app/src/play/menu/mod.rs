@@ -114,6 +114,14 @@ impl Play {
             opens.then(|| self.open_menu());
             return opens;
         };
+        let restarts = matches!(event, Event::Control(_, "F5", 1.0))
+            && self.developer.is_some()
+            && !self.menu.seat.surface.is_listening()
+            && !self.session.bindings(PlayerId::FIRST).uses("F5");
+        if restarts {
+            self.menu.close();
+            return false;
+        }
         let seat = &mut self.menu.seat;
         match *event {
             Event::Control(_, name @ ("Escape" | "PadEast" | "PadStart"), 1.0)
@@ -131,6 +139,11 @@ impl Play {
         }
         for outcome in std::mem::take(&mut self.menu.seat.surface.outcomes) {
             self.act(page, outcome).unwrap_or_else(|error| tracing::warn!("{error}"));
+        }
+        // Not at each step of a slider.
+        if matches!(event, Event::Control(_, _, 0.0)) {
+            let kept = self.menu.chosen.write().and_then(|()| self.session.write_profile());
+            kept.unwrap_or_else(|error| tracing::warn!("{error}"));
         }
         // The game must know where the pointer is when it goes on, and of a gamepad that has gone.
         !matches!(event, Event::Pointer(_) | Event::Lost(_))

@@ -61,13 +61,16 @@ fn capitalised(name: &str) -> String {
 }
 
 /// Each action as `ui.binding` names it, and its label. One that goes both ways has two.
-fn ways(bindings: &Bindings) -> Vec<(String, String)> {
+fn ways(bindings: &Bindings, is_deep: bool) -> Vec<(String, String)> {
+    let forward = if is_deep { ["Forward", "Backward"] } else { ["Up", "Down"] };
     let mut all = Vec::new();
     for (action, controls) in bindings.0.iter() {
-        all.push((action.clone(), capitalised(action)));
-        let other = [("right", "Left"), ("forward", "Backward")].into_iter().find(|own| own.0 == action);
-        let other =
-            other.map_or_else(|| format!("{} (reverse)", capitalised(action)), |own| own.1.to_owned());
+        let [one, other] = match &**action {
+            "right" => ["Right", "Left"].map(str::to_owned),
+            "forward" => forward.map(str::to_owned),
+            _ => [capitalised(action), format!("{} (reverse)", capitalised(action))],
+        };
+        all.push((action.clone(), one));
         all.extend(controls.iter().any(|own| own.sign < 0.0).then(|| (format!("-{action}"), other)));
     }
     all.sort_by_key(|(action, _)| !["forward", "right"].contains(&action.trim_start_matches('-')));
@@ -122,7 +125,7 @@ impl Play {
             }
             Page::Keys(number) => {
                 sheet.begin("Keys and buttons", 560.0);
-                let all = ways(bindings);
+                let all = ways(bindings, is_deep);
                 all.iter()
                     .skip(number * KEYS_TO_A_PAGE)
                     .take(KEYS_TO_A_PAGE)

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use karst_assets::level::Level;
-use karst_assets::scenes::{MAX_SCENE_BYTES, SceneFile};
+use karst_assets::scenes::{Entry, MAX_SCENE_BYTES, SceneFile};
 use karst_assets::tiled::is_tiled_map;
 use karst_assets::{Files, Gallery, MAX_SCRIPT_BYTES, Stamps, is_author_s_own};
 use karst_core::{Error, Result};
 use karst_world::WORLD_FILE;
 
 use super::prepare::{Piece, Preparer};
+use crate::tools::opening::{is_sheet, kind_of, open};
 
 /// The kinds that a game can read. Any other goes only if one of these names it.
 const KINDS: &str = "luau toml csv wgsl json glb gltf fbx obj mtl vox bsp pk3 shader bake png jpg jpeg tga bmp webp \
@@ -23,10 +24,6 @@ pub struct Contents {
     pub prepared: BTreeMap<u128, Piece>,
     /// By their names there. A world is one, since SQLite needs a file of its own.
     pub beside: Vec<(String, PathBuf)>,
-}
-
-fn kind_of(path: &str) -> String {
-    path.rsplit_once('.').map(|own| own.1.to_ascii_lowercase()).unwrap_or_default()
 }
 
 impl Contents {
@@ -43,7 +40,7 @@ impl Contents {
             .filter(|path| !is_known(path))
             .map(|path| Ok((path.clone(), files.place_for(path)?)));
         let (beside, mut preparer) = (beside.collect::<Result<_>>()?, Preparer::new(has_plain_textures)?);
-        let (mut shipped, mut faults) = (BTreeSet::new(), Vec::new());
+        let (mut shipped, mut needed, mut faults) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
         for path in all.iter().filter(is_known) {
             shipped.insert(path.clone());
             let stamps = Stamps::default();
@@ -59,7 +56,7 @@ impl Contents {
                     .map_err(|error| error.within(format_args!("`{asked}`")))
                     .and_then(|found| as_written(&asked, found, line.is_some()))
                 {
-                    Ok(found) => _ = shipped.insert(found),
+                    Ok(found) => _ = needed.insert(found),
                     Err(error) => faults.push(placed(error)),
                 }
             }
@@ -69,6 +66,12 @@ impl Contents {
             return Err(Error::new(format!("it was not exported; errors: {}", faults.len()))
                 .in_file(files.display("")));
         }
+        // Those that are needed have been opened. The rest may be unused, or have their paths put together.
+        let unopened = shipped.difference(&needed);
+        for fault in unopened.filter_map(|path| open(files, path, &Stamps::default()).err()) {
+            eprintln!("warning: {fault}");
+        }
+        shipped.append(&mut needed);
         shipped.remove(WORLD_FILE);
         Ok(Self { files: shipped, prepared: preparer.pieces, beside })
     }
@@ -97,17 +100,20 @@ fn read(
         return Ok(named.into_iter().map(|(line, own)| (Some(line), own)).collect());
     } else if kind == "toml" && path.starts_with("scenes/") {
         let scene = SceneFile::parse(&files.read_text(path, MAX_SCENE_BYTES)?)?;
-        let models = scene.objects.iter().chain(&scene.plants).filter_map(|entry| {
-            Some((Some(entry.line), karst_assets::file_of(entry.fields.get("model")?.as_str()?).0.to_owned()))
-        });
-        return Ok(models.collect());
+        let named = |entry: &Entry| {
+            let line = Some(entry.line);
+            entry.named_files().into_iter().map(move |own| (line, own))
+        };
+        return Ok(scene.entries().flat_map(named).collect());
     } else if karst_assets::is_model(path) {
         let model = karst_assets::load_model(&files.noting(stamps), path)?.model;
         // A level is cut into pieces of its own as it loads.
         let is_level = kind.starts_with("gl") && Level::load_if_marked(files, path)?.is_some();
         preparer.add(&model, is_level)?;
     } else if is_tiled_map(files, path) {
-        Gallery::new(&files.noting(stamps)).map(path)?;
+        Gallery::noting(files, stamps.clone()).map(path)?;
+    } else if is_sheet(files, path) {
+        open(files, path, stamps)?;
     }
     Ok(Vec::new())
 }

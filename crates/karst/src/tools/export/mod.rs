@@ -20,9 +20,10 @@ const NOTICES: (&str, &str) = ("THIRD-PARTY-LICENCES.txt", include_str!("notices
 
 #[derive(Args)]
 pub struct Arguments {
+    /// The game's folder
     path: PathBuf,
     /// Where NAME/ and NAME.zip go
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", default_value = "dist")]
     out: PathBuf,
     /// The name of the program, and of the folder for its saves [default: that of the game's folder]
     #[arg(long)]

@@ -22,13 +22,18 @@ impl Program {
                 .remedy("name a `karst-player` of this version of Karst with `--player`")
         };
         let bytes = std::fs::read(&path).map_err(|error| faulty(format!("cannot be read: {error}")))?;
-        match FileKind::parse(&bytes[..]) {
-            Ok(FileKind::Elf64) => Ok(Self(stripped(&bytes).unwrap_or(bytes))),
-            Ok(FileKind::Pe64 | FileKind::MachO64 | FileKind::MachOFat32 | FileKind::MachOFat64) => {
-                Ok(Self(bytes))
-            }
-            _ => Err(faulty("it is not a 64-bit program".to_owned())),
+        let bytes = match FileKind::parse(&bytes[..]) {
+            Ok(FileKind::Elf64) => stripped(&bytes).unwrap_or(bytes),
+            Ok(FileKind::Pe64 | FileKind::MachO64 | FileKind::MachOFat32 | FileKind::MachOFat64) => bytes,
+            _ => return Err(faulty("it is not a 64-bit program".to_owned())),
+        };
+        if memchr::memmem::find(&bytes, crate::launch::PLAYER_MARK.as_bytes()).is_none() {
+            return Err(faulty(format!(
+                "it does not play the games of Karst {}",
+                karst_game::ENGINE_VERSION
+            )));
         }
+        Ok(Self(bytes))
     }
 
     pub fn ending(&self) -> &'static str {

@@ -49,16 +49,25 @@ pub enum Command {
     /// Writes a region of a terrain as a heightmap or a glTF model
     Export(export::Export),
     /// Makes the edits in a save part of the game's own world.karst
-    Adopt { save: PathBuf, game: PathBuf },
+    Adopt {
+        /// As `--save` wrote it
+        save: PathBuf,
+        /// The game's folder
+        game: PathBuf,
+    },
     /// Reads every chunk of a world or a save, and fails if any is damaged
     Check {
+        /// A world, a save or a game's folder
         file: PathBuf,
         /// Keeps all that is sound, and the damaged file beside it
         #[arg(long)]
         repair: bool,
     },
     /// Gives back the space that a world or a save no longer uses
-    Compact { file: PathBuf },
+    Compact {
+        /// A world, a save or a game's folder
+        file: PathBuf,
+    },
 }
 
 #[derive(Args)]
