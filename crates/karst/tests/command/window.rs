@@ -188,7 +188,7 @@ fn damaged_choices_are_set_aside_and_a_new_one_is_kept_at_once_and_f5_works_in_t
     let game = Playing::start(&desk, &screen, "run game");
     game.wait_for_frames();
     assert_eq!(desk.read("karst/settings/game.toml.refused"), "garbage[");
-    for key in "Escape Down Return Up Return".split(' ') {
+    for key in "Escape Down Return Up Up Return".split(' ') {
         screen.xdotool(&format!("key {key}"));
         game.wait_for_frames();
     }
