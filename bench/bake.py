@@ -4,9 +4,11 @@ import argparse
 import json
 import math
 import socket
+import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -25,6 +27,13 @@ CORNELL_POINTS = [
 ]
 THREADS = 2
 SAMPLES, REFERENCE_SAMPLES = 128, 1024
+ROUNDS = 3
+
+
+def in_turn(seconds: Callable[[int], float], *cases: int) -> list[float]:
+    """Each case's median. They take turns, so that a slow minute of the machine falls on all."""
+    rounds = [[seconds(case) for case in cases] for _ in range(ROUNDS)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 class Bench:
@@ -100,22 +109,21 @@ class Bench:
             return self.karst(level, "farm", farm, "--density=6", "--samples=256")[0]
 
     def scaling(self, level: Path) -> None:
-        one, two = self.farm(level, 1), self.farm(level, 2)
+        def local(*options: str) -> float:
+            return self.karst(level, "own", *options)[0]
+
+        def texels(density: int) -> int:
+            local(f"--density={density}", "--samples=32")
+            return int(self.compared("own", "own")["texels"])
+
+        one, two = in_turn(lambda workers: self.farm(level, workers), 1, 2)
         print(f"One worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times faster")
-        one, two = (
-            self.karst(level, "own", f"--threads={own}", "--density=6", "--samples=256")[0] for own in (1, 2)
+        one, two = in_turn(
+            lambda threads: local(f"--threads={threads}", "--density=6", "--samples=256"), 1, 2
         )
         print(f"One local thread {one:.1f} s, two {two:.1f} s: {one / two:.2f} times faster")
-        runs = [
-            (
-                self.karst(level, "own", f"--density={density}", "--samples=32")[0],
-                self.compared("own", "own")["texels"],
-            )
-            for density in (5, 21)
-        ]
-        print(
-            f"{runs[1][1] / runs[0][1]:.1f} times the texels take {runs[1][0] / runs[0][0]:.1f} times as long"
-        )
+        few, many = in_turn(lambda density: local(f"--density={density}", "--samples=32"), 5, 21)
+        print(f"{texels(21) / texels(5):.1f} times the texels take {many / few:.1f} times as long")
 
 
 def main() -> None:
