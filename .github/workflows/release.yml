@@ -27,6 +27,9 @@ jobs:
       - uses: actions/checkout@v4
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y libudev-dev libasound2-dev
+      # As in `./dev windows`: it makes every exported game smaller.
+      - if: runner.os == 'Windows'
+        run: printf '%s\n' CARGO_PROFILE_RELEASE_LTO=fat CARGO_PROFILE_RELEASE_CODEGEN_UNITS=1 >>"$GITHUB_ENV"
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
