@@ -85,10 +85,9 @@ impl Level {
 
     /// A model with every part left as it is.
     pub fn unmerged(model: Model) -> Self {
-        let source = Source {
-            model: Model { cameras: model.cameras.clone(), ..Model::default() },
-            ..Source::default()
-        };
+        let (cameras, lights, sun) = (model.cameras.clone(), model.lights.clone(), model.sun);
+        let source =
+            Source { model: Model { cameras, lights, sun, ..Model::default() }, ..Source::default() };
         let merged = merge::Merged {
             bounds: model.bounds(),
             model,

@@ -168,3 +168,16 @@ fn names_that_differ_only_by_control_characters_are_told_apart() {
     let outline = level.level().outline;
     assert_eq!(["a b", "a b.001"].map(|name| outline.find(name)), [Some(0), Some(1)]);
 }
+
+#[test]
+fn an_unmerged_model_is_lit_as_the_merged_one_is() {
+    for kind in ["directional", "point"] {
+        let mut level = Blockout::new();
+        level.mesh("floor", &block([0.0; 3], [1.0; 3]), 0);
+        level.light(kind, 100.0, [0.0, 3.0, 0.0]);
+        let merged = level.level();
+        assert!(merged.outline.has_own_sky);
+        let model = karst_assets::load_model(&level.files(), "level.glb").unwrap().model;
+        assert_eq!(Level::unmerged(model).outline.sky, merged.outline.sky, "{kind}");
+    }
+}
