@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use crate::support::Desk;
@@ -82,13 +82,15 @@ impl Playing {
 
     pub fn wait_for(&self, text: &str) {
         let (deadline, mut seen) = (Instant::now() + PATIENCE, Vec::new());
-        while let Ok(line) = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-            if line.contains(text) {
-                return;
+        let cause = loop {
+            match self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(line) if line.contains(text) => return,
+                Ok(line) => seen.push(line),
+                Err(RecvTimeoutError::Timeout) => break "the game is still running",
+                Err(RecvTimeoutError::Disconnected) => break "the game has ended or crashed",
             }
-            seen.push(line);
-        }
-        panic!("`{text}` never came, only {seen:?}");
+        };
+        panic!("`{text}` never came, only {seen:?}, and {cause}");
     }
 
     /// Until frames that began after now have been drawn.
