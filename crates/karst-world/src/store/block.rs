@@ -1,10 +1,9 @@
 //! One version of a tile, in memory until there are too many, and then in a scratch file.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, LazyLock, Mutex, Weak};
 
+use super::scratch::{Extent, ScratchFile};
 use super::{Recent, Tile, TileKey, locked};
 
 /// Each takes from 4 to 13 kB.
@@ -19,29 +18,24 @@ pub struct Block {
 #[derive(Clone)]
 enum Body {
     Hot(Arc<Tile>),
-    Spilled { offset: u64, length: u32 },
+    Spilled(Extent),
 }
 
-#[derive(Default)]
-struct Spill {
-    /// Oldest first.
-    hot: VecDeque<Weak<Block>>,
-    file: Option<File>,
-}
-
-static SPILL: LazyLock<Mutex<Spill>> = LazyLock::new(Mutex::default);
+/// Oldest first.
+static HOT: Mutex<VecDeque<Weak<Block>>> = Mutex::new(VecDeque::new());
+/// No other lock is taken, and no block dropped, while this is held.
+static SCRATCH: LazyLock<Mutex<ScratchFile>> = LazyLock::new(Mutex::default);
 static READ_BACK: LazyLock<Recent<u64, Arc<Tile>>> = LazyLock::new(|| Recent::new(GENERATION));
 
 impl Block {
     pub fn new(key: TileKey, tile: Arc<Tile>) -> Arc<Self> {
-        let (block, mut spill) = (Arc::new(Self { key, body: Mutex::new(Body::Hot(tile)) }), locked(&SPILL));
-        spill.hot.push_back(Arc::downgrade(&block));
-        if spill.hot.len() > 2 * MAX_HOT {
+        let (block, mut hot) = (Arc::new(Self { key, body: Mutex::new(Body::Hot(tile)) }), locked(&HOT));
+        hot.push_back(Arc::downgrade(&block));
+        if hot.len() > 2 * MAX_HOT {
             // Most of what a brush makes has been replaced by now.
-            spill.hot.retain(|block| block.strong_count() > 0);
-            while spill.hot.len() > MAX_HOT {
-                spill.hot.pop_front().and_then(|oldest| oldest.upgrade()).map(|oldest| spill.take(&oldest));
-            }
+            hot.retain(|block| block.strong_count() > 0);
+            let excess = hot.len().saturating_sub(MAX_HOT);
+            hot.drain(..excess).filter_map(|oldest| oldest.upgrade()).for_each(|oldest| oldest.spill());
         }
         block
     }
@@ -50,9 +44,9 @@ impl Block {
         let body = locked(&self.body).clone();
         match body {
             Body::Hot(tile) => Ok(tile),
-            Body::Spilled { offset, .. } => READ_BACK.get(offset).map(Ok).unwrap_or_else(|| {
+            Body::Spilled(Extent { serial, .. }) => READ_BACK.get(serial).map(Ok).unwrap_or_else(|| {
                 let tile = Tile::unpack(self.key, &self.packed()?).ok_or(std::io::ErrorKind::InvalidData)?;
-                Ok(Arc::new(tile)).inspect(|tile| READ_BACK.put(offset, Arc::clone(tile)))
+                Ok(Arc::new(tile)).inspect(|tile| READ_BACK.put(serial, Arc::clone(tile)))
             }),
         }
     }
@@ -61,31 +55,40 @@ impl Block {
         let body = locked(&self.body).clone();
         match body {
             Body::Hot(tile) => Ok(tile.pack(self.key)),
-            Body::Spilled { offset, length } => {
-                let (mut bytes, spill) = (vec![0; length as usize], locked(&SPILL));
-                let mut file = spill.file.as_ref().ok_or(std::io::ErrorKind::NotFound)?;
-                file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes)).map(|()| bytes)
-            }
+            Body::Spilled(extent) => locked(&SCRATCH).read(extent),
+        }
+    }
+
+    /// If the disk is full, it stays in memory.
+    fn spill(&self) {
+        let Body::Hot(tile) = locked(&self.body).clone() else { return };
+        let bytes = tile.pack(self.key);
+        let Ok(extent) = locked(&SCRATCH).write(&bytes) else { return };
+        *locked(&self.body) = Body::Spilled(extent);
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        if let Ok(Body::Spilled(extent)) = self.body.get_mut() {
+            locked(&SCRATCH).release(*extent);
         }
     }
 }
 
-impl Spill {
-    /// If the disk is full, it stays in memory.
-    fn take(&mut self, block: &Block) -> std::io::Result<()> {
-        let Body::Hot(tile) = locked(&block.body).clone() else { return Ok(()) };
-        // `/tmp` is often memory itself.
-        let scratch = || {
-            if cfg!(unix) && std::env::var_os("TMPDIR").is_none() {
-                tempfile::tempfile_in("/var/tmp").or_else(|_| tempfile::tempfile())
-            } else {
-                tempfile::tempfile()
-            }
-        };
-        let file = self.file.take().map_or_else(scratch, Ok)?;
-        let (file, bytes) = (self.file.insert(file), tile.pack(block.key));
-        let offset = file.seek(SeekFrom::End(0))?;
-        file.write_all(&bytes)
-            .map(|()| *locked(&block.body) = Body::Spilled { offset, length: bytes.len() as u32 })
+#[cfg(test)]
+mod tests {
+    use super::super::tile::SAMPLES;
+    use super::*;
+
+    #[test]
+    fn a_block_in_the_room_of_one_that_is_gone_is_read_as_itself() {
+        for under in 0..4 {
+            let tile = Arc::new(Tile { under, cells: vec![1; SAMPLES], ..Tile::default() });
+            let block = Block::new(TileKey::chunk(0, 0, 0), Arc::clone(&tile));
+            block.spill();
+            assert!(matches!(*locked(&block.body), Body::Spilled(_)));
+            assert_eq!(block.tile().unwrap(), tile);
+        }
     }
 }

@@ -7,6 +7,7 @@ mod inspect;
 mod layer;
 mod recent;
 mod runs;
+mod scratch;
 #[cfg(windows)]
 mod sharing;
 mod tile;
