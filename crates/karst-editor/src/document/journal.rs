@@ -48,6 +48,10 @@ impl Record {
         }
     }
 
+    pub fn text_paths(&self) -> impl Iterator<Item = &str> {
+        self.texts.iter().map(|(path, _)| path.as_str())
+    }
+
     /// Only texts that the draft has are touched.
     pub fn play(&self, draft: &mut Draft) {
         for (key, text) in &self.pieces {

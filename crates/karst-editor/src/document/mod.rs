@@ -209,6 +209,12 @@ impl Document {
     pub fn settle_left_over(&mut self, restores: bool) {
         let records = std::mem::take(&mut self.left_over);
         if restores {
+            // A recipe is part of the draft once the game has used it, which a game that fails to start has not.
+            for path in records.iter().flat_map(Record::text_paths) {
+                if path.ends_with(".toml") && self.files.place_for(path).is_ok() {
+                    self.include(path, "");
+                }
+            }
             records.iter().for_each(|record| record.play(&mut self.draft));
             self.draft.scene.mend();
             self.history.settle("Restore unsaved work", &self.draft);

@@ -33,6 +33,23 @@ fn unsaved_work_is_offered_back_up_to_the_last_whole_record() {
 }
 
 #[test]
+fn an_unsaved_recipe_is_restored_even_while_the_game_fails_to_start() {
+    let folder = Folder::with(SCENE);
+    let mut shop = folder.open();
+    let (path, text) = shop.document.draft.texts.iter().find(|(path, _)| *path != "karst.toml").unwrap();
+    let (path, edited) = (path.clone(), format!("{text}# Edited.\n"));
+    shop.document.draft.texts.insert(path.clone(), edited.as_str().into());
+    shop.document.write_journal().unwrap();
+    drop(shop);
+
+    folder.write("main.luau", "return { start = function() error('not yet') end }");
+    let mut shop = folder.open();
+    shop.document.settle_left_over(true);
+    assert!(shop.save());
+    assert_eq!(std::fs::read_to_string(folder.path(&path)).unwrap(), edited);
+}
+
+#[test]
 fn a_save_that_is_cut_short_anywhere_leaves_both_files_old_or_both_new() {
     let outcomes = [0, 1, 2].map(|mut steps: i32| {
         let folder = Folder::with(SCENE);
