@@ -54,9 +54,12 @@ pub fn refinished(files: &Files, original: &Model, finish: &Finish) -> Result<Mo
             metallic_roughness_texture: b,
             normal_texture: c,
             emissive_texture: d,
+            occlusion_texture,
             ..
         } = material;
-        for texture in [a, b, c, d].into_iter().flatten() {
+        // On a second set of UVs it was baked for the whole model, and is no part of the pattern.
+        let occlusion = occlusion_texture.as_mut().filter(|own| own.uv_set == 0);
+        for texture in [a, b, c, d].into_iter().flatten().chain(occlusion) {
             texture.uv_transform =
                 Affine2::from_scale(finish.repeats.unwrap_or(Vec2::ONE)) * texture.uv_transform;
         }

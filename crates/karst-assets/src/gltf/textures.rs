@@ -11,8 +11,12 @@ use super::{item, place};
 use crate::builder::Builder;
 use crate::limits;
 
-/// The model's index for each use of a file's image; `None` for one that could not be read.
-pub type Decoded = FxHashMap<(usize, Usage), Option<usize>>;
+/// The model's index for each image; `None` for one that could not be read.
+#[derive(Default)]
+pub struct Decoded {
+    by_use: FxHashMap<(usize, Usage), Option<usize>>,
+    by_path: FxHashMap<String, Option<usize>>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Usage {
@@ -55,10 +59,11 @@ impl Textures<'_> {
         }
         let (Some(path), references) = (name.as_str(), self.source.references) else { return Ok(None) };
         // Blender starts a relative path with two slashes.
-        let image =
-            self.builder.read_image(references, references.model_folder, path.trim_start_matches("//"));
-        let image =
-            image.map_err(|error| self.builder.warn(error)).ok().map(|image| self.builder.add_image(image));
+        let (path, builder) = (path.trim_start_matches("//"), &mut *self.builder);
+        let image = *self.images.by_path.entry(path.to_owned()).or_insert_with(|| {
+            let image = builder.read_image(references, references.model_folder, path);
+            image.map_err(|error| builder.warn(error)).ok().map(|image| builder.add_image(image))
+        });
         Ok(image.map(|image| Texture { image, ..like.unwrap_or(Texture::new(image)) }))
     }
 
@@ -91,7 +96,7 @@ impl Textures<'_> {
     }
 
     fn image(&mut self, index: usize, usage: Usage) -> Result<Option<usize>> {
-        if let Some(added) = self.images.get(&(index, usage)) {
+        if let Some(added) = self.images.by_use.get(&(index, usage)) {
             return Ok(*added);
         }
         let json = item(&self.source.document.images, "image", index)?;
@@ -111,7 +116,7 @@ impl Textures<'_> {
                 None
             }
         };
-        self.images.insert((index, usage), added);
+        self.images.by_use.insert((index, usage), added);
         Ok(added)
     }
 

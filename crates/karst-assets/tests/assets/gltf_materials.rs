@@ -4,10 +4,11 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, Vec3, Vec4};
 use image::ImageFormat;
+use karst_assets::{Files, Finish, refinished};
 use karst_core::material::{Alpha, Material, Sampler, Wrap};
 use serde_json::{Value, json};
 
-use crate::support::{Gltf, assert_mentions, data_uri, encode, png};
+use crate::support::{Gltf, assert_mentions, data_uri, encode, load, png};
 
 const PIXEL: [u8; 4] = [10, 20, 30, 55];
 
@@ -94,6 +95,32 @@ fn a_height_map_that_names_no_texture_is_left_out() {
     let loaded = with(json!({ "extras": { "height_map": 7 } })).load().unwrap();
     assert_mentions(&loaded.warnings[0].to_string(), &["height map", "texture 7"]);
     assert!(loaded.model.materials[0].normal_texture.is_none());
+}
+
+#[test]
+fn materials_that_name_one_height_map_share_it() {
+    let mut gltf = with(json!({ "extras": { "height_map": "a.png" } }));
+    gltf.json["materials"].as_array_mut().unwrap().push(json!({ "extras": { "height_map": "//a.png" } }));
+    let mut second = gltf.primitive().clone();
+    second["material"] = json!(1);
+    gltf.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(second);
+    let model = load(vec![("a.gltf", gltf.text().into()), ("a.png", png(1, &[PIXEL]))]).unwrap().model;
+    let [first, second] = [0, 1].map(|index| model.materials[index].normal_texture.unwrap().image);
+    assert_eq!(first, second);
+}
+
+#[test]
+fn occlusion_repeats_with_the_other_maps_unless_it_has_uvs_of_its_own() {
+    let mut model = with(json!({ "occlusionTexture": { "index": 0 } })).model();
+    let finish = Finish { repeats: Some(Vec2::new(4.0, 2.0)), ..Finish::default() };
+    for (uv_set, corner) in [(0, Vec2::new(4.0, 2.0)), (1, Vec2::ONE)] {
+        model.materials[0].occlusion_texture.as_mut().unwrap().uv_set = uv_set;
+        let changed = refinished(&Files::embedded("game", Vec::new()), &model, &finish).unwrap();
+        assert_eq!(
+            changed.materials[0].occlusion_texture.unwrap().uv_transform.transform_point2(Vec2::ONE),
+            corner
+        );
+    }
 }
 
 #[test]
