@@ -4,7 +4,7 @@
 use karst_core::random::Random;
 use multiversion::multiversion;
 
-use super::noise::{Cell, Lattice, blend, signed_unit};
+use super::noise::{Cell, Lattice, Located, blend, signed_unit};
 use super::{BATCH, Points};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -61,7 +61,8 @@ fn cut_octave(
     heights: &mut [f32],
 ) {
     let [axis_x, axis_z] = lattice.axis();
-    let located = lattice.locate(points.x, points.z);
+    let mut located = Located::new();
+    lattice.locate(points.x, points.z, &mut located);
     let slopes = slopes_x.iter_mut().zip(slopes_z);
     for (((height, depth), index), (slope_x, slope_z)) in
         heights.iter_mut().zip(depths).zip(0..BATCH).zip(slopes)

@@ -67,7 +67,7 @@ impl Noise {
         }
 
         out.fill(0.0);
-        let mut weights = [1.0; BATCH];
+        let (mut weights, located) = ([1.0; BATCH], &mut Located::new());
         let mut lattice =
             Lattice { around_m: points.around_m, ..Lattice::new(self.wavelength_m, &mut random) };
         let mut amplitude = self.amplitude;
@@ -76,6 +76,7 @@ impl Noise {
                 let rise = [f64::from(1 << octave) / vertical_m, random.fraction()];
                 add_solid(
                     lattice,
+                    located,
                     rise,
                     [points.x, points.y, points.z],
                     (self.fractal, amplitude),
@@ -85,11 +86,13 @@ impl Noise {
             }
             match self.fractal {
                 _ if self.vertical_m.is_some() => {}
-                Fractal::Perlin => add_perlin(lattice, points.x, points.z, amplitude, out),
-                Fractal::Simplex => add_simplex(lattice, points.x, points.z, amplitude, out),
-                Fractal::Absolute => add_absolute(lattice, points.x, points.z, amplitude, out),
-                Fractal::Cellular => add_cellular(lattice, points.x, points.z, amplitude, out),
-                Fractal::Ridged => add_ridged(lattice, points.x, points.z, amplitude, &mut weights, out),
+                Fractal::Perlin => add_perlin(lattice, located, points.x, points.z, amplitude, out),
+                Fractal::Simplex => add_simplex(lattice, located, points.x, points.z, amplitude, out),
+                Fractal::Absolute => add_absolute(lattice, located, points.x, points.z, amplitude, out),
+                Fractal::Cellular => add_cellular(lattice, located, points.x, points.z, amplitude, out),
+                Fractal::Ridged => {
+                    add_ridged(lattice, located, points.x, points.z, amplitude, &mut weights, out)
+                }
             }
             lattice = lattice.finer(&mut random);
             amplitude *= self.roughness;
@@ -146,18 +149,16 @@ impl Lattice {
 
     /// This is all the work in `f64`. Kept apart, it lets the rest run twice as many points at once.
     #[inline(always)]
-    pub fn locate(self, x: &[f64], z: &[f64]) -> Located {
+    pub fn locate(self, x: &[f64], z: &[f64], located: &mut Located) {
         let [a, b] = self.turn;
-        self.locate_along([[a, b], [-b, a]], x, z)
+        self.locate_along([[a, b], [-b, a]], x, z, located)
     }
 
     #[inline(always)]
-    fn locate_along(self, axes: [[f64; 2]; 2], x: &[f64], z: &[f64]) -> Located {
-        let mut located =
-            Located { seed: self.seed, wholes: [[0; BATCH]; 2], fractions: [[0.0; BATCH]; 2], columns: 0 };
+    fn locate_along(self, axes: [[f64; 2]; 2], x: &[f64], z: &[f64], located: &mut Located) {
+        (located.seed, located.columns) = (self.seed, 0);
         if self.around_m > 0.0 {
-            self.locate_round(axes, x, z, &mut located);
-            return located;
+            return self.locate_round(axes, x, z, located);
         }
         for (axis, [per_x, per_z]) in axes.into_iter().enumerate() {
             let parts = located.wholes[axis].iter_mut().zip(&mut located.fractions[axis]);
@@ -165,7 +166,6 @@ impl Lattice {
                 (*whole, *fraction) = split(per_x * x + per_z * z + self.shift[axis]);
             }
         }
-        located
     }
 
     /// Turns the lattice so that its rows run along x, and stretches it so that a whole number of columns make a lap.
@@ -184,7 +184,8 @@ impl Lattice {
     }
 }
 
-/// Where a batch of points lies in a lattice, along each of its axes.
+/// Where a batch of points lies in a lattice, along each of its axes. One serves all octaves, since clearing and
+/// moving a new one for each costs an eighth of the time.
 pub(super) struct Located {
     seed: u32,
     wholes: [[u32; BATCH]; 2],
@@ -202,6 +203,10 @@ fn hash(key: u32) -> u32 {
 }
 
 impl Located {
+    pub fn new() -> Self {
+        Self { seed: 0, wholes: [[0; BATCH]; 2], fractions: [[0.0; BATCH]; 2], columns: 0 }
+    }
+
     #[inline(always)]
     fn keys(&self, index: usize) -> [u32; 2] {
         [
@@ -266,8 +271,15 @@ fn gradient_noise(Cell { within: [u, v], hashes }: Cell) -> f32 {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn add_perlin(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut [f32]) {
-    let located = lattice.locate(x, z);
+fn add_perlin(
+    lattice: Lattice,
+    located: &mut Located,
+    x: &[f64],
+    z: &[f64],
+    amplitude: f32,
+    out: &mut [f32],
+) {
+    lattice.locate(x, z, located);
     for (out, index) in out.iter_mut().zip(0..BATCH) {
         *out += amplitude * gradient_noise(located.cell(index));
     }
@@ -275,8 +287,16 @@ fn add_perlin(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut 
 
 /// Musgrave's ridged multifractal: each octave is weighted by the last, so crests are the roughest.
 #[multiversion(targets("x86_64+avx2"))]
-fn add_ridged(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, weights: &mut [f32], out: &mut [f32]) {
-    let located = lattice.locate(x, z);
+fn add_ridged(
+    lattice: Lattice,
+    located: &mut Located,
+    x: &[f64],
+    z: &[f64],
+    amplitude: f32,
+    weights: &mut [f32],
+    out: &mut [f32],
+) {
+    lattice.locate(x, z, located);
     for ((out, weight), index) in out.iter_mut().zip(weights).zip(0..BATCH) {
         let noise = gradient_noise(located.cell(index));
         // Rounding the crest a little keeps the slope continuous, which gullies need.
@@ -288,8 +308,15 @@ fn add_ridged(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, weights: &
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn add_absolute(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut [f32]) {
-    let located = lattice.locate(x, z);
+fn add_absolute(
+    lattice: Lattice,
+    located: &mut Located,
+    x: &[f64],
+    z: &[f64],
+    amplitude: f32,
+    out: &mut [f32],
+) {
+    lattice.locate(x, z, located);
     for (out, index) in out.iter_mut().zip(0..BATCH) {
         *out += amplitude * gradient_noise(located.cell(index)).abs();
     }
@@ -298,14 +325,22 @@ fn add_absolute(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mu
 /// On a sheared lattice each cell is two regular triangles. All four corners are summed, since the
 /// one that is not in a point's triangle is out of reach anyway.
 #[multiversion(targets("x86_64+avx2"))]
-fn add_simplex(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut [f32]) {
+fn add_simplex(
+    lattice: Lattice,
+    located: &mut Located,
+    x: &[f64],
+    z: &[f64],
+    amplitude: f32,
+    out: &mut [f32],
+) {
     const SHEAR: f64 = 0.366_025_403_784_438_6;
     const UNSHEAR: f32 = 0.211_324_87;
     let [a, b] = lattice.turn;
-    let located = lattice.locate_along(
+    lattice.locate_along(
         [[a + SHEAR * (a - b), b + SHEAR * (a + b)], [SHEAR * (a - b) - b, a + SHEAR * (a + b)]],
         x,
         z,
+        located,
     );
     for (out, index) in out.iter_mut().zip(0..BATCH) {
         let Cell { within: [u, v], hashes } = located.cell(index);
@@ -324,8 +359,16 @@ fn add_simplex(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn add_cellular(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mut [f32]) {
-    let (located, mut nearest) = (lattice.locate(x, z), [f32::MAX; BATCH]);
+fn add_cellular(
+    lattice: Lattice,
+    located: &mut Located,
+    x: &[f64],
+    z: &[f64],
+    amplitude: f32,
+    out: &mut [f32],
+) {
+    lattice.locate(x, z, located);
+    let mut nearest = [f32::MAX; BATCH];
     for (across, along) in (0..9).map(|neighbour: i32| (neighbour % 3 - 1, neighbour / 3 - 1)) {
         for (nearest, index) in nearest.iter_mut().zip(0..out.len().min(BATCH)) {
             let [column, row] = located.keys(index);
@@ -347,6 +390,7 @@ fn add_cellular(lattice: Lattice, x: &[f64], z: &[f64], amplitude: f32, out: &mu
 #[multiversion(targets("x86_64+avx2"))]
 fn add_solid(
     lattice: Lattice,
+    located: &mut Located,
     rise: [f64; 2],
     places: [&[f64]; 3],
     shape: (Fractal, f32),
@@ -355,7 +399,8 @@ fn add_solid(
 ) {
     const FLOOR: u32 = 0xc2b2_ae3d;
     let ([x, y, z], (fractal, amplitude)) = (places, shape);
-    let (located, mut floors, mut noise) = (lattice.locate(x, z), [0u32; BATCH], [0.0f32; BATCH]);
+    lattice.locate(x, z, located);
+    let (mut floors, mut noise) = ([0u32; BATCH], [0.0f32; BATCH]);
     for ((floor, within), y) in floors.iter_mut().zip(&mut noise).zip(&y[..out.len()]) {
         (*floor, *within) = split(rise[0] * y + rise[1]);
     }
