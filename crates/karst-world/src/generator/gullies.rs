@@ -62,7 +62,7 @@ fn cut_octave(
 ) {
     let [axis_x, axis_z] = lattice.axis();
     let mut located = Located::new();
-    lattice.locate(points.x, points.z, &mut located);
+    lattice.locate(points, &mut located);
     let slopes = slopes_x.iter_mut().zip(slopes_z);
     for (((height, depth), index), (slope_x, slope_z)) in
         heights.iter_mut().zip(depths).zip(0..BATCH).zip(slopes)

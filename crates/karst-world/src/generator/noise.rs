@@ -74,25 +74,15 @@ impl Noise {
         for octave in 0..self.octaves {
             if let Some(vertical_m) = self.vertical_m {
                 let rise = [f64::from(1 << octave) / vertical_m, random.fraction()];
-                add_solid(
-                    lattice,
-                    located,
-                    rise,
-                    [points.x, points.y, points.z],
-                    (self.fractal, amplitude),
-                    &mut weights,
-                    out,
-                );
+                add_solid(lattice, located, rise, points, (self.fractal, amplitude), &mut weights, out);
             }
             match self.fractal {
                 _ if self.vertical_m.is_some() => {}
-                Fractal::Perlin => add_perlin(lattice, located, points.x, points.z, amplitude, out),
-                Fractal::Simplex => add_simplex(lattice, located, points.x, points.z, amplitude, out),
-                Fractal::Absolute => add_absolute(lattice, located, points.x, points.z, amplitude, out),
-                Fractal::Cellular => add_cellular(lattice, located, points.x, points.z, amplitude, out),
-                Fractal::Ridged => {
-                    add_ridged(lattice, located, points.x, points.z, amplitude, &mut weights, out)
-                }
+                Fractal::Perlin => add_perlin(lattice, located, points, amplitude, out),
+                Fractal::Simplex => add_simplex(lattice, located, points, amplitude, out),
+                Fractal::Absolute => add_absolute(lattice, located, points, amplitude, out),
+                Fractal::Cellular => add_cellular(lattice, located, points, amplitude, out),
+                Fractal::Ridged => add_ridged(lattice, located, points, amplitude, &mut weights, out),
             }
             lattice = lattice.finer(&mut random);
             amplitude *= self.roughness;
@@ -149,13 +139,13 @@ impl Lattice {
 
     /// This is all the work in `f64`. Kept apart, it lets the rest run twice as many points at once.
     #[inline(always)]
-    pub fn locate(self, x: &[f64], z: &[f64], located: &mut Located) {
+    pub fn locate(self, points: Points, located: &mut Located) {
         let [a, b] = self.turn;
-        self.locate_along([[a, b], [-b, a]], x, z, located)
+        self.locate_along([[a, b], [-b, a]], points, located)
     }
 
     #[inline(always)]
-    fn locate_along(self, axes: [[f64; 2]; 2], x: &[f64], z: &[f64], located: &mut Located) {
+    fn locate_along(self, axes: [[f64; 2]; 2], Points { x, z, .. }: Points, located: &mut Located) {
         (located.seed, located.columns) = (self.seed, 0);
         if self.around_m > 0.0 {
             return self.locate_round(axes, x, z, located);
@@ -271,15 +261,8 @@ fn gradient_noise(Cell { within: [u, v], hashes }: Cell) -> f32 {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn add_perlin(
-    lattice: Lattice,
-    located: &mut Located,
-    x: &[f64],
-    z: &[f64],
-    amplitude: f32,
-    out: &mut [f32],
-) {
-    lattice.locate(x, z, located);
+fn add_perlin(lattice: Lattice, located: &mut Located, points: Points, amplitude: f32, out: &mut [f32]) {
+    lattice.locate(points, located);
     for (out, index) in out.iter_mut().zip(0..BATCH) {
         *out += amplitude * gradient_noise(located.cell(index));
     }
@@ -290,13 +273,12 @@ fn add_perlin(
 fn add_ridged(
     lattice: Lattice,
     located: &mut Located,
-    x: &[f64],
-    z: &[f64],
+    points: Points,
     amplitude: f32,
     weights: &mut [f32],
     out: &mut [f32],
 ) {
-    lattice.locate(x, z, located);
+    lattice.locate(points, located);
     for ((out, weight), index) in out.iter_mut().zip(weights).zip(0..BATCH) {
         let noise = gradient_noise(located.cell(index));
         // Rounding the crest a little keeps the slope continuous, which gullies need.
@@ -308,15 +290,8 @@ fn add_ridged(
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn add_absolute(
-    lattice: Lattice,
-    located: &mut Located,
-    x: &[f64],
-    z: &[f64],
-    amplitude: f32,
-    out: &mut [f32],
-) {
-    lattice.locate(x, z, located);
+fn add_absolute(lattice: Lattice, located: &mut Located, points: Points, amplitude: f32, out: &mut [f32]) {
+    lattice.locate(points, located);
     for (out, index) in out.iter_mut().zip(0..BATCH) {
         *out += amplitude * gradient_noise(located.cell(index)).abs();
     }
@@ -325,21 +300,13 @@ fn add_absolute(
 /// On a sheared lattice each cell is two regular triangles. All four corners are summed, since the
 /// one that is not in a point's triangle is out of reach anyway.
 #[multiversion(targets("x86_64+avx2"))]
-fn add_simplex(
-    lattice: Lattice,
-    located: &mut Located,
-    x: &[f64],
-    z: &[f64],
-    amplitude: f32,
-    out: &mut [f32],
-) {
+fn add_simplex(lattice: Lattice, located: &mut Located, points: Points, amplitude: f32, out: &mut [f32]) {
     const SHEAR: f64 = 0.366_025_403_784_438_6;
     const UNSHEAR: f32 = 0.211_324_87;
     let [a, b] = lattice.turn;
     lattice.locate_along(
         [[a + SHEAR * (a - b), b + SHEAR * (a + b)], [SHEAR * (a - b) - b, a + SHEAR * (a + b)]],
-        x,
-        z,
+        points,
         located,
     );
     for (out, index) in out.iter_mut().zip(0..BATCH) {
@@ -359,15 +326,8 @@ fn add_simplex(
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn add_cellular(
-    lattice: Lattice,
-    located: &mut Located,
-    x: &[f64],
-    z: &[f64],
-    amplitude: f32,
-    out: &mut [f32],
-) {
-    lattice.locate(x, z, located);
+fn add_cellular(lattice: Lattice, located: &mut Located, points: Points, amplitude: f32, out: &mut [f32]) {
+    lattice.locate(points, located);
     let mut nearest = [f32::MAX; BATCH];
     for (across, along) in (0..9).map(|neighbour: i32| (neighbour % 3 - 1, neighbour / 3 - 1)) {
         for (nearest, index) in nearest.iter_mut().zip(0..out.len().min(BATCH)) {
@@ -392,16 +352,16 @@ fn add_solid(
     lattice: Lattice,
     located: &mut Located,
     rise: [f64; 2],
-    places: [&[f64]; 3],
+    points: Points,
     shape: (Fractal, f32),
     weights: &mut [f32],
     out: &mut [f32],
 ) {
     const FLOOR: u32 = 0xc2b2_ae3d;
-    let ([x, y, z], (fractal, amplitude)) = (places, shape);
-    lattice.locate(x, z, located);
+    let (fractal, amplitude) = shape;
+    lattice.locate(points, located);
     let (mut floors, mut noise) = ([0u32; BATCH], [0.0f32; BATCH]);
-    for ((floor, within), y) in floors.iter_mut().zip(&mut noise).zip(&y[..out.len()]) {
+    for ((floor, within), y) in floors.iter_mut().zip(&mut noise).zip(&points.y[..out.len()]) {
         (*floor, *within) = split(rise[0] * y + rise[1]);
     }
     for index in 0..out.len().min(BATCH) {
